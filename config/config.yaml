@@ -1,0 +1,39 @@
+# Malagasy to English. workflow/schemas/config.schema.yaml lists every key and its default.
+experiment: mg-en
+languages: {source: mg, target: en}
+
+train:
+  - dataset: muri
+    source: plain/mlg/tok/mlg_bible/*.mlg.tok
+    target: plain/mlg/tok/mlg_bible/*.eng.tok
+  - dataset: flores200
+    source: flores200_dataset/*/plt_Latn.*
+    target: flores200_dataset/*/eng_Latn.*
+
+tune:
+  - dataset: muri
+    source: plain/mlg/tok/global_voices/*.mlg.tok
+    target: plain/mlg/tok/global_voices/*.eng.tok
+    documents: odd
+
+test:
+  gv:
+    - dataset: muri
+      source: plain/mlg/tok/global_voices/*.mlg.tok
+      target: plain/mlg/tok/global_voices/*.eng.tok
+      documents: even
+  web:
+    - dataset: muri
+      source: plain/mlg/tok/la*/*.mlg.tok
+      target: plain/mlg/tok/la*/*.eng.tok
+  ntrex:
+    - dataset: ntrex
+      source: NTREX-128/newstest2019-ref.mlg.txt
+      target: NTREX-128/newstest2019-src.eng.txt
+
+monolingual:
+  source:
+    - {dataset: mg-news, files: data/*/*.txt}
+  target:
+    - {dataset: news-commentary, files: es-en/*.en}
+    - {dataset: en-african-news, files: data/text_files/*/*.en}

@@ -1,0 +1,20 @@
+# Two generated languages, whose key is known. Nothing is downloaded.
+experiment: demo
+languages: {source: demo-source, target: demo-target}
+
+train:
+  - {dataset: demo, source: train.source, target: train.target}
+tune:
+  - {dataset: demo, source: tune.source, target: tune.target}
+test:
+  news:
+    - {dataset: demo, source: test.source, target: test.target}
+monolingual:
+  source:
+    - {dataset: demo, files: monolingual.source}
+  target:
+    - {dataset: demo, files: monolingual.target}
+
+language_model: {order: 3}
+decoder: {pop_limit: 100}
+tuning: {runs: 2, iterations: 4, nbest: 50}

@@ -1,0 +1,28 @@
+# The built-in systems. workflow/schemas/config.schema.yaml describes the keys, under `recipes`.
+
+baseline:
+  schedule:
+    - {steps: [model1], iterations: 10}
+    - {steps: [hmm], iterations: 5}
+  links: grow-diag-final
+
+disjoint:
+  extends: baseline
+  schedule:
+    - {steps: [model1], iterations: 10}
+    - {steps: [hmm], iterations: 5}
+    - {steps: [decipher], iterations: 5}
+  second_table: true
+
+joint:
+  schedule:
+    - {steps: [model1], iterations: 5}
+    - {steps: [model1, decipher], iterations: 5}
+    - {steps: [hmm, decipher], iterations: 5}
+  links: forward
+  second_table: true
+
+# joint differs from baseline in symmetrisation as well as in data. This control differs from it in data alone.
+one-direction:
+  extends: baseline
+  links: forward

@@ -1,0 +1,3 @@
+from adika.cli.main import main
+
+main()

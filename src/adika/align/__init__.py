@@ -1,0 +1,1 @@
+"""The translation table, the E-steps on parallel text, and word links."""

@@ -1,0 +1,81 @@
+"""The E-steps on parallel text."""
+
+import itertools
+
+import numpy as np
+
+from adika.align.grid import build_grid
+from adika.align.links import Links, directed_links
+from adika.align.posteriors import MAX_JUMP, Sums, expect_links
+from adika.align.table import Expectation, Table, with_values
+from adika.corpus.bitext import Bitext
+from adika.support.jit import Array
+from adika.support.threads import ordered_map
+
+# Counts are summed over this many chunks in order, so that the number of threads cannot change them.
+_CHUNKS = 8
+# Keeps a sentence possible when t has underflowed on all its pairs.
+_TINY = 1e-30
+
+
+class ParallelText:
+    """One direction of a bitext, laid out for the kernels."""
+
+    def __init__(self, bitext: Bitext, shape: tuple[int, int], threads: int) -> None:
+        self.grid, self.pairs = build_grid(bitext, shape)
+        self.tokens = int(bitext.source.lengths[bitext.target.lengths > 0].sum())
+        self._threads = threads
+        edges = np.searchsorted(self.grid.cells, np.linspace(0, self.grid.cells[-1], _CHUNKS + 1)).tolist()
+        self._spans = list(itertools.pairwise(edges))
+
+    def sweep(self, table: Table, jumps: Array, null: float) -> tuple[Sums, float]:
+        t = np.maximum(table.at(self.pairs), _TINY)
+        best = np.full(self.grid.source[-1], -1, np.int32)
+
+        def chunk(span: tuple[int, int]) -> tuple[Sums, float]:
+            sums = Sums(np.zeros(len(t)), np.zeros(len(jumps)), np.zeros(len(jumps)), best)
+            return sums, expect_links(self.grid, t, jumps, null, span, sums)
+
+        chunks = ordered_map(chunk, self._spans, self._threads)
+        total, log_likelihood = next(chunks)
+        for sums, more in chunks:
+            for into, part in zip(total[:3], sums[:3], strict=True):
+                into += part
+            log_likelihood += more
+        return total, log_likelihood
+
+
+class Model1:
+    """P(F|E) = Π_j Σ_i t(f_j|e_i) / (I + 1), where one i is NULL."""
+
+    def __init__(self, text: ParallelText) -> None:
+        self._text, self.tokens = text, text.tokens
+        self.jumps: Array = np.empty(0)
+        self._null = 0.0
+
+    def expect(self, table: Table) -> Expectation:
+        sums, log_likelihood = self._text.sweep(table, self.jumps, self._null)
+        self._update(sums)
+        return Expectation(Table.of(with_values(self._text.pairs, sums.pairs)), log_likelihood)
+
+    def _update(self, sums: Sums) -> None:
+        """Model 1 has no parameter but t."""
+
+    def links(self, table: Table) -> Links:
+        """Link each source token to its likeliest target token, unless NULL is likelier."""
+        sums, _ = self._text.sweep(table, self.jumps, self._null)
+        return directed_links(sums.best, self._text.grid.source)
+
+
+class Hmm(Model1):
+    """A token links to NULL with probability p0, and otherwise jumps from p to i by s(i + 1 - p) / Z(p)."""
+
+    def __init__(self, text: ParallelText, null_probability: float) -> None:
+        super().__init__(text)
+        self.jumps = 1 / (1 + np.abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1))
+        self._null = null_probability
+
+    def _update(self, sums: Sums) -> None:
+        # Z differs by position and sentence, so normalised counts could lower the likelihood. This cannot.
+        jumps = np.divide(sums.jumps, sums.chances, out=self.jumps.copy(), where=sums.chances > 0)
+        self.jumps = np.maximum(jumps, _TINY)

@@ -1,0 +1,196 @@
+"""The `adika` command. Each subcommand imports its own work, so that --help answers at once."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from adika.cli.stage import stage
+from adika.support.errors import AdikaError
+
+_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+_threads = click.option(
+    "--threads",
+    type=click.IntRange(1),
+    default=os.cpu_count() or 1,
+    help="Threads to use. The result is the same for any number.  [default: all cores]",
+)
+_input = click.option("-i", "--input", "path", type=_FILE, default="-", help="Read this, not standard input.")
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on this
+        except (AdikaError, OSError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="adika")
+def main() -> None:
+    """Word links, lexicons and translators from a little parallel text and much monolingual text.
+
+    Results go to standard output, and progress to standard error. Text is UTF-8, and may be compressed.
+    """
+
+
+main.add_command(stage)
+
+
+def _print(lines: Iterable[str]) -> None:
+    sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
+    sys.stdout.buffer.flush()
+
+
+@main.command()
+@click.option(
+    "-i", "--input", "pairs", type=_FILE, help="Lines of 'source ||| target', or with a tab between."
+)
+@click.option("--source", type=_FILE, help="Source sentences, with --target in place of -i.")
+@click.option("--target", type=_FILE, help="Their translations, line for line.")
+@click.option(
+    "--system", default="baseline", show_default=True, help="baseline, one-direction, disjoint or joint."
+)
+@click.option("--source-mono", type=_FILE, help="Untranslated source text, for disjoint and joint.")
+@click.option("--target-mono", type=_FILE, help="Untranslated target text, for disjoint and joint.")
+@click.option(
+    "--links",
+    type=click.Choice(
+        ["forward", "reverse", "intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
+    ),
+    help="One direction's links, or a way to join both.  [default: the system's own]",
+)
+@click.option(
+    "--alpha", type=click.FloatRange(0, 1e6, min_open=True), help="The weight of monolingual text in joint."
+)
+@_threads
+def align(
+    pairs: Path | None,
+    source: Path | None,
+    target: Path | None,
+    system: str,
+    source_mono: Path | None,
+    target_mono: Path | None,
+    links: str | None,
+    alpha: float | None,
+    threads: int,
+) -> None:
+    """Link the words of sentence pairs.
+
+    Words are split at blanks, and their case is ignored. Each line in gives one line of i-j links out, source
+    first and from 0. A sentence may have up to 2,000 words.
+    """
+    from adika.corpus.bigrams import adjacent_bigrams
+    from adika.corpus.bitext import read_bitext, read_pairs
+    from adika.corpus.text import read_text
+    from adika.systems.recipe import Recipe
+    from adika.systems.train import train
+    from adika.workflow.config import defaults
+    from adika.workflow.systems import System
+
+    config = defaults() | ({"alpha": alpha} if alpha else {})
+    chosen = System.named(system, config)
+    monolingual = [path for path in (source_mono, target_mono) if path]
+    if chosen.deciphers and len(monolingual) < 2:
+        raise click.UsageError(f"--system {system} needs --source-mono and --target-mono")
+    if monolingual and not chosen.deciphers:
+        raise click.UsageError(f"--system {system} uses no monolingual text; try --system joint")
+    if pairs and not (source or target):
+        bitext = read_pairs(pairs)
+    elif source and target and not pairs:
+        bitext = read_bitext(source, target)
+    else:
+        raise click.UsageError("give either -i (with - for standard input), or --source and --target")
+    vocabulary = config["decipherment"]["vocabulary"]
+    bigrams = [adjacent_bigrams(read_text(path).lowered(), vocabulary) for path in monolingual]
+    recipe = Recipe.of(chosen.training | ({"links": links} if links else {}))
+    _print(train(bitext.lowered(), bigrams, recipe, threads).links.lines())
+
+
+@main.command()
+@click.option("--source", type=_FILE, required=True, help="Tokenised source sentences.")
+@click.option("--target", type=_FILE, required=True, help="Their tokenised translations.")
+@click.option("--links", type=_FILE, required=True, help="Their i-j links, source first and from 0.")
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write to."
+)
+@click.option("--good-turing", is_flag=True, help="Discount the counts of rare pairs.")
+@click.option(
+    "--max-length", type=click.IntRange(1, 8), default=7, show_default=True, help="Words in a phrase."
+)
+@_threads
+def phrases(
+    source: Path, target: Path, links: Path, out: Path, good_turing: bool, max_length: int, threads: int
+) -> None:
+    """Extract and score phrase pairs as Moses does.
+
+    Writes phrase-table.gz, reordering-table.gz (wbe-msd-bidirectional-fe), lex.f2e and lex.e2f.
+    """
+    from adika.align.links import read_links
+    from adika.corpus.bitext import read_bitext
+    from adika.phrases.build import write_tables
+
+    bitext = read_bitext(source, target)
+    write_tables(bitext, read_links(links, bitext, source), max_length, good_turing, out, threads)
+
+
+@main.command()
+@click.option("--order", type=click.IntRange(1, 9), default=5, show_default=True, help="The longest n-gram.")
+@click.option(
+    "--prune", metavar="COUNTS", default="", help="Drop n-grams seen at most this often, by order: 0,0,1."
+)
+@_input
+@_threads
+def lm(order: int, prune: str, path: Path, threads: int) -> None:
+    """Estimate a modified Kneser-Ney language model: tokenised text in, ARPA out."""
+    from adika.corpus.text import read_text
+    from adika.lm.estimate import write_language_model
+
+    counts = prune.replace(",", " ").split()
+    if not all(map(str.isdecimal, counts)):
+        raise click.BadParameter("expected counts such as 0,0,1", param_hint="--prune")
+    write_language_model(read_text(path), order, [int(count) for count in counts], sys.stdout.buffer, threads)
+
+
+@main.command()
+@click.option(
+    "-f", "--config", "ini", type=_FILE, required=True, help="A moses.ini with text tables and an ARPA model."
+)
+@click.option(
+    "--n-best",
+    type=click.IntRange(1, 1000),
+    help="Print this many translations a line, as Moses' n-best list.",
+)
+@click.option(
+    "--pop-limit",
+    type=click.IntRange(1, 20_000),
+    help="The width of the search.  [default: the file's, or 1000]",
+)
+@_input
+@_threads
+def decode(ini: Path, n_best: int | None, pop_limit: int | None, path: Path, threads: int) -> None:
+    """Translate tokenised text with a Moses phrase model. A line may have up to 5,000 words."""
+    from adika.translate.streams import decode_file
+
+    for lines in decode_file(ini, path, n_best, pop_limit, threads):
+        _print(lines)
+
+
+@main.command()
+@click.argument("model", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@_input
+@_threads
+def translate(model: Path, path: Path, threads: int) -> None:
+    """Translate raw text, line for line, with a folder such as results/mg-en/joint/model."""
+    from adika.translate.streams import translate_file
+
+    for lines in translate_file(model, path, threads):
+        _print(lines)

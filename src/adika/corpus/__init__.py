@@ -1,0 +1,1 @@
+"""From data sets to tokenised text and integer arrays."""

@@ -1,0 +1,40 @@
+"""Recognising tune and test sentences inside other text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from adika.corpus.tokenise import split_sentences
+
+# A run of this many words identifies a sentence even where another copy is cut or joined differently.
+_RUN = 10
+# Shorter sentences, such as "Mr." or "Yes.", recur by chance. They count only as whole held-out lines.
+_SHORTEST = 4
+
+
+def _words(tokens: Sequence[str]) -> tuple[str, ...]:
+    return tuple(token.lower().rstrip("'") for token in tokens if token[0].isalnum())
+
+
+def _runs(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[skip:] for skip in range(_RUN)), strict=False)
+
+
+def _sentences(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    return (words for sentence in split_sentences(tokens) if len(words := _words(sentence)) >= _SHORTEST)
+
+
+class HeldOut:
+    """The tokenised tune and test lines of one language. Case and punctuation make no difference."""
+
+    def __init__(self, lines: Iterable[Sequence[str]]) -> None:
+        self._known: set[tuple[str, ...]] = set()
+        for tokens in lines:
+            words = _words(tokens)
+            self._known.update([words], _sentences(tokens), _runs(words))
+        self._known.discard(())
+
+    def overlaps(self, tokens: Sequence[str]) -> bool:
+        words = _words(tokens)
+        known = self._known
+        return (
+            words in known or not known.isdisjoint(_runs(words)) or not known.isdisjoint(_sentences(tokens))
+        )

@@ -1,0 +1,121 @@
+"""The prepare stages. They write tokenised text in its own case, and a tally of what was dropped."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from adika.corpus.heldout import HeldOut
+from adika.corpus.parts import Part
+from adika.corpus.tokenise import GAP, Tokeniser, split_sentences
+from adika.support.errors import AdikaError
+from adika.support.files import read_lines, write_lines, write_table
+from adika.support.progress import progress
+
+Settings = dict[str, Any]
+Tally = Counter[tuple[str, str]]
+
+
+def _write_tally(path: Path, tally: Tally) -> None:
+    write_table(path, ("data", "step", "count"), ((*key, count) for key, count in tally.items()))
+
+
+def _held_out(paths: Sequence[Path], tokenise: Tokeniser) -> HeldOut:
+    return HeldOut(tokenise(line) for path in paths for line in read_lines(path))
+
+
+def prepare_set(parts: Sequence[Settings], source: Path, target: Path) -> None:
+    """Write a tune or test set as raw text, with every line kept."""
+    pairs = [pair for part in parts for pair in Part(**part).pairs()]
+    if not pairs:
+        raise AdikaError(f"the set made from {', '.join(part['name'] for part in parts)} has no lines")
+    for side, path in enumerate((source, target)):
+        write_lines(path, (" ".join(pair[side].split()) for pair in pairs))
+
+
+def prepare_parallel(
+    parts: Sequence[Settings],
+    tokenisers: dict[str, Settings],
+    max_tokens: int,
+    max_ratio: float,
+    held_source: Sequence[Path],
+    held_target: Sequence[Path],
+    source: Path,
+    target: Path,
+    tally: Path,
+) -> None:
+    """Write the training pairs."""
+    split_source, split_target = Tokeniser(**tokenisers["source"]), Tokeniser(**tokenisers["target"])
+    held = _held_out(held_source, split_source), _held_out(held_target, split_target)
+    counts: Tally = Counter()
+    kept = []
+    for part in (Part(**settings) for settings in parts):
+        for raw_source, raw_target in progress(part.pairs(), part.name):
+            pair = split_source(raw_source), split_target(raw_target)
+            shorter, longer = sorted(map(len, pair))
+            if not shorter:
+                step = "dropped: an empty side"
+            elif longer > max_tokens:
+                step = f"dropped: over {max_tokens} tokens"
+            elif longer > max_ratio * shorter:
+                step = f"dropped: one side over {max_ratio:g} times the other"
+            elif held[0].overlaps(pair[0]) or held[1].overlaps(pair[1]):
+                step = "dropped: in a tune or test set"
+            else:
+                step = "pairs kept"
+                kept.append([" ".join(side) for side in pair])
+            counts.update([(part.name, "pairs read"), (part.name, step)])
+    if not kept:
+        reasons = "; ".join(f"{name}, {step}: {count}" for (name, step), count in counts.items())
+        raise AdikaError(f"no training pair is left ({reasons})")
+    for side, path in enumerate((source, target)):
+        write_lines(path, (pair[side] for pair in kept))
+    _write_tally(tally, counts)
+
+
+def _without_repeats(part: Part, seen: set[str], counts: Tally) -> Iterator[str]:
+    """The part's lines, with a blank one in place of each line that came before, such as a byline or a menu."""
+    for raw in progress(part.monolingual_lines(), part.name):
+        line = " ".join(raw.split())
+        counts[part.name, "lines read"] += bool(line)
+        if line in seen:
+            counts[part.name, "dropped: repeated lines"] += 1
+            line = ""
+        elif line:
+            seen.add(line)
+        yield line
+
+
+def _unwrap(lines: Iterable[list[str]]) -> Iterator[Sequence[str]]:
+    """The sentences of text that lost a word at each wrap, with GAP at the wraps."""
+    paragraph: list[str] = []
+    for tokens in lines:
+        if tokens:
+            paragraph += [GAP, *tokens] if paragraph else tokens
+        else:
+            yield from split_sentences(paragraph)
+            paragraph = []
+    yield from split_sentences(paragraph)
+
+
+def prepare_monolingual(
+    parts: Sequence[Settings], tokeniser: Settings, held: Sequence[Path], out: Path, tally: Path
+) -> None:
+    """Write one language's monolingual sentences."""
+    tokenise = Tokeniser(**tokeniser)
+    held_out = _held_out(held, tokenise)
+    counts: Tally = Counter()
+    seen: set[str] = set()
+
+    def sentences(part: Part) -> Iterator[str]:
+        lines = map(tokenise, _without_repeats(part, seen, counts))
+        for tokens in _unwrap(lines) if part.wrapped else filter(None, lines):
+            if held_out.overlaps(tokens):
+                counts[part.name, "dropped: in a tune or test set"] += 1
+            else:
+                counts[part.name, "sentences kept"] += 1
+                counts[part.name, "tokens kept"] += len(tokens) - tokens.count(GAP)
+                yield " ".join(tokens)
+
+    write_lines(out, (line for part in parts for line in sentences(Part(**part))))
+    _write_tally(tally, counts)

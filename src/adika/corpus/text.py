@@ -1,0 +1,73 @@
+"""Tokenised text as integer arrays."""
+
+import itertools
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from adika.support.arrays import offsets_of
+from adika.support.errors import FileError
+from adika.support.files import read_lines, split_words
+from adika.support.jit import Array
+
+
+@dataclass(frozen=True)
+class Text:
+    """Sentence s is ids[offsets[s] : offsets[s + 1]]. Words are numbered from the commonest."""
+
+    words: list[str]
+    ids: Array
+    offsets: Array
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Array:
+        return np.diff(self.offsets)
+
+    @property
+    def counts(self) -> Array:
+        return np.bincount(self.ids, minlength=len(self.words))
+
+    def sentences(self) -> Iterator[list[str]]:
+        for start, stop in itertools.pairwise(self.offsets.tolist()):
+            yield [self.words[word] for word in self.ids[start:stop].tolist()]
+
+    def respelled(self, change: Callable[[str], str]) -> "Text":
+        """The text with each word changed. Words that become equal are merged."""
+        index: dict[str, int] = {}
+        merged = np.array([index.setdefault(change(word), len(index)) for word in self.words], np.int32)
+        return _by_frequency(list(index), merged[self.ids], self.offsets)
+
+    def lowered(self) -> "Text":
+        return self.respelled(str.lower)
+
+
+def _by_frequency(words: list[str], ids: Array, offsets: Array) -> Text:
+    order = np.argsort(-np.bincount(ids, minlength=len(words)), kind="stable")
+    return Text([words[word] for word in order], np.argsort(order).astype(np.int32)[ids], offsets)
+
+
+def encode(sentences: Iterable[Sequence[str]]) -> Text:
+    index: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    ids, lengths = array("i"), array("i")
+    for sentence in sentences:
+        ids.extend(map(index.__getitem__, sentence))
+        lengths.append(len(sentence))
+    return _by_frequency(list(index), np.array(ids, np.int32), offsets_of(np.array(lengths, np.int64)))
+
+
+def read_text(*paths: Path) -> Text:
+    """Read files of one sentence a line, split at blanks, as one text."""
+    return encode(split_words(line) for path in paths for line in read_lines(path))
+
+
+def require_short(path: Path, lengths: Array, limit: int, first_line: int = 1) -> None:
+    for line in np.flatnonzero(lengths > limit)[:1]:
+        cause = f"{lengths[line]} tokens, and the limit is {limit}; split the line into sentences"
+        raise FileError(path, first_line + int(line), cause)

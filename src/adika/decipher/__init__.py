@@ -1,0 +1,1 @@
+"""The E-step on monolingual bigrams."""

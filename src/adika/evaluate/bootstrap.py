@@ -1,0 +1,54 @@
+"""Intervals and paired tests that allow for both the choice of sentences and the luck of tuning."""
+
+import zlib
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from adika.support.jit import Array
+
+
+class Estimate(NamedTuple):
+    """A system's mean score over its runs, and the same in each bootstrap sample."""
+
+    runs: list[float]
+    samples: Array
+
+    @property
+    def value(self) -> float:
+        return float(np.mean(self.runs))
+
+
+def resample(
+    statistics: Mapping[str, Array], score: Callable[[Array], float], resamples: int, seed: int
+) -> dict[str, Estimate]:
+    """`statistics` is [runs, sentences, statistics] for each system. All systems get the same sentences.
+
+    A sample draws n - 1 of a system's n runs: drawing n would understate their variance by (n - 1) / n,
+    which is a third with three runs. A system's draws do not depend on which other systems are there.
+    """
+    estimates = {}
+    for system, rows in statistics.items():
+        runs, sentences, _ = rows.shape
+        shared, own = np.random.default_rng(seed), np.random.default_rng([seed, zlib.crc32(system.encode())])
+        columns = rows.transpose(0, 2, 1).astype(float, order="C")
+        samples = np.empty(resamples)
+        for sample in range(resamples):
+            times = np.bincount(shared.integers(sentences, size=sentences), minlength=sentences).astype(float)
+            drawn = own.integers(runs, size=max(runs - 1, 1))
+            samples[sample] = sum(score(columns[run] @ times) for run in drawn) / len(drawn)
+        estimates[system] = Estimate([score(run.sum(axis=0)) for run in rows], samples)
+    return estimates
+
+
+def interval(samples: Array) -> tuple[float, float]:
+    low, high = np.percentile(samples, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def p_value(system: Estimate, baseline: Estimate) -> float:
+    """Two-sided: how often the centred difference between the systems is as large as the one observed."""
+    differences = system.samples - baseline.samples
+    extreme = np.abs(differences - differences.mean()) >= abs(system.value - baseline.value)
+    return float((1 + extreme.sum()) / (1 + len(differences)))

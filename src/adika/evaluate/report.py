@@ -1,0 +1,108 @@
+"""The report: one HTML file that needs no other."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+
+from adika.evaluate.plots import comparison_plot, likelihood_plot
+from adika.evaluate.scores import ALL
+from adika.support.files import read_json, read_lines, read_table, write_lines
+
+_SIGNIFICANCE = 0.05
+_SAMPLES = 4
+
+
+def verdict(row: Mapping[str, Any], baseline: str) -> str:
+    """One system's BLEU against the baseline's, in words."""
+    figures = f"95% interval {row['gain_low']:+.2f} to {row['gain_high']:+.2f}, p = {row['p']:.2g}"
+    if row["p"] >= _SIGNIFICANCE:
+        return f"{row['system']} cannot be told apart from {baseline}: {row['gain']:+.2f} BLEU ({figures})."
+    outcome = "beats" if row["gain"] > 0 else "loses to"
+    return f"{row['system']} {outcome} {baseline} by {abs(row['gain']):.2f} BLEU ({figures})."
+
+
+def _samples(columns: Mapping[str, Path], rng: np.random.Generator) -> list[tuple[int, dict[str, str]]]:
+    """Lines drawn at random, not picked, with their numbers."""
+    lines = list(zip(*map(read_lines, columns.values()), strict=True))
+    drawn = sorted(rng.permutation(len(lines))[:_SAMPLES].tolist())
+    return [(line + 1, dict(zip(columns, lines[line], strict=True))) for line in drawn]
+
+
+def _stage_costs(folder: Path, systems: Sequence[str]) -> list[dict[str, Any]]:
+    """Sum Snakemake's benchmark files, RULE/[SYSTEM/]JOB.tsv, by rule, in the order that the rules ran."""
+    jobs = defaultdict(list)
+    for path in sorted(folder.rglob("*.tsv"), key=lambda path: path.stat().st_mtime):
+        rule, *system, _ = path.relative_to(folder).parts
+        if set(system) <= set(systems):
+            jobs[rule] += read_table(path)
+    return [
+        {
+            "rule": rule,
+            "jobs": len(rows),
+            "seconds": sum(float(row["s"]) for row in rows),
+            "megabytes": max(
+                (float(row["max_rss"]) for row in rows if row["max_rss"][0].isdigit()), default=0
+            ),
+        }
+        for rule, rows in jobs.items()
+    ]
+
+
+def write_report(
+    experiment: str,
+    systems: Sequence[str],
+    sets: Sequence[str],
+    descriptions: Mapping[str, str],
+    datasets: Mapping[str, Mapping[str, str]],
+    seed: int,
+    template: Path,
+    scores: Path,
+    words: Path,
+    tallies: Sequence[Path],
+    likelihoods: Sequence[Path],
+    weights: Sequence[Path],
+    sources: Sequence[Path],
+    references: Sequence[Path],
+    hypotheses: Sequence[Path],
+    out: Path,
+) -> None:
+    """`hypotheses` is by system, then set, and `weights` by system, then run."""
+    details = read_json(scores)
+    table = {(row["system"], row["set"], row["metric"]): row for row in details["scores"]}
+    headline = [table[system, ALL, "bleu"] for system in systems]
+    rng = np.random.default_rng(seed)
+    samples = {}
+    for place, name in list(enumerate(sets))[1:]:
+        columns = {"(source)": sources[place], "(reference)": references[place]}
+        samples[name] = _samples(
+            columns | dict(zip(systems, hypotheses[place :: len(sets)], strict=True)), rng
+        )
+    runs = np.array(weights, object).reshape(len(systems), -1)
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    page = environment.from_string(template.read_text(encoding="utf-8")).render(
+        experiment=experiment,
+        systems=systems,
+        sets=[ALL, *sets[1:], sets[0]],
+        descriptions=descriptions,
+        datasets=datasets,
+        details=details,
+        table=table,
+        verdicts=[verdict(row, details["baseline"]) for row in headline if "p" in row],
+        comparison=comparison_plot(headline, details["baseline"]),
+        likelihood=likelihood_plot(dict(zip(systems, map(read_table, likelihoods), strict=True))),
+        tuning={
+            system: [read_json(path)["bleu"] for path in paths]
+            for system, paths in zip(systems, runs, strict=True)
+        },
+        words=read_json(words),
+        samples=samples,
+        tallies=[(path.name.split(".")[0], row) for path in tallies for row in read_table(path)],
+        stages=_stage_costs(out.with_name("benchmarks"), systems),
+    )
+    write_lines(out, [page])

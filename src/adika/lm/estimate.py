@@ -1,0 +1,96 @@
+"""Interpolated modified Kneser-Ney estimation (Chen and Goodman 1998), with the conventions of KenLM's lmplz."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from adika.corpus.ngrams import ngram_levels, wrap_sentences
+from adika.corpus.reserved import escape
+from adika.corpus.text import Text, read_text
+from adika.lm.arpa import BEGIN, END, UNKNOWN, Ngrams, write_arpa
+from adika.lm.model import read_model
+from adika.support.errors import AdikaError
+from adika.support.files import create
+from adika.support.index import write_index
+from adika.support.jit import Array
+from adika.support.progress import note, progress
+
+_MARKERS = [UNKNOWN, BEGIN, END]
+_BEGIN, _END = _MARKERS.index(BEGIN), _MARKERS.index(END)
+_FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])
+
+
+def _discounts(adjusted: Array, length: int) -> Array:
+    """D(k) = k - (k + 1) Y n(k + 1) / n(k) for k of 1, 2 and 3 or more, where Y = n(1) / (n(1) + 2 n(2))."""
+    n = np.bincount(np.minimum(adjusted, 5), minlength=6)
+    k = np.arange(1, 4)
+    if n[k].all():
+        discounts = k - (k + 1) * n[1] / (n[1] + 2 * n[2]) * n[k + 1] / n[k]
+        if (discounts > 0).all():
+            return np.concatenate(([0], discounts))
+    note(f"too few distinct {length}-grams to estimate discounts; using 0.5, 1 and 1.5")
+    return _FALLBACK_DISCOUNTS
+
+
+def _thresholds(prune: Sequence[int], order: int) -> list[int]:
+    if len(prune) > order or list(prune) != sorted(prune) or any(prune[:1]):
+        raise AdikaError(f"pruning takes up to {order} counts that start at 0 and never fall, such as 0 0 1")
+    return [*prune, *[max(prune, default=0)] * (order - len(prune))]
+
+
+def estimate(text: Text, order: int, prune: Sequence[int] = ()) -> tuple[list[str], Array, list[Ngrams]]:
+    """Return the vocabulary, the tokens that n-grams point into, and the n-grams of each length.
+
+    p(w | c) = (a(cw) - D(a(cw))) / a(c.) + b(c) p(w | c without its first word), where a counts the distinct
+    words before an n-gram, or the n-gram itself at the top order and after <s>. An n-gram seen no more often
+    than its length's threshold in `prune` is left out, and its mass goes to b(c).
+    """
+    thresholds = _thresholds(prune, order)
+    if not len(text.ids):
+        raise AdikaError("the text for the language model has no words")
+    words = [*_MARKERS, *text.words]
+    ids, offsets = wrap_sentences(text.ids + len(_MARKERS), text.offsets, _BEGIN, _END)
+    # <unk> goes last as a sentence of its own, so that every word has a unigram.
+    ids, offsets = np.append(ids, np.int32(0)), np.append(offsets, len(ids) + 1)
+    levels = ngram_levels(ids, offsets, order)
+    level, suffix = next(levels), np.zeros(len(words), np.int32)
+    lower = np.array([1 / (len(words) - 1)])
+    kept_before = np.empty(0, np.bool_)
+    model: list[Ngrams] = []
+    for length in progress(range(1, order + 1), "n-grams"):
+        above = next(levels, None)
+        adjusted = level.count.copy()
+        if above:
+            suffix_above = level.at[above.start + 1]
+            continuations = np.bincount(suffix_above, minlength=len(adjusted))
+            adjusted = np.where(ids[level.start] == _BEGIN, adjusted, continuations)
+        if length == 1:
+            adjusted[[0, _BEGIN]] = 0
+        kept = level.count > thresholds[length - 1]
+        mass = np.where(kept, adjusted - _discounts(adjusted, length)[np.minimum(adjusted, 3)], 0)
+        total = np.maximum(np.bincount(level.prefix, adjusted, len(lower)), 1)
+        backoff = 1 - np.bincount(level.prefix, mass, len(lower)) / total
+        lower = mass / total[level.prefix] + backoff[level.prefix] * lower[suffix]
+        if model:
+            model[-1].backoff[:] = np.log10(backoff[kept_before])
+        probability = np.log10(lower[kept]).astype(np.float32)
+        model.append(Ngrams(level.start[kept], probability, np.zeros_like(probability)))
+        if above:
+            level, suffix, kept_before = above, suffix_above, kept
+    model[0].probability[_BEGIN] = 0
+    return words, ids, model
+
+
+def write_language_model(text: Text, order: int, prune: Sequence[int], out: BinaryIO, threads: int) -> None:
+    write_arpa(out, *estimate(text.respelled(escape), order, prune), threads)
+
+
+def build_language_model(
+    texts: Sequence[Path], order: int, prune: Sequence[int], out: Path, threads: int
+) -> None:
+    """The workflow's model: of lowercased text, and indexed."""
+    with create(out) as stream:
+        write_language_model(read_text(*texts).lowered(), order, prune, stream, threads)
+    write_index(out, read_model(out))

@@ -1,0 +1,157 @@
+"""A back-off model as an automaton, so that a decoder's whole history is one integer."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from adika.lm.arpa import BEGIN, END, UNKNOWN, read_arpa
+from adika.support.arrays import find
+from adika.support.errors import AdikaError, FileError
+from adika.support.index import load_indexed
+from adika.support.jit import Array, inner, kernel
+from adika.support.scan import hash_words
+
+_ARC = np.dtype([("key", np.int64), ("score", np.float32), ("next", np.int32)])
+_STATE = np.dtype([("backoff", np.float32), ("suffix", np.int32)])
+_FREE = -1
+# The state with no history.
+EMPTY = 0
+# KenLM's log10 probability for an unknown word in a model without <unk>.
+_UNLISTED = -100.0
+
+
+class LanguageModel(NamedTuple):
+    """Scores are natural logarithms. A word's number is its place in `words`."""
+
+    words: Array  # sorted hashes
+    unigrams: Array  # [words] arcs from EMPTY
+    arcs: Array  # a hash table of the longer n-grams, keyed by (state, word)
+    states: Array  # EMPTY, then one for each n-gram
+    markers: Array  # the numbers of <unk>, <s> and </s>
+
+
+@inner
+def _slot(arcs: Array, state: int, word: int) -> int:
+    """The slot that holds this arc, or the free one where it would go."""
+    key = (np.int64(state) << 32) | word
+    mixed = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
+    slot = np.int64((mixed * np.uint64(len(arcs))) >> np.uint64(32))
+    while arcs[slot]["key"] != key and arcs[slot]["key"] != _FREE:
+        slot = slot + 1 if slot + 1 < len(arcs) else 0
+    return int(slot)
+
+
+@inner
+def advance(model: LanguageModel, state: int, word: int) -> tuple[float, int]:
+    """Return log p(word | state) and the state after the word."""
+    score = 0.0
+    while state != EMPTY:
+        arc = model.arcs[_slot(model.arcs, state, word)]
+        if arc["key"] != _FREE:
+            return score + arc["score"], arc["next"]
+        score += model.states[state]["backoff"]
+        state = model.states[state]["suffix"]
+    return score + model.unigrams[word]["score"], model.unigrams[word]["next"]
+
+
+@inner
+def advance_over(model: LanguageModel, state: int, words: Array, start: int, stop: int) -> tuple[float, int]:
+    total = 0.0
+    for place in range(start, stop):
+        score, state = advance(model, state, words[place])
+        total += score
+    return total, state
+
+
+@inner
+def sentence_start(model: LanguageModel) -> int:
+    return model.unigrams[model.markers[1]]["next"]
+
+
+@inner
+def sentence_end(model: LanguageModel, state: int) -> float:
+    return advance(model, state, model.markers[2])[0]
+
+
+@kernel
+def score_phrases(model: LanguageModel, words: Array, offsets: Array) -> Array:
+    """The log probability of each run of word numbers, with no history before it."""
+    scores = np.empty(len(offsets) - 1)
+    for phrase in range(len(scores)):
+        scores[phrase] = advance_over(model, np.int64(EMPTY), words, offsets[phrase], offsets[phrase + 1])[0]
+    return scores
+
+
+@kernel
+def _insert(model: LanguageModel, words: Array, scores: Array, first_state: int, continued: Array) -> int:
+    """Add n-grams [n, length] as states from `first_state` on. Return a row whose context is missing, or -1."""
+    for row in range(len(words)):
+        context = np.int64(words[row, 0] + 1)
+        for word in words[row, 1:-1]:
+            arc = model.arcs[_slot(model.arcs, context, word)]
+            if arc["key"] == _FREE:
+                return row
+            context = arc["next"]
+        word = words[row, -1]
+        model.states[first_state + row]["suffix"] = advance(model, model.states[context]["suffix"], word)[1]
+        arc = model.arcs[_slot(model.arcs, context, word)]
+        arc["key"], arc["score"], arc["next"] = (context << 32) | word, scores[row], first_state + row
+        continued[context] = True
+    return -1
+
+
+def _skip_idle_states(model: LanguageModel, continued: Array) -> None:
+    """Skip each history that no n-gram continues and that costs nothing to leave, so more hypotheses merge."""
+    needed = continued | (model.states["backoff"] != 0)
+    needed[EMPTY] = True
+    nearest = np.arange(len(needed), dtype=np.int32)
+    while (idle := ~needed[nearest]).any():
+        nearest[idle] = model.states["suffix"][nearest[idle]]
+    for links in (model.arcs["next"], model.unigrams["next"], model.states["suffix"]):
+        links[:] = nearest[links]
+
+
+def read_model(path: Path) -> LanguageModel:
+    pieces = list(read_arpa(path))
+    singles = [piece for piece in pieces if piece.words.shape[1] == 1]
+    longer = pieces[len(singles) :]
+    marker_hashes = hash_words([UNKNOWN, BEGIN, END])
+    words = np.unique(np.concatenate([marker_hashes[:1], *(piece.words[:, 0] for piece in singles)]))
+    markers = find(words, marker_hashes)
+    if markers.min() < 0:
+        raise AdikaError(f"{path}: the language model lacks {BEGIN} or {END}")
+    size = sum(len(piece.words) for piece in longer)
+    arcs, states = np.zeros(2 * size + 1, _ARC), np.zeros(1 + len(words) + size, _STATE)
+    unigrams = np.zeros(len(words), _ARC)
+    arcs["key"], unigrams["score"], unigrams["next"] = (
+        _FREE,
+        _UNLISTED * np.log(10),
+        1 + np.arange(len(words)),
+    )
+    model = LanguageModel(words, unigrams, arcs, states, markers)
+    continued = np.zeros(len(states), np.bool_)
+    first_state = 1 + len(words)
+    for piece in pieces:
+        numbers = find(words, piece.words)
+        for line in piece.lines[numbers.min(axis=1) < 0][:1]:
+            raise FileError(path, line, "a word of this n-gram is not among the 1-grams")
+        scores, backoffs = piece.probability * np.log(10), piece.backoff * np.log(10)
+        if numbers.shape[1] == 1:
+            unigrams["score"][numbers[:, 0]], states["backoff"][numbers[:, 0] + 1] = scores, backoffs
+            continue
+        states["backoff"][first_state : first_state + len(numbers)] = backoffs
+        if (row := _insert(model, numbers, scores, first_state, continued)) >= 0:
+            raise FileError(path, piece.lines[row], "the file does not list this n-gram's context")
+        first_state += len(numbers)
+    _skip_idle_states(model, continued)
+    return model
+
+
+def load_model(path: Path) -> LanguageModel:
+    return load_indexed(path, LanguageModel, read_model)
+
+
+def word_numbers(model: LanguageModel, hashes: Array) -> Array:
+    numbers = find(model.words, hashes)
+    return np.where(numbers < 0, model.markers[0], numbers).astype(np.int32)

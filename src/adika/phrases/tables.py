@@ -1,0 +1,117 @@
+"""Reading Moses' text tables into arrays that are searched by hash."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from adika.support.arrays import offsets_of, ranges
+from adika.support.errors import AdikaError, FileError
+from adika.support.index import load_indexed
+from adika.support.jit import Array
+from adika.support.progress import progress
+from adika.support.scan import Fields, hash_runs, hash_words, parse_numbers, read_fields
+
+# Moses' floor on the logarithm of a score.
+LOWEST_SCORE = -100.0
+
+
+class PhraseTable(NamedTuple):
+    """The source phrase with hash sources[s] has the entries offsets[s] to offsets[s + 1]."""
+
+    sources: Array
+    offsets: Array
+    longest: Array  # [1] words in the longest source phrase
+    pairs: Array  # [entries] keys into a reordering table
+    scores: Array  # [entries, features] logarithms
+    word_offsets: Array  # entry n's target phrase is words[word_offsets[n] : word_offsets[n + 1]]
+    words: Array
+    vocabulary: Array  # the words' UTF-8, with a line feed after each
+
+    def spellings(self) -> list[str]:
+        return self.vocabulary.tobytes().decode().split("\n")[:-1]
+
+
+class ReorderingTable(NamedTuple):
+    pairs: Array  # sorted hashes of "source ||| target"
+    scores: Array  # [pairs, 6] logarithms
+
+
+class _Rows(NamedTuple):
+    """Some lines of a table. The source is fields first to middle, and the target middle + 1 to last."""
+
+    fields: Fields
+    first: Array
+    middle: Array
+    last: Array
+    scores: Array
+
+
+def _read_rows(path: Path, features: int) -> Iterator[_Rows]:
+    separator = hash_words(["|||"])[0]
+    for fields in progress(read_fields(path), f"reading {path.name}"):
+        rows = np.flatnonzero(np.diff(fields.lines))
+        first, end = fields.lines[rows], fields.lines[rows + 1]
+        bars = np.append(np.flatnonzero(fields.hashes == separator), [len(fields.hashes)] * 3)
+        middle, last, stop = (np.minimum(bars[np.searchsorted(bars, first) + skip], end) for skip in range(3))
+        for row in np.flatnonzero((middle == first) | (last == end))[:1]:
+            raise FileError(path, fields.line_of(first[row]), "expected source ||| target ||| scores")
+        for row in np.flatnonzero(stop - last - 1 != features)[:1]:
+            cause = f"expected {features} scores, found {stop[row] - last[row] - 1}"
+            raise FileError(path, fields.line_of(first[row]), cause)
+        values = parse_numbers(path, fields, last[:, None] + 1 + np.arange(features))
+        for row in np.flatnonzero(((values < 0) | np.isinf(values)).any(axis=1))[:1]:
+            raise FileError(path, fields.line_of(first[row]), "scores must be probabilities, not logarithms")
+        scores = np.log(np.maximum(values, np.exp(LOWEST_SCORE))).astype(np.float32)
+        yield _Rows(fields, first, middle, last, scores)
+
+
+def read_phrase_table(path: Path, features: int) -> PhraseTable:
+    number: dict[str, int] = {}
+    longest = 1
+    none = np.empty(0, np.uint64)
+    pieces = [(none, none, np.empty((0, features), np.float32), np.empty(0, np.int64), np.empty(0, np.int32))]
+    for fields, first, middle, last, scores in _read_rows(path, features):
+        targets = ranges(middle + 1, last - middle - 1)
+        _, examples, inverse = np.unique(fields.hashes[targets], return_index=True, return_inverse=True)
+        words = np.array(
+            [number.setdefault(fields.text(field), len(number)) for field in targets[examples]], np.int32
+        )
+        hashes = hash_runs(fields.hashes, first, middle), hash_runs(fields.hashes, first, last)
+        pieces.append((*hashes, scores, last - middle - 1, words[inverse]))
+        longest = max(longest, (middle - first).max(initial=0))
+    sources, pairs, scores, lengths, words = map(np.concatenate, zip(*pieces, strict=True))
+    order = np.argsort(sources, kind="stable")
+    sources, counts = np.unique(sources, return_counts=True)
+    return PhraseTable(
+        sources,
+        offsets_of(counts),
+        np.array([longest]),
+        pairs[order],
+        scores[order],
+        offsets_of(lengths[order]),
+        words[ranges(offsets_of(lengths)[order], lengths[order])],
+        np.frombuffer("".join(f"{word}\n" for word in number).encode(), np.uint8),
+    )
+
+
+def read_reordering_table(path: Path) -> ReorderingTable:
+    pieces = [(np.empty(0, np.uint64), np.empty((0, 6), np.float32))]
+    pieces += [
+        (hash_runs(rows.fields.hashes, rows.first, rows.last), rows.scores) for rows in _read_rows(path, 6)
+    ]
+    pairs, scores = map(np.concatenate, zip(*pieces, strict=True))
+    order = np.argsort(pairs, kind="stable")
+    return ReorderingTable(pairs[order], scores[order])
+
+
+def load_phrase_table(path: Path, features: int) -> PhraseTable:
+    table = load_indexed(path, PhraseTable, lambda path: read_phrase_table(path, features))
+    if table.scores.shape[1] != features:
+        raise AdikaError(f"{path} has {table.scores.shape[1]} scores a line, not {features}")
+    return table
+
+
+def load_reordering_table(path: Path) -> ReorderingTable:
+    return load_indexed(path, ReorderingTable, read_reordering_table)

@@ -1,0 +1,1 @@
+"""Plumbing that every stage shares: files, errors, threads and kernels."""

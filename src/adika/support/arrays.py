@@ -1,0 +1,34 @@
+"""Ragged arrays, held as flat values and offsets."""
+
+import numpy as np
+
+from adika.support.jit import Array
+
+
+def offsets_of(lengths: Array) -> Array:
+    """Row r of a ragged array is values[offsets[r] : offsets[r + 1]]."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def rows_of(offsets: Array) -> Array:
+    """The row that each value belongs to."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """arange(start, start + length) for each pair, joined."""
+    offsets = offsets_of(lengths)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def find(sorted_keys: Array, keys: Array) -> Array:
+    """The position of each key, or -1."""
+    if not len(sorted_keys):
+        return np.full(keys.shape, -1)
+    places = np.minimum(np.searchsorted(sorted_keys, keys), len(sorted_keys) - 1)
+    return np.where(sorted_keys[places] == keys, places, -1)
+
+
+def ranks_within(sorted_groups: Array) -> Array:
+    """0, 1, 2, ... along each run of equal values."""
+    return np.arange(len(sorted_groups)) - np.searchsorted(sorted_groups, sorted_groups)

@@ -1,0 +1,113 @@
+"""Reading text, and writing results so that a killed stage leaves none."""
+
+import csv
+import json
+import lzma
+import os
+import re
+import shutil
+import tempfile
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+from xopen import xopen
+
+from adika.support.errors import FileError
+
+STDIN = Path("-")
+_BLOCK_BYTES = 1 << 22
+_BLANKS = re.compile(r"[^ \t\r\f\v]+")
+
+
+def read_blocks(path: Path) -> Iterator[tuple[int, str]]:
+    """Yield (number of the first line, NFC text of whole lines, each ending in a line feed).
+
+    Only a line feed ends a line. From a pipe, a block is what has arrived, so a caller can answer it at once.
+    """
+    line = 1
+    try:
+        with xopen(path, "rb", threads=0) as opened:
+            stream = cast(BufferedIOBase, opened)
+            read = stream.read if path.is_file() else stream.read1
+            while block := read(_BLOCK_BYTES):
+                if not block.endswith(b"\n"):
+                    block += stream.readline().removesuffix(b"\n") + b"\n"
+                text = block.decode("utf-8-sig" if line == 1 else "utf-8")
+                yield line, unicodedata.normalize("NFC", text)
+                line += block.count(b"\n")
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise FileError(path, line, "not UTF-8 text; save the file as UTF-8") from None
+    except (EOFError, zlib.error, lzma.LZMAError) as error:
+        raise FileError(path, line, f"the compressed data is damaged ({error})") from None
+
+
+def split_lines(block: str) -> list[str]:
+    return block.replace("\r\n", "\n").split("\n")[:-1]
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    for _, block in read_blocks(path):
+        yield from split_lines(block)
+
+
+def split_words(line: str) -> list[str]:
+    """Split at ASCII blanks alone, so that a no-break space never shifts the positions that links count."""
+    return line.split() if line.isprintable() else _BLANKS.findall(line)
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """Yield a path for a file or folder that moves to `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
+        partial = Path(folder, path.name)
+        yield partial
+        if partial.is_dir() and path.is_dir():
+            shutil.rmtree(path)
+        partial.replace(path)
+
+
+@contextmanager
+def create(path: Path) -> Iterator[BinaryIO]:
+    """Open a staged file for writing, compressed if its name says so."""
+    with staged(path) as partial, xopen(partial, "wb", compresslevel=1, threads=0) as stream:
+        yield stream
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with create(path) as stream:
+        stream.writelines(f"{line}\n".encode() for line in lines)
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_lines(path, [json.dumps(value, indent=1, ensure_ascii=False)])
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads("\n".join(read_lines(path)))
+    except json.JSONDecodeError as error:
+        raise FileError(path, error.lineno, f"not JSON ({error.msg})") from None
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write tab-separated values. Cells are tokens or numbers, which hold no tab, so none is quoted."""
+    write_lines(path, ("\t".join(map(str, row)) for row in (header, *rows)))
+
+
+def read_table(path: Path) -> Iterator[dict[str, str]]:
+    return csv.DictReader(read_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+def share(source: str | Path, destination: str | Path) -> None:
+    """Give a large, finished file a second name, or a copy on a file system without hard links."""
+    try:
+        os.link(source, destination)
+    except OSError:
+        shutil.copyfile(source, destination)

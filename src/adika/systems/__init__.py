@@ -1,0 +1,1 @@
+"""The EM loop, and the schedules that make each system."""

@@ -1,0 +1,1 @@
+"""The decoder, the tuner and model folders."""

@@ -1,0 +1,257 @@
+"""Stack decoding with cube pruning (Huang and Chiang 2007).
+
+Stack n holds hypotheses that cover n source words. The hypotheses of a stack that share their coverage and
+their last position form a group. A group and a source span form a grid of hypotheses by options, both best
+first, and each stack takes its `pop_limit` best cells from all the grids that lead into it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from adika.lm.model import LanguageModel, advance_over, sentence_end, sentence_start
+from adika.phrases.extract import DISCONTINUOUS, MONOTONE, SWAP
+from adika.support.jit import Array, inner, kernel
+from adika.support.scan import chain
+from adika.translate.future import Future, cover, future_scores, is_free, remaining
+from adika.translate.heap import ENTRY, pop, push
+from adika.translate.options import Options
+
+NONE = -1
+HYPOTHESIS = np.dtype(
+    [
+        ("score", np.float64),
+        ("mask", np.int64),
+        ("gap", np.int32),
+        ("start", np.int32),  # the last phrase covers start to end
+        ("end", np.int32),
+        ("state", np.int32),  # of the language model
+        ("option", np.int32),
+        ("previous", np.int32),
+        ("rival", np.int32),  # the next best hypothesis that no continuation can tell from this one
+        ("covered", np.int32),
+    ]
+)
+_CELL = np.dtype(
+    [
+        ("score", np.float64),
+        ("future", np.float64),
+        ("row", np.int32),  # a place in _Stacks.winners
+        ("option", np.int32),
+        ("state", np.int32),
+        ("start", np.int32),
+        ("end", np.int32),
+        ("phrase", np.int32),
+    ]
+)
+
+
+class Search(NamedTuple):
+    lm_weight: float
+    distortion_weight: float
+    distortion_limit: int
+    pop_limit: int
+
+
+class _Problem(NamedTuple):
+    spans: Array
+    options: Options
+    model: LanguageModel
+    future: Future
+    search: Search
+
+
+class _Stacks(NamedTuple):
+    hypotheses: Array
+    winners: Array  # those that survived recombination: by stack, then group, then score
+    opens_group: Array  # [winners + 1]
+    first_winner: Array  # [stacks + 1]
+    keys: Array  # the current stack's hash table: what its winners have in common with their rivals
+    heads: Array  # and each key's best hypothesis
+
+
+@inner
+def orientation(previous_start: int, previous_end: int, start: int, end: int) -> int:
+    return MONOTONE if start == previous_end else SWAP if end == previous_start else DISCONTINUOUS
+
+
+@inner
+def _offer(problem: _Problem, stacks: _Stacks, cells: Array, number: int, last: bool) -> float:
+    """Score a cell whose row, option and span are set, and return its priority."""
+    options, cell = problem.options, cells[number]
+    before, option = stacks.hypotheses[stacks.winners[cell["row"]]], cell["option"]
+    words = options.word_offsets[option], options.word_offsets[option + 1]
+    fluency, state = advance_over(problem.model, np.int64(before["state"]), options.words, words[0], words[1])
+    if last:
+        fluency += sentence_end(problem.model, state)
+    turn = orientation(before["start"], before["end"], cell["start"], cell["end"])
+    score = before["score"] + options.score[option] + options.reordering[option, turn]
+    if before["option"] != NONE:
+        score += options.reordering[before["option"], 3 + turn]
+    score += problem.search.lm_weight * fluency - problem.search.distortion_weight * abs(
+        cell["start"] - before["end"]
+    )
+    cell["score"], cell["state"] = score, state
+    return score + cell["future"]
+
+
+@inner
+def _corners(problem: _Problem, stacks: _Stacks, covered: int, cells: Array) -> int:
+    """Lay out the best cell of each grid that leads into this stack, and return how many there are."""
+    (size, longest), limit, first = (
+        problem.spans.shape,
+        problem.search.distortion_limit,
+        problem.options.first,
+    )
+    count = 0
+    for row in range(stacks.first_winner[max(covered - longest, 0)], stacks.first_winner[covered]):
+        if not stacks.opens_group[row]:
+            continue
+        before = stacks.hypotheses[stacks.winners[row]]
+        gap, mask, length = np.int64(before["gap"]), before["mask"], covered - before["covered"]
+        # A phrase past the gap must end within a jump of it, or the gap could never be filled.
+        latest = min(max(gap, gap + limit - length), before["end"] + limit, size - length)
+        for start in range(max(gap, before["end"] - limit), latest + 1):
+            phrase = problem.spans[start, length - 1]
+            if first[phrase] < first[phrase + 1] and is_free(gap, mask, start, length):
+                cell = cells[count]
+                cell["row"], cell["phrase"], cell["option"] = row, phrase, first[phrase]
+                cell["start"], cell["end"] = start, start + length
+                new_gap, new_mask = cover(gap, mask, start, length)
+                cell["future"] = remaining(problem.future, new_gap, new_mask)
+                count += 1
+    return count
+
+
+@inner
+def _group_key(hypotheses: Array, number: int) -> np.uint64:
+    made = hypotheses[number]
+    return chain(
+        chain(np.uint64(made["end"]), np.uint64(made["gap"]) << np.uint64(32)), np.uint64(made["mask"])
+    )
+
+
+@inner
+def _recombine(options: Options, stacks: _Stacks, number: int, last: bool) -> None:
+    """File a new hypothesis among its rivals, best first. All complete hypotheses are rivals."""
+    hypotheses = stacks.hypotheses
+    made = hypotheses[number]
+    key = np.uint64(0)
+    if not last:
+        # Where the last phrase began matters only while a swap with it is possible.
+        swappable = made["start"] > made["gap"] and is_free(made["gap"], made["mask"], made["start"] - 1, 1)
+        context = np.uint64(made["state"]) << np.uint64(32) | np.uint64(made["start"] if swappable else 0)
+        key = chain(chain(_group_key(hypotheses, number), context), options.outlook[made["option"]])
+    slot = np.int64(key & np.uint64(len(stacks.keys) - 1))
+    while stacks.heads[slot] != NONE and stacks.keys[slot] != key:
+        slot = (slot + 1) & (len(stacks.keys) - 1)
+    better, worse = NONE, stacks.heads[slot]
+    while worse != NONE and hypotheses[worse]["score"] >= made["score"]:
+        better, worse = worse, hypotheses[worse]["rival"]
+    made["rival"] = worse
+    if better == NONE:
+        stacks.keys[slot], stacks.heads[slot] = key, number
+    else:
+        hypotheses[better]["rival"] = number
+
+
+@inner
+def _fill(problem: _Problem, stacks: _Stacks, covered: int, cells: Array, heap: Array, made: int) -> int:
+    """Make this stack's hypotheses, numbered from `made`, and return the next free number."""
+    last, first = covered == len(problem.spans), problem.options.first
+    count = _corners(problem, stacks, covered, cells)
+    scored, waiting = 0, 0
+    for _ in range(problem.search.pop_limit):
+        for number in range(scored, count):
+            push(heap, waiting, _offer(problem, stacks, cells, number, last), number)
+            waiting += 1
+        scored = count
+        if not waiting:
+            break
+        cell = cells[pop(heap, waiting)]
+        waiting -= 1
+        new, previous = stacks.hypotheses[made], stacks.winners[cell["row"]]
+        before = stacks.hypotheses[previous]
+        new["gap"], new["mask"] = cover(
+            np.int64(before["gap"]), before["mask"], cell["start"], cell["end"] - cell["start"]
+        )
+        new["score"], new["state"], new["option"] = cell["score"], cell["state"], cell["option"]
+        new["start"], new["end"], new["previous"], new["covered"] = (
+            cell["start"],
+            cell["end"],
+            previous,
+            covered,
+        )
+        _recombine(problem.options, stacks, made, last)
+        made += 1
+        # Only the first column steps down a row, so each cell is reached one way.
+        across = cell["option"] + 1 < first[cell["phrase"] + 1]
+        down = cell["option"] == first[cell["phrase"]] and not stacks.opens_group[cell["row"] + 1]
+        if across:
+            cells[count] = cell
+            cells[count]["option"] += 1
+            count += 1
+        if down:
+            cells[count] = cell
+            cells[count]["row"] += 1
+            count += 1
+    return made
+
+
+@kernel
+def _close(stacks: _Stacks, covered: int) -> int:
+    """Sort the stack's winners into groups, empty its hash table, and return the number of groups."""
+    heads = stacks.heads[stacks.heads != NONE]
+    stacks.heads[:] = NONE
+    scores = np.empty(len(heads))
+    for place in range(len(heads)):
+        scores[place] = -stacks.hypotheses[heads[place]]["score"]
+    heads = heads[np.argsort(scores)]
+    # The high bits name the group and the low ones the rank by score.
+    keys = np.empty(len(heads), np.int64)
+    for rank in range(len(heads)):
+        keys[rank] = np.int64(_group_key(stacks.hypotheses, heads[rank])) << 20 | rank
+    keys.sort()
+    first, groups = stacks.first_winner[covered], 0
+    for place in range(len(heads)):
+        stacks.winners[first + place] = heads[keys[place] & 0xFFFFF]
+        stacks.opens_group[first + place] = place == 0 or keys[place] >> 20 != keys[place - 1] >> 20
+        groups += stacks.opens_group[first + place]
+    stacks.first_winner[covered + 1] = first + len(heads)
+    return groups
+
+
+@kernel
+def search_sentence(
+    spans: Array, options: Options, model: LanguageModel, search: Search
+) -> tuple[Array, int]:
+    """Return all hypotheses made, and the best complete one. spans[start, length - 1] is a phrase's number."""
+    size, longest = spans.shape
+    problem = _Problem(spans, options, model, future_scores(spans, options, search.distortion_limit), search)
+    most, slots = 1 + size * search.pop_limit, 4
+    while slots < 2 * search.pop_limit:
+        slots *= 2
+    stacks = _Stacks(
+        np.empty(most, HYPOTHESIS),
+        np.zeros(most, np.int32),
+        np.ones(most + 1, np.bool_),
+        np.zeros(size + 2, np.int64),
+        np.empty(slots, np.uint64),
+        np.full(slots, NONE, np.int32),
+    )
+    root = stacks.hypotheses[0]
+    root["score"] = root["mask"] = root["gap"] = root["end"] = root["covered"] = 0
+    root["start"] = root["option"] = root["previous"] = root["rival"] = NONE
+    root["state"] = sentence_start(model)
+    if not size:
+        root["score"] = search.lm_weight * sentence_end(model, np.int64(root["state"]))
+    stacks.first_winner[1] = made = 1
+    groups = np.ones(size + 1, np.int64)
+    for covered in range(1, size + 1):
+        room = (
+            groups[max(covered - longest, 0) : covered].sum() * (search.distortion_limit + 1)
+            + 2 * search.pop_limit
+        )
+        made = _fill(problem, stacks, covered, np.empty(room, _CELL), np.empty(room, ENTRY), made)
+        groups[covered] = _close(stacks, covered)
+    return stacks.hypotheses[:made], stacks.winners[stacks.first_winner[size]]

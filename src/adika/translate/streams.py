@@ -1,0 +1,41 @@
+"""Translating a file or a pipe piece by piece, so that each line is answered without waiting for the rest."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from adika.corpus.reserved import escape
+from adika.corpus.text import require_short
+from adika.support.files import read_blocks, split_lines, split_words
+from adika.support.progress import progress
+from adika.translate.decoder import MAX_TOKENS, Decoder
+from adika.translate.ini import label_features, read_configuration
+from adika.translate.translator import Translator
+
+
+def decode_file(
+    ini: Path, path: Path, n_best: int | None, pop_limit: int | None, threads: int
+) -> Iterator[Iterable[str]]:
+    configuration = read_configuration(ini)
+    decoder = Decoder(replace(configuration, pop_limit=pop_limit or configuration.pop_limit), threads)
+    for first_line, block in read_blocks(path):
+        sentences = [split_words(line) for line in split_lines(block)]
+        require_short(path, np.array([len(words) for words in sentences]), MAX_TOKENS, first_line)
+        lists = progress(decoder.translate(sentences, n_best or 1), "decoding", len(sentences))
+        if not n_best:
+            yield (" ".join(best[0].words) for best in lists)
+            continue
+        yield (
+            f"{line} ||| {' '.join(map(escape, words))} ||| {label_features(configuration, features)} ||| {score:g}"
+            for line, best in enumerate(lists, first_line - 1)
+            for words, _, features, score in best
+        )
+
+
+def translate_file(model: Path, path: Path, threads: int) -> Iterator[Iterable[str]]:
+    translator = Translator(model, threads)
+    for first_line, block in read_blocks(path):
+        lines = split_lines(block)
+        yield progress(translator.translate(lines, path, first_line), "translating", len(lines))

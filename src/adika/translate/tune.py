@@ -1,0 +1,154 @@
+"""A tuning run: decode, add the lists to a pool, optimise on the pool, and repeat."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from sacrebleu.tokenizers.tokenizer_intl import TokenizerV14International
+
+from adika.corpus.text import Text, encode
+from adika.corpus.tokenise import HYPHEN, Tokeniser, normalise
+from adika.support.arrays import offsets_of, ranges
+from adika.support.files import read_lines, write_json
+from adika.support.jit import Array
+from adika.support.progress import note
+from adika.support.scan import hash_runs
+from adika.support.threads import ordered_map
+from adika.translate.bleu import bleu, statistics
+from adika.translate.decoder import Decoder
+from adika.translate.features import UNKNOWN
+from adika.translate.folder import open_model
+from adika.translate.mert import Pool, climb
+from adika.translate.nbest import NBest
+from adika.translate.options import Batch
+from adika.translate.translator import tokenise_lines
+
+# Tuning ends when an iteration finds fewer new translations than this share of a full set of lists.
+_FEW_NEW = 0.01
+
+
+class _Scorer:
+    """BLEU statistics of decoder output, on the pieces into which the reported BLEU splits words."""
+
+    def __init__(self, words: Sequence[str], references: Sequence[str]) -> None:
+        split = TokenizerV14International()
+        spelled = ["-" if word == HYPHEN else word for word in words]
+        self._words = len(words)
+        lines = [*spelled, *(normalise(line).lower() for line in references)]
+        self._pieces: Text = encode([line] if line.isalnum() else split(line).split() for line in lines)
+
+    def __call__(self, sentence: int, best: NBest) -> Array:
+        ids, offsets = self._pieces.ids, self._pieces.offsets
+        lengths = offsets[best.words + 1] - offsets[best.words]
+        reference = ids[offsets[self._words + sentence] : offsets[self._words + sentence + 1]]
+        return statistics(
+            ids[ranges(offsets[best.words], lengths)], offsets_of(lengths)[best.offsets], reference
+        )
+
+
+class _Lists:
+    """The distinct translations seen so far for each sentence."""
+
+    def __init__(self, sentences: int) -> None:
+        self._keys: list[Array] = [np.empty(0, np.uint64)] * sentences
+        self._parts: list[list[tuple[Array, Array]]] = [[] for _ in range(sentences)]
+
+    def add(self, sentence: int, best: NBest, rows: Array) -> int:
+        features = best.features.astype(np.float32)
+        bits = np.hstack([features.view(np.uint32), rows.view(np.uint32)]).astype(np.uint64)
+        starts = np.arange(len(bits)) * bits.shape[1]
+        keys = hash_runs(bits.ravel(), starts, starts + bits.shape[1])
+        # A needless copy costs more than any other weight can repay, so such a translation could never win.
+        new = ~np.isin(keys, self._keys[sentence]) & (features[:, UNKNOWN] == features[0, UNKNOWN])
+        self._keys[sentence] = np.append(self._keys[sentence], keys[new])
+        self._parts[sentence].append((features[new], rows[new]))
+        return int(new.sum())
+
+    def pool(self) -> Pool:
+        features, rows = map(
+            np.concatenate, zip(*(part for parts in self._parts for part in parts), strict=True)
+        )
+        return Pool(
+            offsets_of(np.array([len(keys) for keys in self._keys])), np.ascontiguousarray(features.T), rows
+        )
+
+
+def _scaled(weights: Array, free: Array) -> Array:
+    """The same ranking of translations, from free weights whose sizes sum to 1."""
+    scaled = weights.copy()
+    scaled[free] /= np.abs(weights[free]).sum()
+    return scaled
+
+
+def optimise(pool: Pool, weights: Array, restarts: int, rng: np.random.Generator, threads: int) -> Array:
+    """Climb from the weights and from random points near them, and return the best end."""
+    free = np.delete(np.arange(len(weights)), UNKNOWN)
+    weights = _scaled(weights, free)
+
+    def attempt(job: tuple[int, np.random.Generator]) -> tuple[Array, float]:
+        start = weights.copy()
+        if job[0]:
+            start[free] += job[1].normal(0, 0.5 / len(free), len(free))
+        return climb(pool, start, free, job[1])
+
+    ends = ordered_map(attempt, enumerate(rng.spawn(1 + restarts)), threads)
+    return _scaled(max(ends, key=lambda end: end[1])[0], free)
+
+
+def tune(
+    decoder: Decoder,
+    sentences: Sequence[Sequence[str]],
+    references: Sequence[str],
+    iterations: int,
+    nbest: int,
+    restarts: int,
+    rng: np.random.Generator,
+    threads: int,
+) -> tuple[Array, list[float]]:
+    """Return the weights that decoded best, and the BLEU of each decoding, the first at the starting weights."""
+    batch = Batch(decoder.models, sentences)
+    scorer, lists = _Scorer(batch.words, references), _Lists(len(sentences))
+    tried, scores = [np.array(decoder.configuration.weights)], []
+    for iteration in range(iterations + 1):
+        firsts, new = [], 0
+        for sentence, best in enumerate(
+            decoder.search(batch, tried[-1], nbest if iteration < iterations else 1)
+        ):
+            rows = scorer(sentence, best)
+            firsts.append(rows[0])
+            new += lists.add(sentence, best, rows)
+        scores.append(float(bleu(np.sum(firsts, axis=0, keepdims=True))[0]))
+        note(f"tuning iteration {iteration}: BLEU {scores[-1]:.2f}, {new} new translations")
+        if iteration == iterations or (iteration and new < _FEW_NEW * nbest * len(sentences)):
+            break
+        tried.append(optimise(lists.pool(), tried[-1], restarts, rng, threads))
+    return tried[int(np.argmax(scores))], scores
+
+
+def tune_model(
+    model: Path,
+    source: Path,
+    reference: Path,
+    iterations: int,
+    nbest: int,
+    restarts: int,
+    seed: int,
+    run: int,
+    out: Path,
+    threads: int,
+) -> None:
+    configuration, languages = open_model(model)
+    tokens = tokenise_lines(Tokeniser(**languages["source"]), list(read_lines(source)), source)
+    sentences = [[token.lower() for token in sentence] for sentence in tokens]
+    rng = np.random.default_rng([seed, run])
+    weights, scores = tune(
+        Decoder(configuration, threads),
+        sentences,
+        list(read_lines(reference)),
+        iterations,
+        nbest,
+        restarts,
+        rng,
+        threads,
+    )
+    write_json(out, {"weights": weights.tolist(), "bleu": scores})

@@ -1,0 +1,61 @@
+"""Checking a config against the schema, and filling in its defaults."""
+
+import copy
+import difflib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError
+from jsonschema.validators import extend
+
+from adika.support.errors import AdikaError
+from adika.support.resources import read_resource
+
+Settings = dict[str, Any]
+
+
+@cache
+def _schema() -> Settings:
+    return read_resource("workflow/schemas/config.schema.yaml")
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """A message for a name that is not among the known ones."""
+    known = list(known)
+    close = difflib.get_close_matches(str(name), known, 1)
+    return f"unknown {kind} {name!r}; " + (
+        f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(known)}"
+    )
+
+
+def _explain(error: ValidationError) -> str:
+    place = ".".join(map(str, error.absolute_path))
+    message = error.message
+    if error.validator == "additionalProperties":
+        schema, given = error.schema, error.instance
+        assert isinstance(schema, Mapping) and isinstance(given, Mapping)
+        known = schema["properties"]
+        message = " ".join(unknown("key", key, known) for key in given if key not in known)
+    return f"{place}: {message}" if place else message
+
+
+def _filled(value: Any, schema: Settings) -> Any:
+    for key, part in schema.get("properties", {}).items():
+        if key in value or "default" in part:
+            value[key] = _filled(value.get(key, copy.deepcopy(part.get("default"))), part)
+    return value
+
+
+def defaults() -> Settings:
+    return _filled({}, _schema())
+
+
+def checked(config: Settings) -> Settings:
+    """The config with its defaults, or an error that names every fault."""
+    # JSON Schema takes 3.0 for an integer, and the stages would not.
+    checker = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
+    validator = extend(Draft202012Validator, type_checker=checker)(_schema())
+    if faults := sorted(map(_explain, validator.iter_errors(config))):
+        raise AdikaError("the config is not valid:" + "".join(f"\n  {fault}" for fault in faults))
+    return _filled(copy.deepcopy(config), _schema())

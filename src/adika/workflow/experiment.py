@@ -1,0 +1,101 @@
+"""A checked config, and the answers that rules need from it."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from adika.corpus.parts import Part
+from adika.support.digest import code_digest
+from adika.support.errors import AdikaError
+from adika.support.resources import read_resource
+from adika.workflow.config import Settings, checked, unknown
+from adika.workflow.stages import STAGES
+from adika.workflow.systems import System
+
+SIDES = ("source", "target")
+DEMO = "demo"
+# Folders and files of these names stand beside the systems' and the test sets' own.
+_RESERVED = {
+    "systems": {"common", "logs", "benchmarks", "report.html", "scores.tsv"},
+    "test": {"tune", "all", "train", "monolingual"},
+}
+
+
+def stage(name: str, /, **settings: Any) -> Callable[[Any], str]:
+    """A rule's one parameter: the stage's settings as JSON, with a digest of the code that it runs.
+
+    A setting may be a function of the rule's wildcards.
+    """
+    code = code_digest(STAGES[name].partition(":")[0])
+
+    def for_job(wildcards: Any) -> str:
+        values = {key: value(wildcards) if callable(value) else value for key, value in settings.items()}
+        return json.dumps({"stage": name, "code": code, "settings": values})
+
+    return for_job
+
+
+class Experiment:
+    def __init__(self, config: Settings) -> None:
+        self.config = config = checked(config)
+        for key, reserved in _RESERVED.items():
+            for name in reserved.intersection(config[key]):
+                raise AdikaError(f"{key}: the name {name!r} is reserved")
+        self.systems = {name: System.named(name, config) for name in config["systems"]}
+        self.baseline = "baseline" if "baseline" in self.systems else config["systems"][0]
+        self.runs = range(1, config["tuning"]["runs"] + 1)
+        self.sets = {"tune": config["tune"], **config["test"]}
+        self.monolingual_sides = [side for side in SIDES if config["monolingual"][side]]
+        for name, system in self.systems.items():
+            if system.deciphers and len(self.monolingual_sides) < len(SIDES):
+                raise AdikaError(f"the system {name} needs monolingual.source and monolingual.target")
+        languages = read_resource("resources/languages.yaml")
+        self.tokenisers = {side: languages.get(config["languages"][side], {}) for side in SIDES}
+        self.manifest = read_resource("resources/datasets.yaml")
+        groups = config["train"], *self.sets.values(), *config["monolingual"].values()
+        self._used = dict.fromkeys(part["dataset"] for parts in groups for part in parts if "dataset" in part)
+        for name in self._used.keys() - {DEMO, *self.manifest}:
+            raise AdikaError(unknown("data set", name, self.manifest))
+
+    def parts(self, parts: Sequence[Settings]) -> list[Settings]:
+        """The arguments of a `Part` for each of a config's parts."""
+        found = []
+        for part in parts:
+            own = {key: value for key, value in part.items() if key != "dataset"}
+            if name := part.get("dataset"):
+                found.append(
+                    {
+                        "name": name,
+                        "folder": f"data/{name}",
+                        **own,
+                        **self.manifest.get(name, {}).get("reading", {}),
+                    }
+                )
+            else:
+                found.append({"name": own.get("files") or own["source"], "folder": ".", **own})
+        return found
+
+    def inputs(self, parts: Sequence[Settings]) -> list[str]:
+        """What a rule that reads these parts depends on: a data set's folder, or the user's own files."""
+        paths = [f"data/{part['dataset']}" for part in parts if "dataset" in part]
+        for part in (Part(**own) for own in self.parts([part for part in parts if "dataset" not in part])):
+            paths += [
+                str(path)
+                for pattern in (part.source, part.target, part.files)
+                if pattern
+                for path in part.paths(pattern)
+            ]
+        return list(dict.fromkeys(paths))
+
+    def download_job(self, name: str) -> str:
+        """Like `stage`, with no digest of code: the data set's own digest fixes the result."""
+        settings = {"name": name, "mirrors": self.config["mirrors"], **self.manifest[name]["origin"]}
+        return json.dumps({"stage": "download", "settings": settings})
+
+    def texts(self, side: str) -> list[str]:
+        """The names of the prepared texts in one language."""
+        return ["train", "monolingual"] if side in self.monolingual_sides else ["train"]
+
+    def credits(self) -> dict[str, Settings]:
+        keys = "content", "credit", "terms"
+        return {name: {key: self.manifest[name][key] for key in keys} for name in self._used if name != DEMO}

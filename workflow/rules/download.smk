@@ -1,0 +1,36 @@
+rule download_dataset:
+    """Fetch a data set, which all experiments then share."""
+    output:
+        out=directory("data/{dataset}"),
+    log:
+        "data/logs/download_dataset/{dataset}.log",
+    benchmark:
+        "data/benchmarks/download_dataset/{dataset}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=lambda wildcards: experiment.download_job(wildcards.dataset),
+    shell:
+        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
+rule generate_demo:
+    """Make the demo's languages."""
+    output:
+        out=directory("data/demo"),
+    log:
+        "data/logs/generate_demo/demo.log",
+    benchmark:
+        "data/benchmarks/generate_demo/demo.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage("generate-demo", seed=1),
+    shell:
+        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"

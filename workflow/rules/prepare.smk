@@ -1,0 +1,102 @@
+rule prepare_set:
+    """Gather a tune or test set as raw text."""
+    input:
+        data=lambda wildcards: experiment.inputs(experiment.sets[wildcards.set]),
+    output:
+        source=f"{COMMON}/{{set}}.source",
+        target=f"{COMMON}/{{set}}.target",
+    log:
+        f"{OUT}/logs/prepare_set/{{set}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/prepare_set/{{set}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage("prepare-set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
+    shell:
+        "adika stage {params.job:q} --source {output.source:q} --target {output.target:q} "
+        "2>&1 | tee {log:q}"
+
+
+rule prepare_parallel:
+    """Tokenise and clean the training pairs."""
+    input:
+        data=lambda wildcards: experiment.inputs(settings["train"]),
+        held_source=held_out("source"),
+        held_target=held_out("target"),
+    output:
+        source=f"{COMMON}/train.source",
+        target=f"{COMMON}/train.target",
+        tally=f"{COMMON}/train.tally.tsv",
+    log:
+        f"{OUT}/logs/prepare_parallel/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/prepare_parallel/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage(
+            "prepare-parallel",
+            parts=experiment.parts(settings["train"]),
+            tokenisers=experiment.tokenisers,
+            **settings["clean"],
+        ),
+    shell:
+        "adika stage {params.job:q} --held-source {input.held_source:q} "
+        "--held-target {input.held_target:q} --source {output.source:q} --target {output.target:q} "
+        "--tally {output.tally:q} 2>&1 | tee {log:q}"
+
+
+rule prepare_monolingual:
+    """Tokenise and clean one language's untranslated text."""
+    input:
+        data=lambda wildcards: experiment.inputs(settings["monolingual"][wildcards.side]),
+        held=held_out("{side}"),
+    output:
+        out=f"{COMMON}/monolingual.{{side}}",
+        tally=f"{COMMON}/monolingual-{{side}}.tally.tsv",
+    log:
+        f"{OUT}/logs/prepare_monolingual/{{side}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/prepare_monolingual/{{side}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        job=stage(
+            "prepare-monolingual",
+            parts=lambda wildcards: experiment.parts(settings["monolingual"][wildcards.side]),
+            tokeniser=lambda wildcards: experiment.tokenisers[wildcards.side],
+        ),
+    shell:
+        "adika stage {params.job:q} --held {input.held:q} --out {output.out:q} --tally {output.tally:q} "
+        "2>&1 | tee {log:q}"
+
+
+rule learn_casing:
+    """Find each word's usual case."""
+    input:
+        texts=lambda wildcards: texts_of(wildcards.side),
+    output:
+        out=f"{COMMON}/casing.{{side}}.txt",
+    log:
+        f"{OUT}/logs/learn_casing/{{side}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/learn_casing/{{side}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage("learn-casing"),
+    shell:
+        "adika stage {params.job:q} --texts {input.texts:q} --out {output.out:q} 2>&1 | tee {log:q}"

@@ -1,0 +1,97 @@
+rule count_adjacent_bigrams:
+    """Count pairs of neighbouring words."""
+    input:
+        text=rules.prepare_monolingual.output.out,
+    output:
+        out=f"{COMMON}/bigrams/adjacent.{{side}}.npz",
+    log:
+        f"{OUT}/logs/count_adjacent_bigrams/{{side}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/count_adjacent_bigrams/{{side}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        job=stage("count-adjacent", vocabulary=settings["decipherment"]["vocabulary"]),
+    shell:
+        "adika stage {params.job:q} --text {input.text:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
+rule estimate_language_model:
+    """Estimate the one language model that all systems use."""
+    input:
+        texts=texts_of("target"),
+    output:
+        out=f"{COMMON}/lm.arpa.gz",
+        lm_index=directory(f"{COMMON}/lm.arpa.gz.index"),
+    log:
+        f"{OUT}/logs/estimate_language_model/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/estimate_language_model/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        mem_mb=2500,
+    params:
+        job=stage("estimate-lm", **settings["language_model"]),
+    shell:
+        "adika stage {params.job:q} --texts {input.texts:q} --out {output.out:q} --threads {threads} "
+        "2>&1 | tee {log:q}"
+
+
+rule train_system:
+    """Run a system's EM schedule, or read its links."""
+    input:
+        source=rules.prepare_parallel.output.source,
+        target=rules.prepare_parallel.output.target,
+        bigrams=lambda wildcards: expand(
+            rules.count_adjacent_bigrams.output.out, side=SIDES if system_of(wildcards).deciphers else []
+        ),
+        given_links=lambda wildcards: system_of(wildcards).links_file or [],
+    output:
+        links=f"{OUT}/{{system}}/links.txt",
+        lexicon=f"{OUT}/{{system}}/lexicon.tsv",
+        likelihoods=f"{OUT}/{{system}}/likelihoods.tsv",
+    log:
+        f"{OUT}/logs/train_system/{{system}}/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/train_system/{{system}}/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=2500,
+    params:
+        job=stage("train", recipe=lambda wildcards: system_of(wildcards).training),
+    shell:
+        "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
+        "--bigrams {input.bigrams:q} --given-links {input.given_links:q} --links {output.links:q} "
+        "--lexicon {output.lexicon:q} --likelihoods {output.likelihoods:q} --threads {threads} "
+        "2>&1 | tee {log:q}"
+
+
+rule extract_phrases:
+    """Make the phrase and reordering tables from a system's links."""
+    input:
+        source=rules.prepare_parallel.output.source,
+        target=rules.prepare_parallel.output.target,
+        links=rules.train_system.output.links,
+    output:
+        out=directory(f"{OUT}/{{system}}/phrases"),
+    log:
+        f"{OUT}/logs/extract_phrases/{{system}}/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/extract_phrases/{{system}}/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        mem_mb=2000,
+    params:
+        job=stage("extract-phrases", **settings["phrases"]),
+    shell:
+        "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
+        "--links {input.links:q} --out {output.out:q} --threads {threads} 2>&1 | tee {log:q}"

@@ -1,0 +1,112 @@
+rule assemble_model:
+    """Make a model folder at Moses' default weights."""
+    input:
+        phrases=rules.extract_phrases.output.out,
+        language_model=rules.estimate_language_model.output.out,
+        lm_index=rules.estimate_language_model.output.lm_index,
+        casing=f"{COMMON}/casing.target.txt",
+        lexicon=for_second_table(rules.train_system.output.lexicon),
+        source_casing=for_second_table(f"{COMMON}/casing.source.txt"),
+    output:
+        out=directory(f"{OUT}/{{system}}/untuned"),
+    log:
+        f"{OUT}/logs/assemble_model/{{system}}/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/assemble_model/{{system}}/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        job=stage(
+            "assemble",
+            deciphered=lambda wildcards: system_of(wildcards).second_table,
+            tokenisers=experiment.tokenisers,
+            order=settings["language_model"]["order"],
+            **settings["decoder"],
+        ),
+    shell:
+        "adika stage {params.job:q} --phrases {input.phrases:q} --language-model {input.language_model:q} "
+        "--casing {input.casing:q} --lexicon {input.lexicon:q} --source-casing {input.source_casing:q} "
+        "--out {output.out:q} 2>&1 | tee {log:q}"
+
+
+rule tune_weights:
+    """One run of MERT."""
+    input:
+        model=rules.assemble_model.output.out,
+        source=f"{COMMON}/tune.source",
+        reference=f"{COMMON}/tune.target",
+    output:
+        out=f"{OUT}/{{system}}/runs/{{run}}/weights.json",
+    log:
+        f"{OUT}/logs/tune_weights/{{system}}/{{run}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/tune_weights/{{system}}/{{run}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1500,
+    params:
+        job=stage(
+            "tune",
+            run=lambda wildcards: int(wildcards.run),
+            seed=settings["seed"],
+            **{key: value for key, value in settings["tuning"].items() if key != "runs"},
+        ),
+    shell:
+        "adika stage {params.job:q} --model {input.model:q} --source {input.source:q} "
+        "--reference {input.reference:q} --out {output.out:q} --threads {threads} 2>&1 | tee {log:q}"
+
+
+rule translate_sets:
+    """Translate the tune and test sets with one run's weights."""
+    input:
+        model=rules.assemble_model.output.out,
+        weights=rules.tune_weights.output.out,
+        sources=held_out("source"),
+    output:
+        outs=[f"{OUT}/{{system}}/runs/{{run}}/{name}.hyp" for name in experiment.sets],
+    log:
+        f"{OUT}/logs/translate_sets/{{system}}/{{run}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/translate_sets/{{system}}/{{run}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        mem_mb=1500,
+    params:
+        job=stage("translate-sets"),
+    shell:
+        "adika stage {params.job:q} --model {input.model:q} --weights {input.weights:q} "
+        "--sources {input.sources:q} --outs {output.outs:q} --threads {threads} 2>&1 | tee {log:q}"
+
+
+rule choose_run:
+    """Publish the translations and the model of the run with the median tune BLEU."""
+    input:
+        model=rules.assemble_model.output.out,
+        reference=f"{COMMON}/tune.target",
+        weights=expand(rules.tune_weights.output.out, run=experiment.runs, allow_missing=True),
+        hypotheses=run_hypotheses(["{system}"]),
+    output:
+        outs=[f"{OUT}/{{system}}/{name}.hyp" for name in experiment.sets],
+        out_model=directory(f"{OUT}/{{system}}/model"),
+    log:
+        f"{OUT}/logs/choose_run/{{system}}/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/choose_run/{{system}}/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage("choose-run"),
+    shell:
+        "adika stage {params.job:q} --model {input.model:q} --reference {input.reference:q} "
+        "--weights {input.weights:q} --hypotheses {input.hypotheses:q} --outs {output.outs:q} "
+        "--out-model {output.out_model:q} 2>&1 | tee {log:q}"

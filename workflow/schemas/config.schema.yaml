@@ -1,0 +1,276 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: An experiment. A key that is left out takes the default given here.
+type: object
+additionalProperties: false
+required: [experiment, languages, train, tune, test]
+properties:
+  experiment:
+    description: The name of the folder under results/.
+    $ref: "#/$defs/name"
+  seed:
+    description: The one seed. The same inputs and seed give the same outputs, on any number of threads.
+    type: integer
+    minimum: 0
+    default: 1
+  mirrors:
+    description: Folders of NAME.tar.xz to try before a data set's origin. One that is not there is passed over.
+    type: array
+    items: {type: string}
+    default: [../shared/corpora]
+  languages:
+    description: Language codes, which choose tokeniser settings from resources/languages.yaml.
+    type: object
+    additionalProperties: false
+    required: [source, target]
+    properties:
+      source: {type: string}
+      target: {type: string}
+
+  train:
+    description: The parallel text.
+    $ref: "#/$defs/parallel"
+  tune:
+    description: The pairs on which the decoder's weights are tuned.
+    $ref: "#/$defs/parallel"
+  test:
+    description: Test sets by name. The set `all` joins them in this order.
+    type: object
+    minProperties: 1
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/parallel"}
+  monolingual:
+    description: Untranslated text. Both sides are deciphered, and the target's also feeds the language model.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      source: {$ref: "#/$defs/monolingual", default: []}
+      target: {$ref: "#/$defs/monolingual", default: []}
+  clean:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      max_tokens:
+        description: A training pair with a longer side is dropped.
+        type: integer
+        minimum: 1
+        maximum: 2000
+        default: 80
+      max_ratio:
+        description: A training pair with one side more than this many times as long as the other is dropped.
+        type: number
+        minimum: 1
+        default: 9
+
+  systems:
+    description: >-
+      The systems to run, from resources/systems.yaml and `recipes`. They are compared with `baseline`, or
+      with the first where it is not listed.
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: {$ref: "#/$defs/name"}
+    default: [baseline, disjoint, joint]
+  recipes:
+    description: Systems of your own, by name.
+    type: object
+    default: {}
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        extends:
+          description: The system whose keys this one starts from.
+          type: string
+        schedule:
+          description: Phases of EM. The steps of a phase add their counts in each iteration.
+          type: array
+          minItems: 1
+          items:
+            type: object
+            additionalProperties: false
+            required: [steps, iterations]
+            properties:
+              steps: {enum: [[model1], [hmm], [decipher], [model1, decipher], [hmm, decipher]]}
+              iterations: {type: integer, minimum: 1}
+        links:
+          description: >-
+            `forward` draws links from t(source|target), and `reverse` from t(target|source). The others
+            train both and join their links.
+          enum: [forward, reverse, intersection, union, grow-diag, grow-diag-final, grow-diag-final-and]
+        links_file:
+          description: >-
+            Links to use in place of training, with a line for each line of
+            results/EXPERIMENT/common/train.source.
+          type: string
+        second_table:
+          description: Whether the decoder gets the system's lexicon as a second table.
+          type: boolean
+        alpha: {$ref: "#/$defs/alpha"}
+        null_probability: {$ref: "#/$defs/share"}
+        floor: {$ref: "#/$defs/share"}
+        top_k: {$ref: "#/$defs/count"}
+        max_count: {type: integer, minimum: 0}
+        candidates: {$ref: "#/$defs/count"}
+
+  alpha:
+    description: The mass of the monolingual counts in joint training, as a multiple of the parallel counts'.
+    $ref: "#/$defs/alpha"
+    default: 1
+  alignment:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      null_probability:
+        description: The HMM's probability of a link to NULL.
+        $ref: "#/$defs/share"
+        default: 0.2
+  decipherment:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      vocabulary:
+        description: Bigrams are kept among this many of each language's commonest words.
+        $ref: "#/$defs/count"
+        default: 20000
+      floor:
+        description: The share of t that is spread over all source words before the first decipherment step.
+        $ref: "#/$defs/share"
+        default: 0.1
+      top_k:
+        description: Counts kept one by one for a source word, besides its pairs in the parallel text.
+        $ref: "#/$defs/count"
+        default: 100
+      max_count:
+        description: The second table covers words that the parallel text has at most this many times.
+        type: integer
+        minimum: 0
+        default: 5
+      candidates:
+        description: Translations of a word in the second table. The lexicon holds at most 20.
+        $ref: "#/$defs/count"
+        default: 10
+  phrases:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      max_length:
+        description: The most words in a phrase.
+        type: integer
+        minimum: 1
+        maximum: 8
+        default: 7
+      good_turing:
+        description: Whether phrase counts are discounted.
+        type: boolean
+        default: true
+  language_model:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      order: {type: integer, minimum: 1, maximum: 9, default: 5}
+      prune:
+        description: >-
+          For each order, n-grams seen at most this often are left out. The last count holds for higher
+          orders too.
+        type: array
+        items: {type: integer, minimum: 0}
+        default: [0, 0, 1]
+  decoder:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      distortion_limit:
+        description: The longest jump between source phrases.
+        type: integer
+        minimum: 0
+        maximum: 50
+        default: 6
+      pop_limit:
+        description: Hypotheses made for each number of covered words.
+        type: integer
+        minimum: 1
+        maximum: 20000
+        default: 400
+      table_limit:
+        description: Translations of a phrase that are tried from each table.
+        $ref: "#/$defs/count"
+        default: 20
+  tuning:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      runs:
+        description: Tuning runs a system, each from its own seed.
+        $ref: "#/$defs/count"
+        default: 3
+      iterations:
+        description: The most rounds of decoding and optimising in a run. 0 keeps Moses' default weights.
+        type: integer
+        minimum: 0
+        default: 10
+      nbest:
+        description: Distinct translations listed for a sentence in each round.
+        type: integer
+        minimum: 1
+        maximum: 1000
+        default: 100
+      restarts:
+        description: Random starting points in each round, besides the current weights.
+        type: integer
+        minimum: 0
+        default: 5
+  resamples:
+    description: Bootstrap samples behind the intervals and p-values.
+    type: integer
+    minimum: 100
+    default: 2000
+
+$defs:
+  name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._-]*$"}
+  count: {type: integer, minimum: 1}
+  share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  alpha: {type: number, exclusiveMinimum: 0}
+  dataset:
+    description: A name from resources/datasets.yaml. Without it, patterns start at the working folder.
+    type: string
+  documents:
+    description: Which of the matching files to take, counting from 1 in name order.
+    enum: [all, odd, even]
+  lines:
+    description: Take only this many lines from the start.
+    $ref: "#/$defs/count"
+  parallel:
+    type: array
+    minItems: 1
+    items:
+      description: Line-aligned files. The matches of the two patterns are paired in name order.
+      type: object
+      additionalProperties: false
+      required: [source, target]
+      properties:
+        dataset: {$ref: "#/$defs/dataset"}
+        source: {type: string}
+        target: {type: string}
+        documents: {$ref: "#/$defs/documents"}
+        lines: {$ref: "#/$defs/lines"}
+  monolingual:
+    type: array
+    items:
+      description: Files of one sentence a line.
+      type: object
+      additionalProperties: false
+      required: [files]
+      properties:
+        dataset: {$ref: "#/$defs/dataset"}
+        files: {type: string}
+        documents: {$ref: "#/$defs/documents"}
+        lines: {$ref: "#/$defs/lines"}
