@@ -105,3 +105,5 @@ news-commentary:
     escaped: true
     rewrite:
       - {files: '*.en', pattern: 'n ''t\b', to: 'n''t'}
+      # Some apostrophes became double quotes.
+      - {files: '*.en', pattern: '(?<=\w) " (s|re) ', to: '''\1 '}

@@ -18,7 +18,7 @@ COMMON = f"{OUT}/common"
 ENVIRONMENT = "../../envs/adika.yaml"
 
 # Rules find the adika beside this Snakemake even when its environment is not activated.
-os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
 
 
 def any_of(names):

@@ -17,8 +17,7 @@ rule prepare_set:
     params:
         job=stage("prepare-set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
     shell:
-        "adika stage {params.job:q} --source {output.source:q} --target {output.target:q} "
-        "2>&1 | tee {log:q}"
+        "adika stage {params.job:q} --source {output.source:q} --target {output.target:q} " "2>&1 | tee {log:q}"
 
 
 rule prepare_parallel:

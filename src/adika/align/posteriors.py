@@ -125,9 +125,7 @@ def _backward(cell: Array, height: int, width: int, null: float, work: _Trellis)
 
 
 @inner
-def _hmm(
-    cell: Array, height: int, width: int, jumps: Array, null: float, work: _Trellis, sums: Sums
-) -> float:
+def _hmm(cell: Array, height: int, width: int, jumps: Array, null: float, work: _Trellis, sums: Sums) -> float:
     for place in range(2 * width):
         work.weight[place] = jumps[_bucket(place + 1 - width)]
     for p in range(width + 1):

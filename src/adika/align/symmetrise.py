@@ -48,9 +48,7 @@ def _add(matrix: Array, covered: Array, flags: int, most_covered: int) -> None:
 @kernel
 def _symmetrise(forward: Links, reverse: Links, method: int) -> Links:
     most = len(forward.source) + len(reverse.source)
-    joined = Links(
-        np.zeros(len(forward.offsets), np.int64), np.empty(most, np.int32), np.empty(most, np.int32)
-    )
+    joined = Links(np.zeros(len(forward.offsets), np.int64), np.empty(most, np.int32), np.empty(most, np.int32))
     size = 0
     for s in range(len(forward.offsets) - 1):
         height, width = 0, 0

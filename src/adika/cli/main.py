@@ -31,9 +31,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="adika")
 def main() -> None:
     """Word links, lexicons and translators from a little parallel text and much monolingual text.
@@ -51,14 +49,10 @@ def _print(lines: Iterable[str]) -> None:
 
 
 @main.command()
-@click.option(
-    "-i", "--input", "pairs", type=_FILE, help="Lines of 'source ||| target', or with a tab between."
-)
+@click.option("-i", "--input", "pairs", type=_FILE, help="Lines of 'source ||| target', or with a tab between.")
 @click.option("--source", type=_FILE, help="Source sentences, with --target in place of -i.")
 @click.option("--target", type=_FILE, help="Their translations, line for line.")
-@click.option(
-    "--system", default="baseline", show_default=True, help="baseline, one-direction, disjoint or joint."
-)
+@click.option("--system", default="baseline", show_default=True, help="baseline, one-direction, disjoint or joint.")
 @click.option("--source-mono", type=_FILE, help="Untranslated source text, for disjoint and joint.")
 @click.option("--target-mono", type=_FILE, help="Untranslated target text, for disjoint and joint.")
 @click.option(
@@ -68,9 +62,7 @@ def _print(lines: Iterable[str]) -> None:
     ),
     help="One direction's links, or a way to join both.  [default: the system's own]",
 )
-@click.option(
-    "--alpha", type=click.FloatRange(0, 1e6, min_open=True), help="The weight of monolingual text in joint."
-)
+@click.option("--alpha", type=click.FloatRange(0, 1e6, min_open=True), help="The weight of monolingual text in joint.")
 @_threads
 def align(
     pairs: Path | None,
@@ -96,7 +88,8 @@ def align(
     from adika.workflow.config import defaults
     from adika.workflow.systems import System
 
-    config = defaults() | ({"alpha": alpha} if alpha else {})
+    config = defaults()
+    config["alpha"] = alpha or config["alpha"]
     chosen = System.named(system, config)
     monolingual = [path for path in (source_mono, target_mono) if path]
     if chosen.deciphers and len(monolingual) < 2:
@@ -119,13 +112,9 @@ def align(
 @click.option("--source", type=_FILE, required=True, help="Tokenised source sentences.")
 @click.option("--target", type=_FILE, required=True, help="Their tokenised translations.")
 @click.option("--links", type=_FILE, required=True, help="Their i-j links, source first and from 0.")
-@click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write to."
-)
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write to.")
 @click.option("--good-turing", is_flag=True, help="Discount the counts of rare pairs.")
-@click.option(
-    "--max-length", type=click.IntRange(1, 8), default=7, show_default=True, help="Words in a phrase."
-)
+@click.option("--max-length", type=click.IntRange(1, 8), default=7, show_default=True, help="Words in a phrase.")
 @_threads
 def phrases(
     source: Path, target: Path, links: Path, out: Path, good_turing: bool, max_length: int, threads: int
@@ -144,9 +133,7 @@ def phrases(
 
 @main.command()
 @click.option("--order", type=click.IntRange(1, 9), default=5, show_default=True, help="The longest n-gram.")
-@click.option(
-    "--prune", metavar="COUNTS", default="", help="Drop n-grams seen at most this often, by order: 0,0,1."
-)
+@click.option("--prune", metavar="COUNTS", default="", help="Drop n-grams seen at most this often, by order: 0,0,1.")
 @_input
 @_threads
 def lm(order: int, prune: str, path: Path, threads: int) -> None:

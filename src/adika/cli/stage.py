@@ -24,7 +24,5 @@ def stage(job: str, flags: Sequence[str]) -> None:
         if name not in request["settings"]:
             many = parameter.annotation == Sequence[Path]
             kind = Path if many else parameter.annotation
-            parser.add_argument(
-                f"--{name.replace('_', '-')}", type=kind, nargs="*" if many else None, required=True
-            )
+            parser.add_argument(f"--{name.replace('_', '-')}", type=kind, nargs="*" if many else None, required=True)
     function(**request["settings"], **vars(parser.parse_args(flags)))

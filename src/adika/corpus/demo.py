@@ -70,6 +70,4 @@ def generate_demo(seed: int, out: Path) -> None:
             for name, sentences in {**bitexts, "monolingual": grammar.sentences(_MONOLINGUAL)}.items():
                 lines = (" ".join(map(spelling.__getitem__, words)).capitalize() + "." for words in sentences)
                 write_lines(folder / f"{name}.{side}", lines)
-        write_table(
-            folder / "key.tsv", ("f", "e"), zip(grammar.source.values(), grammar.target.values(), strict=True)
-        )
+        write_table(folder / "key.tsv", ("f", "e"), zip(grammar.source.values(), grammar.target.values(), strict=True))

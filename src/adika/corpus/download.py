@@ -17,9 +17,7 @@ from adika.support.progress import note
 def folder_digest(folder: Path) -> str:
     """The SHA-256 of what `sha256sum` prints for the folder's files in byte order."""
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-    listing = "".join(
-        f"{hashlib.sha256((folder / name).read_bytes()).hexdigest()}  {name}\n" for name in names
-    )
+    listing = "".join(f"{hashlib.sha256((folder / name).read_bytes()).hexdigest()}  {name}\n" for name in names)
     return hashlib.sha256(listing.encode()).hexdigest()
 
 
@@ -64,9 +62,7 @@ def download(
 ) -> None:
     """Fill `out` from the first place whose files have the right digest."""
     archives = [Path(mirror, f"{name}.tar.xz") for mirror in mirrors]
-    places: dict[str, Callable[[Path], None]] = {
-        str(archive): partial(_unpack, archive) for archive in archives
-    }
+    places: dict[str, Callable[[Path], None]] = {str(archive): partial(_unpack, archive) for archive in archives}
     places[f"{repository} at {commit[:12]}"] = partial(_check_out, repository, commit, paths)
     failures = []
     for place, fetch in places.items():

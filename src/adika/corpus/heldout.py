@@ -35,6 +35,4 @@ class HeldOut:
     def overlaps(self, tokens: Sequence[str]) -> bool:
         words = _words(tokens)
         known = self._known
-        return (
-            words in known or not known.isdisjoint(_runs(words)) or not known.isdisjoint(_sentences(tokens))
-        )
+        return words in known or not known.isdisjoint(_runs(words)) or not known.isdisjoint(_sentences(tokens))

@@ -14,7 +14,7 @@ class Level(NamedTuple):
 
     at: Array  # [tokens] the n-gram that starts at each token, or -1 where the sentence is too short
     start: Array  # [n-grams] a token at which each one starts
-    count: Array  # [n-grams]
+    frequency: Array  # [n-grams]
     prefix: Array  # [n-grams] its first n - 1 words, in the level before; 0 for single words
 
 

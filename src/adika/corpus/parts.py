@@ -67,6 +67,4 @@ class Part:
     def monolingual_lines(self) -> Iterator[str]:
         """The lines of all documents. In wrapped text a blank line ends each document."""
         ending = [""] if self.wrapped else []
-        return islice(
-            (line for path in self.paths(self.files) for line in self.read(path) + ending), self.lines
-        )
+        return islice((line for path in self.paths(self.files) for line in self.read(path) + ending), self.lines)

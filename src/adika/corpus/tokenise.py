@@ -16,9 +16,7 @@ _PLAIN = {
     "…": "...",
 }
 # Zero-width joiners are letters in some scripts, and stay.
-_ODD = regex.compile(
-    f"[{''.join(_PLAIN)}\\x00-\\x08\\x0e-\\x1f\\x7f-\\x9f\\xad\\u200b\\u200e\\u200f\\u2060\\ufeff]"
-)
+_ODD = regex.compile(f"[{''.join(_PLAIN)}\\x00-\\x08\\x0e-\\x1f\\x7f-\\x9f\\xad\\u200b\\u200e\\u200f\\u2060\\ufeff]")
 _LETTER = r"[\p{L}\p{M}\p{N}\u200c\u200d]"
 _SENTENCE_ENDS = {".", "!", "?", "..."}
 _CLOSERS = {*_SENTENCE_ENDS, ",", ";", ":", "%", ")", "]", "}"}

@@ -97,6 +97,4 @@ class ExactStep:
             row_rests.append(rows)
             column_rest += columns
         row_rest = np.concatenate(row_rests, dtype=float)
-        return Expectation(
-            Table(vstack(kept, "csr"), row_rest / (row_rest.sum() or 1), column_rest), log_likelihood
-        )
+        return Expectation(Table(vstack(kept, "csr"), row_rest / (row_rest.sum() or 1), column_rest), log_likelihood)

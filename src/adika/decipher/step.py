@@ -44,7 +44,7 @@ class Decipherment:
             raise AdikaError("nothing to decipher: each language needs monolingual text with pairs of words")
         self._rows, self._columns = _places(cipher.words, sources), _places(plain.words, targets)
         self._step = ExactStep(channels, keep[self._rows][:, self._columns], top_k, threads)
-        self._frequency = sum(counts.sum(axis=0) + counts.sum(axis=1) for counts, _ in channels)
+        self._frequency = np.sum([counts.sum(axis=0) + counts.sum(axis=1) for counts, _ in channels], axis=0)
         self.tokens = self._step.tokens
 
     def opened(self, table: Table, floor: float) -> Table:
@@ -58,9 +58,7 @@ class Decipherment:
         return table.scaled(1 - share).plus(Table(csr_array(table.sparse.shape), rows, share))
 
     def expect(self, table: Table) -> Expectation:
-        part = Table(
-            table.sparse[self._rows][:, self._columns], table.rows[self._rows], table.columns[self._columns]
-        )
+        part = Table(table.sparse[self._rows][:, self._columns], table.rows[self._rows], table.columns[self._columns])
         counts, log_likelihood = self._step.expect(part)
         entries = counts.sparse.tocoo()
         places = self._rows[entries.coords[0]], self._columns[entries.coords[1]]

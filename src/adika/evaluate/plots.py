@@ -61,9 +61,7 @@ def likelihood_plot(likelihoods: Mapping[str, Iterable[Mapping[str, str]]]) -> s
                     curves[int(row["step"] == DECIPHER)].append(point)
             for panel, points in curves.items():
                 style = "osD^v"[place % 5] + "-"
-                panels[panel].plot(
-                    *zip(*points, strict=True), style, color=f"C{place}", fillstyle="none", label=system
-                )
+                panels[panel].plot(*zip(*points, strict=True), style, color=f"C{place}", fillstyle="none", label=system)
         for axes, title in zip(panels, ("Parallel text", "Monolingual bigrams"), strict=True):
             axes.set(title=title, xlabel="Iteration", ylabel="Log likelihood a token")
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))

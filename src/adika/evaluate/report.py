@@ -34,7 +34,7 @@ def _samples(columns: Mapping[str, Path], rng: np.random.Generator) -> list[tupl
 
 def _stage_costs(folder: Path, systems: Sequence[str]) -> list[dict[str, Any]]:
     """Sum Snakemake's benchmark files, RULE/[SYSTEM/]JOB.tsv, by rule, in the order that the rules ran."""
-    jobs = defaultdict(list)
+    jobs: defaultdict[str, list[dict[str, str]]] = defaultdict(list)
     for path in sorted(folder.rglob("*.tsv"), key=lambda path: path.stat().st_mtime):
         rule, *system, _ = path.relative_to(folder).parts
         if set(system) <= set(systems):
@@ -44,9 +44,7 @@ def _stage_costs(folder: Path, systems: Sequence[str]) -> list[dict[str, Any]]:
             "rule": rule,
             "jobs": len(rows),
             "seconds": sum(float(row["s"]) for row in rows),
-            "megabytes": max(
-                (float(row["max_rss"]) for row in rows if row["max_rss"][0].isdigit()), default=0
-            ),
+            "megabytes": max((float(row["max_rss"]) for row in rows if row["max_rss"][0].isdigit()), default=0),
         }
         for rule, rows in jobs.items()
     ]
@@ -78,13 +76,9 @@ def write_report(
     samples = {}
     for place, name in list(enumerate(sets))[1:]:
         columns = {"(source)": sources[place], "(reference)": references[place]}
-        samples[name] = _samples(
-            columns | dict(zip(systems, hypotheses[place :: len(sets)], strict=True)), rng
-        )
+        samples[name] = _samples(columns | dict(zip(systems, hypotheses[place :: len(sets)], strict=True)), rng)
     runs = np.array(weights, object).reshape(len(systems), -1)
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     page = environment.from_string(template.read_text(encoding="utf-8")).render(
         experiment=experiment,
         systems=systems,
@@ -97,8 +91,7 @@ def write_report(
         comparison=comparison_plot(headline, details["baseline"]),
         likelihood=likelihood_plot(dict(zip(systems, map(read_table, likelihoods), strict=True))),
         tuning={
-            system: [read_json(path)["bleu"] for path in paths]
-            for system, paths in zip(systems, runs, strict=True)
+            system: [read_json(path)["bleu"] for path in paths] for system, paths in zip(systems, runs, strict=True)
         },
         words=read_json(words),
         samples=samples,

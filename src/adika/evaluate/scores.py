@@ -50,17 +50,13 @@ def score_systems(
     lines = [list(read_lines(path)) for path in references]
     edges = np.cumsum([0, *map(len, lines)])
     # Tune comes first, so the test sets are all that follows it.
-    spans = {name: slice(*edges[place : place + 2]) for place, name in enumerate(sets)} | {
-        ALL: slice(edges[1], None)
-    }
+    spans = {name: slice(*edges[place : place + 2]) for place, name in enumerate(sets)} | {ALL: slice(edges[1], None)}
     rows, signatures = [], {}
     for name in METRICS:
         metric = Metric(name, [line for reference in lines for line in reference])
         signatures[name] = metric.signature
         statistics = {
-            system: np.stack(
-                [metric.statistics([line for path in run for line in read_lines(path)]) for run in runs]
-            )
+            system: np.stack([metric.statistics([line for path in run for line in read_lines(path)]) for run in runs])
             for system, runs in zip(systems, files, strict=True)
         }
         for part, span in progress(spans.items(), name):
@@ -83,9 +79,7 @@ def score_systems(
                     row["gain"], row["p"] = estimate.value - base.value, p_value(estimate, base)
                     row["gain_low"], row["gain_high"] = interval(estimate.samples - base.samples)
                 rows.append(row)
-    write_json(
-        details, {"baseline": baseline, "resamples": resamples, "signatures": signatures, "scores": rows}
-    )
+    write_json(details, {"baseline": baseline, "resamples": resamples, "signatures": signatures, "scores": rows})
     table = (
         [
             row["system"],

@@ -56,9 +56,7 @@ def score_words(
 ) -> None:
     parallel = read_text(train).lowered()
     seen = dict(zip(parallel.words, parallel.counts.tolist(), strict=True))
-    stop_words = set(
-        [word for word in read_text(*target_texts).lowered().words if word.isalpha()][:_STOP_WORDS]
-    )
+    stop_words = set([word for word in read_text(*target_texts).lowered().words if word.isalpha()][:_STOP_WORDS])
     split_source, split_target = Tokeniser(**tokenisers["source"]), Tokeniser(**tokenisers["target"])
     pairs: dict[str, list[Pair]] = {
         name: [
@@ -94,9 +92,5 @@ def score_words(
         tokens = trials(pairs[ALL], seen, range(1))
         tried, right = Counter(word for word, _ in tokens if word in best), Counter(hits(tokens, best))
         surest = sorted(tried, key=lambda word: -best[word].direct)[:_LISTED]
-        examples[system] = [
-            (word, best[word].target, best[word].direct, tried[word], right[word]) for word in surest
-        ]
-    write_json(
-        out, {"unseen": unseen, "hits": rates, "examples": examples, "rare": _RARE, "stop_words": _STOP_WORDS}
-    )
+        examples[system] = [(word, best[word].target, best[word].direct, tried[word], right[word]) for word in surest]
+    write_json(out, {"unseen": unseen, "hits": rates, "examples": examples, "rare": _RARE, "stop_words": _STOP_WORDS})

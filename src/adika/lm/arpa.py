@@ -36,9 +36,7 @@ class Entries(NamedTuple):
 
 
 @kernel
-def _format(
-    spelling: Spelling, ids: Array, ngrams: Ngrams, length: int, top: bool, span: tuple[int, int]
-) -> Array:
+def _format(spelling: Spelling, ids: Array, ngrams: Ngrams, length: int, top: bool, span: tuple[int, int]) -> Array:
     size = 0
     for row in range(span[0], span[1]):
         for word in ids[ngrams.start[row] : ngrams.start[row] + length]:
@@ -54,9 +52,7 @@ def _format(
     return out[:at]
 
 
-def write_arpa(
-    out: BinaryIO, words: Sequence[str], ids: Array, model: Sequence[Ngrams], threads: int
-) -> None:
+def write_arpa(out: BinaryIO, words: Sequence[str], ids: Array, model: Sequence[Ngrams], threads: int) -> None:
     spelling = spell(words)
     sizes = "".join(f"ngram {length}={len(ngrams.start)}\n" for length, ngrams in enumerate(model, 1))
     out.write(f"\\data\\\n{sizes}".encode())

@@ -61,14 +61,14 @@ def estimate(text: Text, order: int, prune: Sequence[int] = ()) -> tuple[list[st
     model: list[Ngrams] = []
     for length in progress(range(1, order + 1), "n-grams"):
         above = next(levels, None)
-        adjusted = level.count.copy()
+        adjusted = level.frequency.copy()
         if above:
             suffix_above = level.at[above.start + 1]
             continuations = np.bincount(suffix_above, minlength=len(adjusted))
             adjusted = np.where(ids[level.start] == _BEGIN, adjusted, continuations)
         if length == 1:
             adjusted[[0, _BEGIN]] = 0
-        kept = level.count > thresholds[length - 1]
+        kept = level.frequency > thresholds[length - 1]
         mass = np.where(kept, adjusted - _discounts(adjusted, length)[np.minimum(adjusted, 3)], 0)
         total = np.maximum(np.bincount(level.prefix, adjusted, len(lower)), 1)
         backoff = 1 - np.bincount(level.prefix, mass, len(lower)) / total
@@ -87,9 +87,7 @@ def write_language_model(text: Text, order: int, prune: Sequence[int], out: Bina
     write_arpa(out, *estimate(text.respelled(escape), order, prune), threads)
 
 
-def build_language_model(
-    texts: Sequence[Path], order: int, prune: Sequence[int], out: Path, threads: int
-) -> None:
+def build_language_model(texts: Sequence[Path], order: int, prune: Sequence[int], out: Path, threads: int) -> None:
     """The workflow's model: of lowercased text, and indexed."""
     with create(out) as stream:
         write_language_model(read_text(*texts).lowered(), order, prune, stream, threads)

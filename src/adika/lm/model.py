@@ -9,7 +9,7 @@ from adika.lm.arpa import BEGIN, END, UNKNOWN, read_arpa
 from adika.support.arrays import find
 from adika.support.errors import AdikaError, FileError
 from adika.support.index import load_indexed
-from adika.support.jit import Array, inner, kernel
+from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import hash_words
 
 _ARC = np.dtype([("key", np.int64), ("score", np.float32), ("next", np.int32)])
@@ -34,12 +34,12 @@ class LanguageModel(NamedTuple):
 @inner
 def _slot(arcs: Array, state: int, word: int) -> int:
     """The slot that holds this arc, or the free one where it would go."""
-    key = (np.int64(state) << 32) | word
+    key = (wide(state) << 32) | word
     mixed = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
-    slot = np.int64((mixed * np.uint64(len(arcs))) >> np.uint64(32))
+    slot = wide((mixed * np.uint64(len(arcs))) >> np.uint64(32))
     while arcs[slot]["key"] != key and arcs[slot]["key"] != _FREE:
         slot = slot + 1 if slot + 1 < len(arcs) else 0
-    return int(slot)
+    return slot
 
 
 @inner
@@ -79,7 +79,7 @@ def score_phrases(model: LanguageModel, words: Array, offsets: Array) -> Array:
     """The log probability of each run of word numbers, with no history before it."""
     scores = np.empty(len(offsets) - 1)
     for phrase in range(len(scores)):
-        scores[phrase] = advance_over(model, np.int64(EMPTY), words, offsets[phrase], offsets[phrase + 1])[0]
+        scores[phrase] = advance_over(model, wide(EMPTY), words, offsets[phrase], offsets[phrase + 1])[0]
     return scores
 
 
@@ -87,7 +87,7 @@ def score_phrases(model: LanguageModel, words: Array, offsets: Array) -> Array:
 def _insert(model: LanguageModel, words: Array, scores: Array, first_state: int, continued: Array) -> int:
     """Add n-grams [n, length] as states from `first_state` on. Return a row whose context is missing, or -1."""
     for row in range(len(words)):
-        context = np.int64(words[row, 0] + 1)
+        context = wide(words[row, 0] + 1)
         for word in words[row, 1:-1]:
             arc = model.arcs[_slot(model.arcs, context, word)]
             if arc["key"] == _FREE:

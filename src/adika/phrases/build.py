@@ -42,8 +42,7 @@ def write_tables(bitext: Bitext, links: Links, longest: int, discount: bool, out
     # All four files appear together, at the end.
     with ExitStack() as stack:
         phrases, reordering, f2e, e2f = (
-            stack.enter_context(create(out / name))
-            for name in (PHRASE_TABLE, REORDERING_TABLE, "lex.f2e", "lex.e2f")
+            stack.enter_context(create(out / name)) for name in (PHRASE_TABLE, REORDERING_TABLE, "lex.f2e", "lex.e2f")
         )
         f2e.writelines(f"{line}\n".encode() for line in lex_lines(direct, source.words, target.words))
         e2f.writelines(f"{line}\n".encode() for line in lex_lines(inverse, target.words, source.words))

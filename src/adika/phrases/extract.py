@@ -40,9 +40,7 @@ def _inner_links(linked: Array, first_e: int, last_e: int, first_f: int, last_f:
 
 
 @inner
-def _sentence(
-    linked: Array, reach: Array, longest: int, origin: tuple[int, int], out: Array, size: int
-) -> int:
+def _sentence(linked: Array, reach: Array, longest: int, origin: tuple[int, int], out: Array, size: int) -> int:
     """Append one pair's instances to `out`, as far as it has room, and return the new count.
 
     `linked` is the [target, source] matrix with a border, in which the two outer corners count as links.

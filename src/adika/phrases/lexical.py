@@ -42,9 +42,7 @@ def word_table(bitext: Bitext, links: Links) -> WordTable:
 
 def lex_lines(table: WordTable, given: Sequence[str], words: Sequence[str]) -> Iterator[str]:
     """`word given w(word|given)`. The word NULL is escaped, since NULL stands for no word."""
-    given, words = (
-        [*("&#78;ULL" if word == "NULL" else word for word in side), "NULL"] for side in (given, words)
-    )
+    given, words = ([*("&#78;ULL" if word == "NULL" else word for word in side), "NULL"] for side in (given, words))
     columns = rows_of(table.starts).tolist(), table.words.tolist(), table.probabilities.tolist()
     return (f"{words[word]} {given[row]} {p:.{_DECIMALS}f}" for row, word, p in zip(*columns, strict=True))
 

@@ -104,13 +104,9 @@ def _put_score(out: Array, at: int, score: float) -> int:
 @inner
 def _put_pair(out: Array, at: int, source: Side, target: Side, instances: Array) -> int:
     first = instances[0]
-    at = _put_bars(
-        out, put_words(out, at, source.spelling, source.ids, first["source"], first["source_length"])
-    )
+    at = _put_bars(out, put_words(out, at, source.spelling, source.ids, first["source"], first["source_length"]))
     at = put_byte(out, at, BLANK)
-    return _put_bars(
-        out, put_words(out, at, target.spelling, target.ids, first["target"], first["target_length"])
-    )
+    return _put_bars(out, put_words(out, at, target.spelling, target.ids, first["target"], first["target_length"]))
 
 
 @inner

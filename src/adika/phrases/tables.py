@@ -75,9 +75,7 @@ def read_phrase_table(path: Path, features: int) -> PhraseTable:
     for fields, first, middle, last, scores in _read_rows(path, features):
         targets = ranges(middle + 1, last - middle - 1)
         _, examples, inverse = np.unique(fields.hashes[targets], return_index=True, return_inverse=True)
-        words = np.array(
-            [number.setdefault(fields.text(field), len(number)) for field in targets[examples]], np.int32
-        )
+        words = np.array([number.setdefault(fields.text(field), len(number)) for field in targets[examples]], np.int32)
         hashes = hash_runs(fields.hashes, first, middle), hash_runs(fields.hashes, first, last)
         pieces.append((*hashes, scores, last - middle - 1, words[inverse]))
         longest = max(longest, (middle - first).max(initial=0))
@@ -98,9 +96,7 @@ def read_phrase_table(path: Path, features: int) -> PhraseTable:
 
 def read_reordering_table(path: Path) -> ReorderingTable:
     pieces = [(np.empty(0, np.uint64), np.empty((0, 6), np.float32))]
-    pieces += [
-        (hash_runs(rows.fields.hashes, rows.first, rows.last), rows.scores) for rows in _read_rows(path, 6)
-    ]
+    pieces += [(hash_runs(rows.fields.hashes, rows.first, rows.last), rows.scores) for rows in _read_rows(path, 6)]
     pairs, scores = map(np.concatenate, zip(*pieces, strict=True))
     order = np.argsort(pairs, kind="stable")
     return ReorderingTable(pairs[order], scores[order])

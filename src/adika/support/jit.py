@@ -4,11 +4,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 import numpy.typing as npt
 
 from adika.support.digest import code_digest
 
 Array = npt.NDArray[Any]
+# Widens an integer inside a kernel, where int() would keep its width. A helper is compiled again for each width.
+wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Sums may be reordered to vectorise. Infinities and NaN keep their meaning.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}

@@ -8,7 +8,7 @@ import numpy as np
 
 from adika.support.errors import FileError
 from adika.support.files import read_blocks
-from adika.support.jit import Array, inner, kernel
+from adika.support.jit import Array, inner, kernel, wide
 
 
 class Fields(NamedTuple):
@@ -103,7 +103,7 @@ def _decimal(data: Array, at: int, end: int) -> float:
             exponent -= fraction
         at += 1
     if end - at == 4 and data[at] == 101 and data[at + 1] == 45:
-        tens, units = np.int64(data[at + 2]) - 48, np.int64(data[at + 3]) - 48
+        tens, units = wide(data[at + 2]) - 48, wide(data[at + 3]) - 48
         if 0 <= tens <= 9 and 0 <= units <= 9:
             exponent -= 10 * tens + units
             at = end

@@ -48,9 +48,7 @@ def _train_direction(
     threads: int,
 ) -> Trained:
     """Learn t(source word | target word). Links are drawn after the last phase that reads the bitext."""
-    sources, targets = (
-        _vocabulary(bitext[side].words, bigrams[side].words if bigrams else []) for side in (0, 1)
-    )
+    sources, targets = (_vocabulary(bitext[side].words, bigrams[side].words if bigrams else []) for side in (0, 1))
     shape = len(sources), len(targets) + 1
     text = ParallelText(bitext, shape, threads)
     aligners = {"model1": Model1(text), "hmm": Hmm(text, recipe.null_probability)}
@@ -65,16 +63,12 @@ def _train_direction(
             steps[phase.aligner] = aligners[phase.aligner], 1
         if DECIPHER in phase.steps:
             if not decipherment:
-                decipherment = Decipherment(
-                    bigrams[0], bigrams[1], sources, targets, text.pairs, recipe.top_k, threads
-                )
+                decipherment = Decipherment(bigrams[0], bigrams[1], sources, targets, text.pairs, recipe.top_k, threads)
                 table = decipherment.opened(table, recipe.floor)
             weight = recipe.alpha * text.tokens / decipherment.tokens if phase.aligner else 1
             steps[DECIPHER] = decipherment, weight
         done = sum(earlier.iterations for earlier in schedule[:place])
-        for number in progress(
-            range(done + 1, done + phase.iterations + 1), f"{direction} {' + '.join(steps)}"
-        ):
+        for number in progress(range(done + 1, done + phase.iterations + 1), f"{direction} {' + '.join(steps)}"):
             table, expected, logs = iterate(table, steps)
             for name, (step, weight) in steps.items():
                 likelihoods.append(Likelihood(direction, number, name, weight, step.tokens, logs[name]))
@@ -97,9 +91,7 @@ def train(bitext: Bitext, bigrams: Sequence[Bigrams], recipe: Recipe, threads: i
             schedule = schedule[:-1]
     reverse = _train_direction("reverse", bitext.reversed(), bigrams[::-1], recipe, schedule, threads)
     if recipe.links == "reverse":
-        return Trained(
-            reverse.links.reversed(), [counts.reversed() for counts in reverse.counts], reverse.likelihoods
-        )
+        return Trained(reverse.links.reversed(), [counts.reversed() for counts in reverse.counts], reverse.likelihoods)
     links = symmetrise(forward.links, reverse.links.reversed(), recipe.links)
     return Trained(links, forward.counts, forward.likelihoods + reverse.likelihoods)
 

@@ -27,9 +27,7 @@ def _is_word(token: str) -> bool:
     return token[0].isalpha() and not any(map(str.isdigit, token))
 
 
-def second_table(
-    lexicon: Iterable[Entry], names: Collection[str], max_count: int, candidates: int
-) -> Iterator[str]:
+def second_table(lexicon: Iterable[Entry], names: Collection[str], max_count: int, candidates: int) -> Iterator[str]:
     """Phrase table lines for words that are rare in the parallel text or absent from it.
 
     Names and numbers get none, so the decoder copies those it does not know. Any other unseen word gets an
@@ -80,8 +78,6 @@ def assemble_model(
             write_index(table.path, read_phrase_table(table.path, table.features))
         reordering = folder / REORDERING_TABLE
         write_index(reordering, read_reordering_table(reordering))
-        configuration = Configuration(
-            tables, reordering, language_model, order, weights, distortion_limit, pop_limit
-        )
+        configuration = Configuration(tables, reordering, language_model, order, weights, distortion_limit, pop_limit)
         write_configuration(folder / CONFIGURATION, configuration)
         write_json(folder / MANIFEST, {"format": FORMAT, "tokenisers": tokenisers})

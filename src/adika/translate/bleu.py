@@ -47,10 +47,7 @@ def statistics(words: Array, offsets: Array, reference: Array) -> Array:
             matched = 0
             for j in range(len(reference)):
                 n = 0
-                while (
-                    n < min(ORDER, len(hypothesis) - i, len(reference) - j)
-                    and hypothesis[i + n] == reference[j + n]
-                ):
+                while n < min(ORDER, len(hypothesis) - i, len(reference) - j) and hypothesis[i + n] == reference[j + n]:
                     if not (matched | used[j]) & 1 << n:
                         matched |= 1 << n
                         used[j] |= 1 << n

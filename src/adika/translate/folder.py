@@ -20,9 +20,7 @@ def open_model(folder: Path) -> tuple[Configuration, dict[str, Any]]:
         raise AdikaError(f"{folder} is not a model folder: it has no {MANIFEST}")
     match read_json(path):
         case {"format": int(version)} if version > FORMAT:
-            raise AdikaError(
-                f"{folder} has format {version}, and this adika reads up to {FORMAT}; upgrade adika"
-            )
+            raise AdikaError(f"{folder} has format {version}, and this adika reads up to {FORMAT}; upgrade adika")
         case {"format": int(), "tokenisers": {"source": dict(), "target": dict()} as tokenisers}:
             return read_configuration(folder / CONFIGURATION), tokenisers
     raise AdikaError(f"{path} is damaged: it should give a format and two tokenisers")
@@ -35,7 +33,5 @@ def with_weights(configuration: Configuration, weights: Path) -> Configuration:
 def copy_with_weights(model: Path, weights: Path, out: Path) -> None:
     """Make a model folder that shares its large files with another, and has a tuning run's weights."""
     with staged(out) as folder:
-        shutil.copytree(
-            model, folder, copy_function=share, ignore=shutil.ignore_patterns(CONFIGURATION, ".*")
-        )
+        shutil.copytree(model, folder, copy_function=share, ignore=shutil.ignore_patterns(CONFIGURATION, ".*"))
         write_configuration(folder / CONFIGURATION, with_weights(open_model(model)[0], weights))

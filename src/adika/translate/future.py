@@ -31,9 +31,7 @@ def future_scores(spans: Array, options: Options, limit: int) -> Future:
                 best = options.estimate[options.first[phrase]]
                 tails[start] = max(tails[start], best + tails[start + length])
                 for whole in range(length, limit + 1):
-                    holes[start, whole] = max(
-                        holes[start, whole], best + holes[start + length, whole - length]
-                    )
+                    holes[start, whole] = max(holes[start, whole], best + holes[start + length, whole - length])
     return Future(holes, tails)
 
 

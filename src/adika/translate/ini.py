@@ -129,9 +129,7 @@ def _features(lines: list[_Line]) -> dict[str, _Feature]:
     for line in lines:
         kind, *words = line.text.split()
         if kind != _TABLE and kind not in _PLACES:
-            raise line.error(
-                f"the feature {kind} is not supported; these are: {', '.join([_TABLE, *_PLACES])}"
-            )
+            raise line.error(f"the feature {kind} is not supported; these are: {', '.join([_TABLE, *_PLACES])}")
         earlier = sum(feature.kind == kind for feature in features.values())
         if earlier and kind != _TABLE:
             raise line.error(f"a second {kind} is not supported")
@@ -166,13 +164,9 @@ def _weights(lines: list[_Line], features: dict[str, _Feature]) -> dict[str, tup
 def _check_mapping(path: Path, lines: list[_Line], tables: int) -> None:
     for place, line in enumerate(lines):
         if line.text != f"{place} T {place}" and (place or line.text != "T 0"):
-            raise line.error(
-                f"[mapping] supports only a path for each table, so expected '{place} T {place}'"
-            )
+            raise line.error(f"[mapping] supports only a path for each table, so expected '{place} T {place}'")
     if max(len(lines), 1) != tables:
-        raise AdikaError(
-            f"{path}: [mapping] has {len(lines)} paths, and [feature] has {tables} phrase tables"
-        )
+        raise AdikaError(f"{path}: [mapping] has {len(lines)} paths, and [feature] has {tables} phrase tables")
 
 
 def _setting(sections: dict[str, list[_Line]], name: str, least: int, most: int) -> int | None:
@@ -200,9 +194,7 @@ def read_configuration(path: Path) -> Configuration:
         # Moses needs no weight for the unknown word penalty, which it does not tune.
         line, values = given.get(name, (feature.line, [1.0] * (feature.kind == "UnknownWordPenalty")))
         if len(values) != place.stop - place.start:
-            raise line.error(
-                f"{name} needs {place.stop - place.start} weights under [weight], and has {len(values)}"
-            )
+            raise line.error(f"{name} needs {place.stop - place.start} weights under [weight], and has {len(values)}")
         weights[place] = values
     by_kind = {feature.kind: feature for feature in features.values()}
     for kind in (_TABLE, "KENLM"):
@@ -250,18 +242,12 @@ def write_configuration(path: Path, configuration: Configuration) -> None:
         "search-algorithm": [1],
         "cube-pruning-pop-limit": [configuration.pop_limit],
         "feature": [line for _, line, _ in features],
-        "weight": [
-            f"{name}= {' '.join(map(repr, configuration.weights[place]))}" for name, _, place in features
-        ],
+        "weight": [f"{name}= {' '.join(map(repr, configuration.weights[place]))}" for name, _, place in features],
     }
-    write_lines(
-        path, ("".join(f"{line}\n" for line in [f"[{name}]", *lines]) for name, lines in sections.items())
-    )
+    write_lines(path, ("".join(f"{line}\n" for line in [f"[{name}]", *lines]) for name, lines in sections.items()))
 
 
 def label_features(configuration: Configuration, values: Array) -> str:
     """Feature values as Moses' n-best lists give them."""
     features = _feature_lines(configuration)
-    return " ".join(
-        f"{name}= {' '.join(f'{value:g}' for value in values[place])}" for name, _, place in features
-    )
+    return " ".join(f"{name}= {' '.join(f'{value:g}' for value in values[place])}" for name, _, place in features)

@@ -86,13 +86,7 @@ def line_search(pool: Pool, heights: Array, slopes: Array) -> tuple[float, float
         high = steps[changes[place]] if place < len(changes) else np.inf
         # Crossings that differ only by rounding are one crossing.
         if high - low > 1e-7:
-            step = (
-                high - _OVERSHOOT
-                if low == -np.inf
-                else low + _OVERSHOOT
-                if high == np.inf
-                else (low + high) / 2
-            )
+            step = high - _OVERSHOOT if low == -np.inf else low + _OVERSHOOT if high == np.inf else (low + high) / 2
             step = step if len(changes) else 0.0
             score = bleu_of(total)
             if score > best or (score == best and abs(step) < abs(best_step)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.lm.model import LanguageModel, advance_over, sentence_end, sentence_start
-from adika.support.jit import Array, inner, kernel
+from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import chain
 from adika.translate.features import DISTORTION, LM, REORDERING, TABLES
 from adika.translate.heap import ENTRY, pop, push
@@ -71,7 +71,7 @@ def _describe(
 ) -> None:
     """Write the words and the feature values of one path."""
     features, at = out.features[row], out.offsets[row]
-    before, state = hypotheses[0], np.int64(sentence_start(model))
+    before, state = hypotheses[0], wide(sentence_start(model))
     for place in range(len(steps) - 1, -1, -1):
         step = hypotheses[steps[place]]
         option = step["option"]
@@ -128,7 +128,7 @@ def best_translations(
         waiting -= 1
         counts[found] = _trace(hypotheses, goal, paths, path, turns, steps[found])
         keys[found], length = _spelling(hypotheses, steps[found, : counts[found]], options, details)
-        score, turn = paths[path]["score"], np.int64(paths[path]["turn"])
+        score, turn = paths[path]["score"], wide(paths[path]["turn"])
         if not (keys[:found] == keys[found]).any():
             scores[found], offsets[found + 1] = score, offsets[found] + length
             found += 1
@@ -137,9 +137,7 @@ def best_translations(
             turn = hypotheses[turn]["previous"]
             made = _branch(hypotheses, paths, made, path, score, turn)
     words, copied_from = np.empty(offsets[found], np.int32), np.empty(offsets[found], np.int32)
-    out = NBest(
-        scores[:found], np.zeros((found, details.features.shape[1])), offsets[: found + 1], words, copied_from
-    )
+    out = NBest(scores[:found], np.zeros((found, details.features.shape[1])), offsets[: found + 1], words, copied_from)
     for row in range(found):
         _describe(hypotheses, steps[row, : counts[row]], options, details, model, out, row)
     return out

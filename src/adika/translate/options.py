@@ -75,9 +75,7 @@ def _table_entries(models: Models, origin: int, table: PhraseTable, phrases: Arr
     features[:, models.columns[origin] : models.columns[origin + 1]] = table.scores[rows]
     lengths = table.word_offsets[rows + 1] - table.word_offsets[rows]
     words = table.words[ranges(table.word_offsets[rows], lengths)] + models.first_words[origin]
-    return _Entries(
-        np.repeat(known, counts), np.full(len(rows), origin), features, lengths, words, table.pairs[rows]
-    )
+    return _Entries(np.repeat(known, counts), np.full(len(rows), origin), features, lengths, words, table.pairs[rows])
 
 
 def _copies(models: Models, phrases: Array) -> _Entries:
@@ -86,9 +84,7 @@ def _copies(models: Models, phrases: Array) -> _Entries:
     features[:, UNKNOWN] = UNKNOWN_SCORE
     ones = np.ones(len(phrases), np.int64)
     words = len(models.words) + np.arange(len(phrases))
-    return _Entries(
-        phrases, ones * len(models.tables), features, ones, words, np.zeros(len(phrases), np.uint64)
-    )
+    return _Entries(phrases, ones * len(models.tables), features, ones, words, np.zeros(len(phrases), np.uint64))
 
 
 class Batch:
@@ -102,9 +98,7 @@ class Batch:
         longest = max(int(table.longest[0]) for table in models.tables)
         room = np.repeat(self.offsets[1:], np.diff(self.offsets)) - np.arange(len(tokens))
         starts, extra = np.nonzero(np.arange(longest) < room[:, None])
-        phrases, numbers = np.unique(
-            hash_runs(token_hashes, starts.copy(), starts + extra + 1), return_inverse=True
-        )
+        phrases, numbers = np.unique(hash_runs(token_hashes, starts.copy(), starts + extra + 1), return_inverse=True)
         # spans[token, length - 1] is the phrase that starts there, or -1 past the sentence's end.
         self.spans = np.full((len(tokens), longest), -1, np.int64)
         self.spans[starts, extra] = numbers
@@ -122,10 +116,7 @@ class Batch:
         self._lm_words = word_numbers(models.language_model, hashes)[entries.words]
         self._word_offsets = offsets_of(entries.lengths)
         self._lm_scores = score_phrases(models.language_model, self._lm_words, self._word_offsets)
-        same = (
-            hash_runs(self._hashes, self._word_offsets[:-1], self._word_offsets[1:])
-            == phrases[entries.phrase]
-        )
+        same = hash_runs(self._hashes, self._word_offsets[:-1], self._word_offsets[1:]) == phrases[entries.phrase]
         self._copied = same & (entries.lengths == 1) & (entries.origin > 0)
 
     def options(self, weights: Array) -> tuple[Options, Details]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from adika.lm.model import LanguageModel, advance_over, sentence_end, sentence_start
 from adika.phrases.extract import DISCONTINUOUS, MONOTONE, SWAP
-from adika.support.jit import Array, inner, kernel
+from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import chain
 from adika.translate.future import Future, cover, future_scores, is_free, remaining
 from adika.translate.heap import ENTRY, pop, push
@@ -81,16 +81,14 @@ def _offer(problem: _Problem, stacks: _Stacks, cells: Array, number: int, last: 
     options, cell = problem.options, cells[number]
     before, option = stacks.hypotheses[stacks.winners[cell["row"]]], cell["option"]
     words = options.word_offsets[option], options.word_offsets[option + 1]
-    fluency, state = advance_over(problem.model, np.int64(before["state"]), options.words, words[0], words[1])
+    fluency, state = advance_over(problem.model, wide(before["state"]), options.words, words[0], words[1])
     if last:
         fluency += sentence_end(problem.model, state)
     turn = orientation(before["start"], before["end"], cell["start"], cell["end"])
     score = before["score"] + options.score[option] + options.reordering[option, turn]
     if before["option"] != NONE:
         score += options.reordering[before["option"], 3 + turn]
-    score += problem.search.lm_weight * fluency - problem.search.distortion_weight * abs(
-        cell["start"] - before["end"]
-    )
+    score += problem.search.lm_weight * fluency - problem.search.distortion_weight * abs(cell["start"] - before["end"])
     cell["score"], cell["state"] = score, state
     return score + cell["future"]
 
@@ -108,7 +106,7 @@ def _corners(problem: _Problem, stacks: _Stacks, covered: int, cells: Array) -> 
         if not stacks.opens_group[row]:
             continue
         before = stacks.hypotheses[stacks.winners[row]]
-        gap, mask, length = np.int64(before["gap"]), before["mask"], covered - before["covered"]
+        gap, mask, length = wide(before["gap"]), before["mask"], covered - before["covered"]
         # A phrase past the gap must end within a jump of it, or the gap could never be filled.
         latest = min(max(gap, gap + limit - length), before["end"] + limit, size - length)
         for start in range(max(gap, before["end"] - limit), latest + 1):
@@ -126,9 +124,7 @@ def _corners(problem: _Problem, stacks: _Stacks, covered: int, cells: Array) -> 
 @inner
 def _group_key(hypotheses: Array, number: int) -> np.uint64:
     made = hypotheses[number]
-    return chain(
-        chain(np.uint64(made["end"]), np.uint64(made["gap"]) << np.uint64(32)), np.uint64(made["mask"])
-    )
+    return chain(chain(np.uint64(made["end"]), np.uint64(made["gap"]) << np.uint64(32)), np.uint64(made["mask"]))
 
 
 @inner
@@ -142,7 +138,7 @@ def _recombine(options: Options, stacks: _Stacks, number: int, last: bool) -> No
         swappable = made["start"] > made["gap"] and is_free(made["gap"], made["mask"], made["start"] - 1, 1)
         context = np.uint64(made["state"]) << np.uint64(32) | np.uint64(made["start"] if swappable else 0)
         key = chain(chain(_group_key(hypotheses, number), context), options.outlook[made["option"]])
-    slot = np.int64(key & np.uint64(len(stacks.keys) - 1))
+    slot = wide(key & np.uint64(len(stacks.keys) - 1))
     while stacks.heads[slot] != NONE and stacks.keys[slot] != key:
         slot = (slot + 1) & (len(stacks.keys) - 1)
     better, worse = NONE, stacks.heads[slot]
@@ -172,9 +168,7 @@ def _fill(problem: _Problem, stacks: _Stacks, covered: int, cells: Array, heap: 
         waiting -= 1
         new, previous = stacks.hypotheses[made], stacks.winners[cell["row"]]
         before = stacks.hypotheses[previous]
-        new["gap"], new["mask"] = cover(
-            np.int64(before["gap"]), before["mask"], cell["start"], cell["end"] - cell["start"]
-        )
+        new["gap"], new["mask"] = cover(wide(before["gap"]), before["mask"], cell["start"], cell["end"] - cell["start"])
         new["score"], new["state"], new["option"] = cell["score"], cell["state"], cell["option"]
         new["start"], new["end"], new["previous"], new["covered"] = (
             cell["start"],
@@ -210,7 +204,7 @@ def _close(stacks: _Stacks, covered: int) -> int:
     # The high bits name the group and the low ones the rank by score.
     keys = np.empty(len(heads), np.int64)
     for rank in range(len(heads)):
-        keys[rank] = np.int64(_group_key(stacks.hypotheses, heads[rank])) << 20 | rank
+        keys[rank] = wide(_group_key(stacks.hypotheses, heads[rank])) << 20 | rank
     keys.sort()
     first, groups = stacks.first_winner[covered], 0
     for place in range(len(heads)):
@@ -222,9 +216,7 @@ def _close(stacks: _Stacks, covered: int) -> int:
 
 
 @kernel
-def search_sentence(
-    spans: Array, options: Options, model: LanguageModel, search: Search
-) -> tuple[Array, int]:
+def search_sentence(spans: Array, options: Options, model: LanguageModel, search: Search) -> tuple[Array, int]:
     """Return all hypotheses made, and the best complete one. spans[start, length - 1] is a phrase's number."""
     size, longest = spans.shape
     problem = _Problem(spans, options, model, future_scores(spans, options, search.distortion_limit), search)
@@ -244,14 +236,11 @@ def search_sentence(
     root["start"] = root["option"] = root["previous"] = root["rival"] = NONE
     root["state"] = sentence_start(model)
     if not size:
-        root["score"] = search.lm_weight * sentence_end(model, np.int64(root["state"]))
+        root["score"] = search.lm_weight * sentence_end(model, wide(root["state"]))
     stacks.first_winner[1] = made = 1
     groups = np.ones(size + 1, np.int64)
     for covered in range(1, size + 1):
-        room = (
-            groups[max(covered - longest, 0) : covered].sum() * (search.distortion_limit + 1)
-            + 2 * search.pop_limit
-        )
+        room = groups[max(covered - longest, 0) : covered].sum() * (search.distortion_limit + 1) + 2 * search.pop_limit
         made = _fill(problem, stacks, covered, np.empty(room, _CELL), np.empty(room, ENTRY), made)
         groups[covered] = _close(stacks, covered)
-    return stacks.hypotheses[:made], stacks.winners[stacks.first_winner[size]]
+    return stacks.hypotheses[:made], wide(stacks.winners[stacks.first_winner[size]])

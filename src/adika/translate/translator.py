@@ -14,9 +14,7 @@ from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
 from adika.translate.folder import CASING, open_model, with_weights
 
 
-def tokenise_lines(
-    tokenise: Tokeniser, lines: Sequence[str], path: Path, first_line: int = 1
-) -> list[list[str]]:
+def tokenise_lines(tokenise: Tokeniser, lines: Sequence[str], path: Path, first_line: int = 1) -> list[list[str]]:
     sentences = [tokenise(line) for line in lines]
     require_short(path, np.array([len(sentence) for sentence in sentences]), MAX_TOKENS, first_line)
     return sentences
@@ -55,9 +53,7 @@ class Translator:
             yield self._target.join(recase(translations[0], source, self._casing), quote_style(line))
 
 
-def translate_sets(
-    model: Path, weights: Path, sources: Sequence[Path], outs: Sequence[Path], threads: int
-) -> None:
+def translate_sets(model: Path, weights: Path, sources: Sequence[Path], outs: Sequence[Path], threads: int) -> None:
     translator = Translator(model, threads, weights)
     for source, out in zip(sources, outs, strict=True):
         lines = list(read_lines(source))

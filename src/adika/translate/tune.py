@@ -41,9 +41,7 @@ class _Scorer:
         ids, offsets = self._pieces.ids, self._pieces.offsets
         lengths = offsets[best.words + 1] - offsets[best.words]
         reference = ids[offsets[self._words + sentence] : offsets[self._words + sentence + 1]]
-        return statistics(
-            ids[ranges(offsets[best.words], lengths)], offsets_of(lengths)[best.offsets], reference
-        )
+        return statistics(ids[ranges(offsets[best.words], lengths)], offsets_of(lengths)[best.offsets], reference)
 
 
 class _Lists:
@@ -65,12 +63,8 @@ class _Lists:
         return int(new.sum())
 
     def pool(self) -> Pool:
-        features, rows = map(
-            np.concatenate, zip(*(part for parts in self._parts for part in parts), strict=True)
-        )
-        return Pool(
-            offsets_of(np.array([len(keys) for keys in self._keys])), np.ascontiguousarray(features.T), rows
-        )
+        features, rows = map(np.concatenate, zip(*(part for parts in self._parts for part in parts), strict=True))
+        return Pool(offsets_of(np.array([len(keys) for keys in self._keys])), np.ascontiguousarray(features.T), rows)
 
 
 def _scaled(weights: Array, free: Array) -> Array:
@@ -111,9 +105,7 @@ def tune(
     tried, scores = [np.array(decoder.configuration.weights)], []
     for iteration in range(iterations + 1):
         firsts, new = [], 0
-        for sentence, best in enumerate(
-            decoder.search(batch, tried[-1], nbest if iteration < iterations else 1)
-        ):
+        for sentence, best in enumerate(decoder.search(batch, tried[-1], nbest if iteration < iterations else 1)):
             rows = scorer(sentence, best)
             firsts.append(rows[0])
             new += lists.add(sentence, best, rows)

@@ -24,9 +24,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """A message for a name that is not among the known ones."""
     known = list(known)
     close = difflib.get_close_matches(str(name), known, 1)
-    return f"unknown {kind} {name!r}; " + (
-        f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(known)}"
-    )
+    return f"unknown {kind} {name!r}; " + (f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(known)}")
 
 
 def _explain(error: ValidationError) -> str:
@@ -55,7 +53,7 @@ def checked(config: Settings) -> Settings:
     """The config with its defaults, or an error that names every fault."""
     # JSON Schema takes 3.0 for an integer, and the stages would not.
     checker = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
-    validator = extend(Draft202012Validator, type_checker=checker)(_schema())
+    validator = extend(Draft202012Validator, type_checker=checker)(_schema())  # type: ignore[no-untyped-call]
     if faults := sorted(map(_explain, validator.iter_errors(config))):
         raise AdikaError("the config is not valid:" + "".join(f"\n  {fault}" for fault in faults))
     return _filled(copy.deepcopy(config), _schema())

@@ -30,9 +30,7 @@ class System:
     def named(name: str, config: Settings) -> "System":
         built_in = read_resource("resources/systems.yaml")
         for clash in built_in.keys() & config["recipes"].keys():
-            raise AdikaError(
-                f"recipes.{clash}: that system is built in; give yours another name and extend it"
-            )
+            raise AdikaError(f"recipes.{clash}: that system is built in; give yours another name and extend it")
         shared = {"alpha": config["alpha"], **config["alignment"], **config["decipherment"]}
         recipe = shared | _inherited(name, built_in | config["recipes"])
         second_table = {key: recipe[key] for key in ("max_count", "candidates") if recipe.get("second_table")}

@@ -1,0 +1,47 @@
+import pytest
+
+from adika.support.errors import AdikaError
+from adika.support.resources import read_resource, resource_path
+from adika.workflow.experiment import Experiment
+
+DEMO = read_resource("config/demo.yaml")
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in resource_path("config").glob("*.yaml")))
+def test_each_shipped_config_is_valid(name):
+    assert Experiment(read_resource(f"config/{name}")).systems
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"alhpa": 1}, "unknown key 'alhpa'; did you mean 'alpha'?"),
+        ({"tuning": {"run": 1}}, "tuning: unknown key 'run'; did you mean 'runs'?"),
+        ({"tuning": {"runs": 2.0}}, "tuning.runs: 2.0 is not of type 'integer'"),
+        ({"train": [{"source": "a"}]}, "train.0: 'target' is a required property"),
+        ({"systems": ["jiont"]}, "unknown system 'jiont'; did you mean 'joint'?"),
+        ({"systems": ["common"]}, "the name 'common' is reserved"),
+        ({"systems": ["a"], "recipes": {"a": {"extends": "a"}}}, "in a circle"),
+        (
+            {"systems": ["a"], "recipes": {"a": {"links": "union"}}},
+            "recipes.a: give links_file, or links and a schedule",
+        ),
+        ({"recipes": {"joint": {"alpha": 2}}}, "recipes.joint: that system is built in"),
+        ({"monolingual": {}}, "the system disjoint needs monolingual.source and monolingual.target"),
+        (
+            {"tune": [{"dataset": "mury", "source": "a", "target": "b"}]},
+            "unknown data set 'mury'; did you mean 'muri'?",
+        ),
+    ],
+)
+def test_a_fault_in_the_config_is_named(change, message):
+    with pytest.raises(AdikaError) as failure:
+        Experiment(DEMO | change)
+    assert message in str(failure.value)
+
+
+def test_a_recipe_overrides_the_config_which_overrides_the_defaults():
+    change = {"alpha": 3, "systems": ["joint", "mine"], "recipes": {"mine": {"extends": "joint", "alpha": 7}}}
+    joint, mine = Experiment(DEMO | change).systems.values()
+    assert joint.training["alpha"] == 3
+    assert mine.training == joint.training | {"alpha": 7}

@@ -1,0 +1,136 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adika.corpus.bigrams import adjacent_bigrams, read_bigrams, write_bigrams
+from adika.corpus.casing import learn_casing, read_casing
+from adika.corpus.parts import Part
+from adika.corpus.prepare import prepare_monolingual, prepare_parallel
+from adika.corpus.text import encode
+from adika.corpus.tokenise import GAP, HYPHEN, Tokeniser, normalise
+from adika.support.errors import AdikaError
+from adika.support.files import read_lines, read_table
+from adika.support.resources import read_resource
+
+LANGUAGES = read_resource("resources/languages.yaml")
+MALAGASY, ENGLISH = Tokeniser(**LANGUAGES["mg"]), Tokeniser(**LANGUAGES["en"])
+
+
+def reading(dataset):
+    return read_resource("resources/datasets.yaml")[dataset]["reading"]
+
+
+def tally(path):
+    return {row["step"]: int(row["count"]) for row in read_table(path)}
+
+
+@pytest.mark.parametrize("line", ["amin'ny", "amin’ny", "amin' ny", "a\xadmin’  ny"])
+def test_each_spelling_of_elision_gives_the_same_tokens(line):
+    assert MALAGASY(line) == ["amin'", "ny"]
+
+
+@pytest.mark.parametrize(
+    ("tokenise", "line", "tokens"),
+    [
+        (MALAGASY, "'tsara' an-tsena amin'ny 4,5", "' tsara ' an @-@ tsena amin' ny 4,5"),
+        (ENGLISH, "Mr. O'Neill's dog won't (at 9:30) go...", "Mr. O'Neill 's dog wo n't ( at 9:30 ) go ..."),
+        (ENGLISH, 'He said, "ask @amy - or a@b.org".', 'He said , " ask @amy - or a@b.org " .'),
+        (ENGLISH, "See http://a.org/b-c, the U.S. players' site", "See http://a.org/b-c , the U.S. players ' site"),
+        (Tokeniser(), "हिन्दी ma'ya", "हिन्दी ma'ya"),
+    ],
+)
+def test_text_is_split_and_joined_again(tokenise, line, tokens):
+    assert tokenise(line) == tokens.split()
+    assert tokenise.join(tokens.split()) == line
+
+
+@given(st.text() | st.text("an't-.<gap>@|1, "), st.sampled_from([MALAGASY, ENGLISH, Tokeniser()]))
+def test_tokenising_loses_no_character(line, tokenise):
+    tokens = tokenise(line)
+    assert "".join("-" if token == HYPHEN else token for token in tokens) == "".join(normalise(line).split())
+    assert GAP not in tokens
+
+
+@pytest.mark.parametrize(
+    ("dataset", "name", "line", "tokens"),
+    [
+        ("muri", "gv_1.eng.tok", 'A @: "@ b @-@ c . @" <EOS> @amy said <EOS>', 'A : " b @-@ c . " @amy said'),
+        (
+            "muri",
+            "gv_1.eng.tok",
+            "Jo 's [ sic ] cat will n't , can n't , do n't",
+            "Jo 's [ sic ] cat wo n't , ca n't , do n't",
+        ),
+        ("muri", "mlg_bible_a1.mlg.tok", "[ Head ] a @* b*. c [ *@ Heb . d ] e [ * Na @: <EOS>", "a b . c e"),
+        (
+            "news-commentary",
+            "a.en",
+            "Jo &apos;s &quot; don &apos;t &quot; 1990 &quot; s ",
+            "Jo 's \" do n't \" 1990 's",
+        ),
+    ],
+)
+def test_the_quirks_of_a_data_set_are_undone(write, dataset, name, line, tokens):
+    [read] = Part(".", dataset, **reading(dataset)).read(write(name, line))
+    assert ENGLISH(read) == tokens.split()
+
+
+def test_documents_are_paired_and_chosen_in_name_order(write, tmp_path):
+    for number in (3, 1, 2):
+        write(f"{number}.f", f"f{number}\nf\n")
+        write(f"{number}.e", f"e{number}\ne\n")
+    part = {"folder": str(tmp_path), "name": "", "source": "*.f", "target": "*.e"}
+    assert list(Part(**part, documents="odd", lines=3).pairs()) == [("f1", "e1"), ("f", "e"), ("f3", "e3")]
+    assert list(Part(**part, documents="even").pairs()) == [("f2", "e2"), ("f", "e")]
+    write("2.e", "e2\n")
+    with pytest.raises(AdikaError, match=r"2.f, line 2: no matching line in .*2.e"):
+        list(Part(**part).pairs())
+
+
+def test_each_dropped_pair_is_counted(write, tmp_path):
+    pairs = [
+        ("Keep me.", "Yes."),
+        ("", "x"),
+        ("a " * 11, "b " * 11),
+        ("a", "b c d e"),
+        ("HELD out!", "z"),
+        ("y", "secret"),
+    ]
+    write("f", "".join(f"{f}\n" for f, _ in pairs))
+    write("e", "".join(f"{e}\n" for _, e in pairs))
+    parts = [{"folder": str(tmp_path), "name": "own", "source": "f", "target": "e"}]
+    held = [write("tune.f", "Held out.")], [write("tune.e", "Secret")]
+    outs = [tmp_path / name for name in ("source", "target", "tally")]
+    prepare_parallel(parts, {"source": {}, "target": {}}, 10, 3, *held, *outs)
+    assert [list(read_lines(path)) for path in outs[:2]] == [["Keep me ."], ["Yes ."]]
+    assert tally(outs[2]) == {
+        "pairs read": 6,
+        "pairs kept": 1,
+        "dropped: an empty side": 1,
+        "dropped: over 10 tokens": 1,
+        "dropped: one side over 3 times the other": 1,
+        "dropped: in a tune or test set": 2,
+    }
+
+
+def test_wrapped_news_is_cleaned_and_no_bigram_spans_a_lost_word(write, tmp_path):
+    write("1.txt", "TITLE | NEWSMADA\n\nPar X sur 1/2/2016\n\nAa bb \ncc. Dd ee \n\nMenu\n")
+    write("2.txt", "Menu\n\nQ r s t u v w x y z and \nmore. Ff gg")
+    parts = [{"folder": str(tmp_path), "name": "news", "files": "*.txt", **reading("mg-news")}]
+    held = [write("tune", "First. Then q r s t u v w x y z.")]
+    prepare_monolingual(parts, {}, held, tmp_path / "out", tmp_path / "tally")
+    lines = list(read_lines(tmp_path / "out"))
+    assert lines == ["TITLE", f"Aa bb {GAP} cc .", "Dd ee", "Menu", "Ff gg"]
+    assert tally(tmp_path / "tally")["dropped: repeated lines"] == 1
+    assert tally(tmp_path / "tally")["dropped: in a tune or test set"] == 1
+
+    write_bigrams(tmp_path / "b.npz", adjacent_bigrams(encode(line.split() for line in lines), 100))
+    words, counts = read_bigrams(tmp_path / "b.npz")
+    found = {f"{words[a]} {words[b]}" for a, b in zip(*counts["adjacent"].nonzero(), strict=True)}
+    assert found == {"Aa bb", "cc .", "Dd ee", "Ff gg"}
+
+
+def test_casing_ignores_sentence_starts_and_headings(write, tmp_path):
+    text = write("text", "The cat saw Paris . The end\nThe dog left the town\nTHE CAT\nMY CAT\nmy iPod fell\n")
+    learn_casing([text], tmp_path / "casing")
+    assert read_casing(tmp_path / "casing") == {"paris": "Paris", "ipod": "iPod"}

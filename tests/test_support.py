@@ -1,0 +1,111 @@
+import gzip
+import lzma
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import numba
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import adika
+from adika.support.emit import put_number
+from adika.support.errors import AdikaError
+from adika.support.files import create, read_lines, split_words
+from adika.support.index import index_of, load_indexed, write_index
+from adika.support.scan import parse_numbers, read_fields
+
+CLEAN = "é b\n\nc\n"
+SAVED = {
+    "bom.txt": b"\xef\xbb\xbf" + CLEAN.encode(),
+    "crlf.txt": CLEAN.replace("\n", "\r\n"),
+    "unended.txt": CLEAN[:-1],
+    "nfd.txt": CLEAN.replace("é", "e\u0301"),
+    "text.gz": gzip.compress(CLEAN.encode()),
+    "text.xz": lzma.compress(CLEAN.encode()),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_file_reads_the_same_however_it_was_saved(write, name):
+    assert list(read_lines(write(name, SAVED[name]))) == ["é b", "", "c"]
+
+
+def test_only_a_line_feed_ends_a_line_and_only_ascii_blanks_end_a_word(write):
+    lines = list(read_lines(write("odd.txt", "a\rb\fc\u2028d\t10\xa0000\nnext\n")))
+    assert list(map(split_words, lines)) == [["a", "b", "c\u2028d", "10\xa0000"], ["next"]]
+
+
+def test_lines_keep_their_numbers_across_blocks(write, monkeypatch):
+    monkeypatch.setattr("adika.support.files._BLOCK_BYTES", 5)
+    assert list(read_lines(write("a.txt", "ééé ééé\nb\n\nc"))) == ["ééé ééé", "b", "", "c"]
+    with pytest.raises(AdikaError, match=r"latin.txt, line 4: not UTF-8"):
+        list(read_lines(write("latin.txt", b"one two\nb\nc\n\xe9t\xe9\n")))
+
+
+def test_a_cut_archive_is_refused(write):
+    with pytest.raises(AdikaError, match=r"cut.gz, line 1: the compressed data is damaged"):
+        list(read_lines(write("cut.gz", gzip.compress(CLEAN.encode() * 50)[:-12])))
+
+
+def test_a_failed_write_leaves_nothing(tmp_path):
+    with pytest.raises(KeyboardInterrupt), create(tmp_path / "out.txt") as stream:
+        stream.write(b"half")
+        raise KeyboardInterrupt
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture(scope="module")
+def put():
+    return numba.njit(lambda out, value: put_number(out, 0, value, 6))
+
+
+@given(st.floats(1e-200, 999), st.sampled_from([1, -1]))
+def test_numbers_are_written_as_c_writes_them(put, value, sign):
+    out = np.zeros(32, np.uint8)
+    text = out[: put(out, sign * value)].tobytes().decode()
+    assert text == f"{float(text):g}"
+    assert float(text) == pytest.approx(sign * value, rel=5.001e-6, abs=0)
+
+
+@given(st.lists(st.floats(-(2.0**99), 2.0**99, width=32), min_size=1), st.sampled_from(["g", ".7f", "E", "+g"]))
+def test_numbers_are_read_as_python_reads_them(write, values, style):
+    words = [format(value, style) for value in values]
+    path = write("numbers.txt", " ".join(words))
+    [fields] = read_fields(path)
+    assert parse_numbers(path, fields, np.arange(len(words))) == pytest.approx(
+        list(map(float, words)), rel=1e-12, abs=0
+    )
+
+
+class Arrays(NamedTuple):
+    values: np.ndarray
+
+
+def test_an_index_is_used_only_for_the_bytes_it_was_made_from(write):
+    path = write("table.txt", "one")
+    write_index(path, Arrays(np.arange(3)))
+    assert load_indexed(path, Arrays, None).values.tolist() == [0, 1, 2]
+    next(index_of(path).rglob("*.npy")).write_bytes(b"")
+    with pytest.raises(AdikaError, match="is damaged"):
+        load_indexed(path, Arrays, None)
+    path.write_text("two")
+    assert load_indexed(path, Arrays, Path.read_text) == "two"
+
+
+def test_a_cached_kernel_sees_an_edit_to_a_helper_in_another_file(write, tmp_path):
+    for name in ("jit", "digest"):
+        write(f"adika/support/{name}.py", (Path(adika.__file__).parent / f"support/{name}.py").read_text())
+    write("adika/__init__.py", "")
+    imports = "from adika.support.jit import inner, kernel\n"
+    write("adika/user.py", f"{imports}from adika.helper import helper\n@kernel\ndef use(): return helper()")
+    for answer in ("1", "22"):
+        write("adika/helper.py", f"{imports}@inner\ndef helper(): return {answer}")
+        command = [sys.executable, "-c", "from adika.user import use; print(use())"]
+        environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+        assert subprocess.check_output(command, env=environment, text=True).strip() == answer
+        assert list(tmp_path.rglob("user.use*.nbi"))

@@ -1,0 +1,151 @@
+"""The whole DAG, on the generated languages."""
+
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import sacrebleu
+import yaml
+
+from adika.support.files import read_json, read_lines, read_table
+
+ROOT = Path(__file__).parents[1]
+SYSTEMS = ["baseline", "disjoint", "joint"]
+
+
+def snakemake(folder, *arguments, cores=2, fails=False, **changes):
+    config = folder / "config.yaml"
+    config.write_text(
+        yaml.safe_dump(yaml.safe_load((ROOT / "config/demo.yaml").read_text()) | changes, sort_keys=False)
+    )
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *arguments,
+        "-s",
+        ROOT / "Snakefile",
+        "--configfile",
+        config,
+        "--cores",
+        str(cores),
+    ]
+    done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    assert bool(done.returncode) == fails, done.stdout
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("with blank")
+    snakemake(folder)
+    return folder
+
+
+@pytest.fixture
+def results(folder):
+    return folder / "results/demo"
+
+
+def test_joint_recovers_the_frequent_words_that_only_monolingual_text_has(folder, results):
+    key = {row["f"]: row["e"] for row in read_table(folder / "data/demo/key.tsv")}
+    parallel, monolingual = (
+        Counter((results / f"common/{name}.source").read_text().lower().split()) for name in ("train", "monolingual")
+    )
+    hidden = [word for word in key if word not in parallel and monolingual[word] >= 50]
+    assert len(hidden) > 30
+
+    def recovered(system):
+        best = {row["f"]: row["e"] for row in list(read_table(results / system / "lexicon.tsv"))[::-1]}
+        return sum(best.get(word) == key[word] for word in hidden) / len(hidden)
+
+    assert recovered("baseline") == 0
+    assert recovered("joint") > 0.8
+
+
+def test_the_outputs_keep_the_contract(results):
+    scores = {(row["system"], row["set"], row["metric"]): row for row in read_table(results / "scores.tsv")}
+    assert list(scores["joint", "all", "bleu"]) == ["system", "set", "metric", "value", "low", "high", "p"]
+    assert float(scores["joint", "all", "bleu"]["low"]) > float(scores["baseline", "all", "bleu"]["high"])
+    references = [list(read_lines(results / "common/tune.target"))]
+    for system in SYSTEMS:
+        assert len(list(read_lines(results / system / "links.txt"))) == len(
+            list(read_lines(results / "common/train.source"))
+        )
+        runs = [list(read_lines(path)) for path in sorted(results.glob(f"{system}/runs/*/tune.hyp"))]
+        runs.sort(key=lambda lines: sacrebleu.corpus_bleu(lines, references, lowercase=True, tokenize="intl").score)
+        assert list(read_lines(results / system / "tune.hyp")) == runs[0]
+    trace = read_json(results / "joint/runs/1/weights.json")["bleu"]
+    assert max(trace) > trace[0]
+
+
+def test_the_report_leads_with_the_comparison_and_needs_no_other_file(results):
+    page = (results / "report.html").read_text()
+    assert page.index("joint beats baseline") < page.index("<svg") < page.index("<table")
+    assert "tok:intl" in page and "train_system" in page
+    assert not re.search(r"""(src|href)=["'](?!#)""", page)
+
+
+def test_a_moved_model_translates_as_the_workflow_did(adika, results, tmp_path, write):
+    model = shutil.copytree(results / "joint/model", tmp_path / "moved")
+    expected = list(read_lines(results / "joint/news.hyp"))
+    assert adika("translate", model, "-i", results / "common/news.source") == expected
+    for index in model.glob("*.index"):
+        shutil.rmtree(index)
+    assert adika("translate", model, "-i", results / "common/news.source") == expected
+    copied, blank = adika("translate", model, "-i", write("input", "McRabe\n\n"))
+    assert (copied, blank) == ("McRabe", "")
+    write("moved/adika.json", '{"format": 99}')
+    assert "has format 99" in adika("translate", model, fails=True)
+
+
+def test_a_pipe_is_answered_line_by_line(results):
+    command = [sys.executable, "-m", "adika", "translate", results / "joint/model"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as process:
+        for word in ("A", "Xavier"):
+            print(word, file=process.stdin)
+            assert process.stdout.readline() == f"{word}\n"
+
+
+def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder):
+    assert "Nothing to be done" in snakemake(folder)
+    outputs = re.findall(r"^ +output: results/demo/([\w.]+)", snakemake(folder, "--dry-run", alpha=17), re.MULTILINE)
+    assert set(outputs) == {"joint", "common", "scores.tsv", "report.html"}
+    assert outputs.count("common") == 1  # the hit rates
+
+
+def test_one_thread_gives_the_same_bytes_as_two(results, tmp_path):
+    snakemake(tmp_path, "results/demo/joint/model", cores=1)
+    for name in ("links.txt", "lexicon.tsv", "likelihoods.tsv", "news.hyp", "model/moses.ini", "model/phrase-table.gz"):
+        assert (tmp_path / "results/demo/joint" / name).read_bytes() == (results / "joint" / name).read_bytes(), name
+
+
+def test_own_files_given_links_and_the_control_run_without_monolingual_text(folder, results, tmp_path, write):
+    for side in ("source", "target"):
+        shutil.copy(folder / f"data/demo/train.{side}", tmp_path / f"my {side}.txt")
+        write(f"test.{side}", "<script>alert(1)</script>\n\nlast")
+    snakemake(
+        tmp_path,
+        train=[{"source": "my source.txt", "target": "my target.txt"}],
+        test={"own": [{"source": "test.source", "target": "test.target"}]},
+        monolingual={},
+        systems=["one-direction", "given"],
+        recipes={"given": {"links_file": str(results / "baseline/links.txt")}},
+        tuning={"runs": 1, "iterations": 0},
+    )
+    own = tmp_path / "results/demo"
+    assert (own / "given/phrases/phrase-table.gz").read_bytes() == (
+        results / "baseline/phrases/phrase-table.gz"
+    ).read_bytes()
+    assert list(read_lines(own / "given/own.hyp"))[1:] == ["", "last"]
+    page = (own / "report.html").read_text()
+    assert "&lt;script&gt;alert" in page and "<script>alert" not in page
+
+
+def test_a_mistyped_key_stops_the_run_without_a_traceback(tmp_path):
+    output = snakemake(tmp_path, fails=True, sytems=["joint"])
+    assert "unknown key 'sytems'" in output and "Traceback" not in output
