@@ -10,8 +10,7 @@ from sacrebleu.metrics import BLEU
 from adika.support.arrays import offsets_of
 from adika.translate.bleu import bleu, statistics
 from adika.translate.features import UNKNOWN
-from adika.translate.mert import Pool, line_search
-from adika.translate.tune import optimise
+from adika.translate.mert import Pool, line_search, optimise
 
 numbers = st.lists(st.integers(0, 2), max_size=9)
 
@@ -37,14 +36,15 @@ def bleu_of_best(pool, scores):
     return bleu(pool.statistics[best].sum(axis=0, keepdims=True))[0]
 
 
-@given(rngs, st.integers(1, 4), st.integers(1, 7), st.booleans())
-def test_a_line_search_equals_trying_every_interval(rng, sentences, translations, ties):
+@given(rngs, st.integers(1, 4), st.integers(1, 7), st.booleans(), st.sampled_from([0.3, 50.0]))
+def test_a_line_search_equals_trying_every_interval(rng, sentences, translations, ties, bound):
     pool = random_pool(rng, sentences, translations, 2)
     heights, slopes = pool.features[0].astype(float), pool.features[1].round() if ties else pool.features[1]
     pairs = itertools.combinations(zip(heights, slopes.astype(float), strict=True), 2)
-    crossings = np.unique([-1e9, 1e9, *((h - i) / (t - s) for (h, s), (i, t) in pairs if s != t)])
+    crossings = np.unique(np.clip([-99, 99, *((h - i) / (t - s) for (h, s), (i, t) in pairs if s != t)], -bound, bound))
     expected = max(bleu_of_best(pool, heights + x * slopes) for x in (crossings[1:] + crossings[:-1]) / 2)
-    step, score = line_search(pool, heights, slopes)
+    step, score = line_search(pool, heights, slopes, -bound, bound)
+    assert abs(step) < bound
     assert score == pytest.approx(expected)
     assert bleu_of_best(pool, heights + np.float64(step) * slopes) == pytest.approx(expected)
 
@@ -53,7 +53,7 @@ def test_optimising_finds_the_feature_that_predicts_bleu_on_any_number_of_thread
     pool = random_pool(np.random.default_rng(0), 40, 20, 7)
     pool.features[2] = -pool.statistics[:, 2:6].sum(axis=1)
     pool.features[UNKNOWN] = 0
-    one, two = (optimise(pool, np.ones(7), 3, np.random.default_rng(1), threads) for threads in (1, 2))
+    one, two = (optimise(pool, np.ones(7), 30, 3, np.random.default_rng(1), threads) for threads in (1, 2))
     assert one.tolist() == two.tolist()
     assert one[UNKNOWN] == 1
-    assert bleu_of_best(pool, one @ pool.features) >= bleu_of_best(pool, -pool.features[2]) - 0.1
+    assert bleu_of_best(pool, one @ pool.features) >= bleu_of_best(pool, -pool.features[2]) - 2

@@ -72,7 +72,7 @@ class Hmm(Model1):
 
     def __init__(self, text: ParallelText, null_probability: float) -> None:
         super().__init__(text)
-        self.jumps = 1 / (1 + np.abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1))
+        self.jumps = np.exp(-np.abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1) / 4)
         self._null = null_probability
 
     def _update(self, sums: Sums) -> None:

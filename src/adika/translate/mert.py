@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.support.jit import Array, inner, kernel
+from adika.support.threads import ordered_map
 from adika.translate.bleu import STATISTICS, bleu_of
+from adika.translate.features import UNKNOWN
 
-# How far past the last change of translation a step goes, for weights whose sizes sum to about 1.
-_OVERSHOOT = 0.05
+_LEAST_SPREAD = 0.3
 _LEAST_GAIN = 1e-3
 _MOST_SWEEPS = 10
 
@@ -68,8 +69,8 @@ def _envelope(heights: Array, slopes: Array, kept: Array, steps: Array, lines: A
 
 
 @kernel
-def line_search(pool: Pool, heights: Array, slopes: Array) -> tuple[float, float]:
-    """The step x at which the translations that maximise heights + x slopes have the best BLEU, and that BLEU."""
+def line_search(pool: Pool, heights: Array, slopes: Array, least: float, most: float) -> tuple[float, float]:
+    """The step x within the bounds at which the tops of heights + x slopes have the best BLEU, and that BLEU."""
     steps, lines = np.empty(len(heights)), np.empty(len(heights), np.int64)
     kept = np.empty(np.diff(pool.offsets).max() + 3, np.int64)
     total = np.zeros(STATISTICS, np.int64)
@@ -81,37 +82,64 @@ def line_search(pool: Pool, heights: Array, slopes: Array) -> tuple[float, float
         total += pool.statistics[lines[size]]
         size += count
     changes = np.argsort(steps[:size], kind="mergesort")[len(pool.offsets) - 1 :]
-    best_step, best, low = 0.0, -1.0, -np.inf
+    best_step, best, low = 0.0, -1.0, least
     for place in range(len(changes) + 1):
-        high = steps[changes[place]] if place < len(changes) else np.inf
+        high = min(steps[changes[place]], most) if place < len(changes) else most
         # Crossings that differ only by rounding are one crossing.
         if high - low > 1e-7:
-            step = high - _OVERSHOOT if low == -np.inf else low + _OVERSHOOT if high == np.inf else (low + high) / 2
-            step = step if len(changes) else 0.0
-            score = bleu_of(total)
+            step, score = 0.0 if low < 0 < high else (low + high) / 2, bleu_of(total)
             if score > best or (score == best and abs(step) < abs(best_step)):
                 best_step, best = step, score
-        if place < len(changes):
-            for column in range(STATISTICS):
-                total[column] += pool.statistics[lines[changes[place]], column]
-                total[column] -= pool.statistics[lines[changes[place] - 1], column]
-        low = high
+        if high == most:
+            break
+        for column in range(STATISTICS):
+            total[column] += pool.statistics[lines[changes[place]], column]
+            total[column] -= pool.statistics[lines[changes[place] - 1], column]
+        low = max(high, least)
     return best_step, best
 
 
-def climb(pool: Pool, start: Array, free: Array, rng: np.random.Generator) -> tuple[Array, float]:
-    """Search along each free weight in turn until none gains. Return the weights and their BLEU on the pool."""
+def _climb(pool: Pool, start: Array, low: Array, high: Array, rng: np.random.Generator) -> Array:
+    """Search along each weight in turn, within bounds, until none gains."""
     weights = start.copy()
     heights = np.einsum("fn,f->n", pool.features, weights)
     best = -1.0
     for _ in range(_MOST_SWEEPS):
         before = best
-        for feature in rng.permutation(free):
-            step, score = line_search(pool, heights, pool.features[feature])
+        for feature in rng.permutation(np.flatnonzero(low < high)):
+            slopes, now = pool.features[feature], weights[feature]
+            step, score = line_search(pool, heights, slopes, low[feature] - now, high[feature] - now)
             if score > best + _LEAST_GAIN:
                 best = score
                 weights[feature] += step
-                heights += np.float64(step) * pool.features[feature]
+                heights += np.float64(step) * slopes
         if best == before:
             break
-    return weights, best
+    return weights
+
+
+def _spreads(pool: Pool) -> Array:
+    """Each feature's standard deviation among the translations of one sentence."""
+    sizes = np.diff(pool.offsets)
+    means = np.add.reduceat(pool.features, pool.offsets[:-1], axis=1, dtype=float) / sizes
+    return np.array(
+        [np.std(values - np.repeat(mean, sizes)) for values, mean in zip(pool.features, means, strict=True)]
+    )
+
+
+def optimise(pool: Pool, centre: Array, radius: float, restarts: int, rng: np.random.Generator, threads: int) -> Array:
+    """The mean of climbs from the centre and from random points near it, which overfits less than their best.
+
+    The lists say little about weights far from those that made them, so no weight moves by more than `radius`
+    over its feature's spread. UNKNOWN's stays fixed.
+    """
+    reach = radius / np.maximum(_spreads(pool), _LEAST_SPREAD)
+    reach[UNKNOWN] = 0
+
+    def attempt(job: tuple[int, np.random.Generator]) -> Array:
+        number, own = job
+        start = centre + reach * own.uniform(-1, 1, len(reach)) * bool(number)
+        return _climb(pool, start, centre - reach, centre + reach, own)
+
+    ends = list(ordered_map(attempt, enumerate(rng.spawn(1 + restarts)), threads))
+    return np.mean(ends, axis=0)

@@ -13,18 +13,19 @@ from adika.support.files import read_lines, write_json
 from adika.support.jit import Array
 from adika.support.progress import note
 from adika.support.scan import hash_runs
-from adika.support.threads import ordered_map
 from adika.translate.bleu import bleu, statistics
 from adika.translate.decoder import Decoder
 from adika.translate.features import UNKNOWN
 from adika.translate.folder import open_model
-from adika.translate.mert import Pool, climb
+from adika.translate.mert import Pool, optimise
 from adika.translate.nbest import NBest
 from adika.translate.options import Batch
 from adika.translate.translator import tokenise_lines
 
 # Tuning ends when an iteration finds fewer new translations than this share of a full set of lists.
 _FEW_NEW = 0.01
+# How far a round may move from the best weights yet, and what a round that finds none better does to that.
+_RADIUS, _SHRINK = 0.5, 0.8
 
 
 class _Scorer:
@@ -67,28 +68,6 @@ class _Lists:
         return Pool(offsets_of(np.array([len(keys) for keys in self._keys])), np.ascontiguousarray(features.T), rows)
 
 
-def _scaled(weights: Array, free: Array) -> Array:
-    """The same ranking of translations, from free weights whose sizes sum to 1."""
-    scaled = weights.copy()
-    scaled[free] /= np.abs(weights[free]).sum()
-    return scaled
-
-
-def optimise(pool: Pool, weights: Array, restarts: int, rng: np.random.Generator, threads: int) -> Array:
-    """Climb from the weights and from random points near them, and return the best end."""
-    free = np.delete(np.arange(len(weights)), UNKNOWN)
-    weights = _scaled(weights, free)
-
-    def attempt(job: tuple[int, np.random.Generator]) -> tuple[Array, float]:
-        start = weights.copy()
-        if job[0]:
-            start[free] += job[1].normal(0, 0.5 / len(free), len(free))
-        return climb(pool, start, free, job[1])
-
-    ends = ordered_map(attempt, enumerate(rng.spawn(1 + restarts)), threads)
-    return _scaled(max(ends, key=lambda end: end[1])[0], free)
-
-
 def tune(
     decoder: Decoder,
     sentences: Sequence[Sequence[str]],
@@ -103,6 +82,7 @@ def tune(
     batch = Batch(decoder.models, sentences)
     scorer, lists = _Scorer(batch.words, references), _Lists(len(sentences))
     tried, scores = [np.array(decoder.configuration.weights)], []
+    radius = _RADIUS
     for iteration in range(iterations + 1):
         firsts, new = [], 0
         for sentence, best in enumerate(decoder.search(batch, tried[-1], nbest if iteration < iterations else 1)):
@@ -113,7 +93,10 @@ def tune(
         note(f"tuning iteration {iteration}: BLEU {scores[-1]:.2f}, {new} new translations")
         if iteration == iterations or (iteration and new < _FEW_NEW * nbest * len(sentences)):
             break
-        tried.append(optimise(lists.pool(), tried[-1], restarts, rng, threads))
+        best_yet = int(np.argmax(scores))
+        if best_yet < iteration:
+            radius *= _SHRINK
+        tried.append(optimise(lists.pool(), tried[best_yet], radius, restarts, rng, threads))
     return tried[int(np.argmax(scores))], scores
 
 
