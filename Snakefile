@@ -12,6 +12,8 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/download.smk"
 include: "workflow/rules/prepare.smk"
 include: "workflow/rules/train.smk"
+include: "workflow/rules/treebanks.smk"
+include: "workflow/rules/parse.smk"
 include: "workflow/rules/translate.smk"
 include: "workflow/rules/report.smk"
 

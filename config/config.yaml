@@ -37,3 +37,28 @@ monolingual:
   target:
     - {dataset: news-commentary, files: es-en/*.en}
     - {dataset: en-african-news, files: data/text_files/*/*.en}
+
+systems: [baseline, disjoint, joint, joint-adjacent]
+
+parsers:
+  target:
+    treebank:
+      - dataset: ud-english-ewt
+        files: not-to-release/sources/*/*.conllu
+        listed: not-to-release/file-lists/files.train
+    test:
+      ud-english-ewt:
+        - dataset: ud-english-ewt
+          files: not-to-release/sources/*/*.conllu
+          listed: not-to-release/file-lists/files.test
+  source:
+    tagged:
+      - {dataset: mg-pos, files: data/mlg/train/mlg-sentences-4hr-lc8.txt, format: tagged}
+    dictionaries:
+      - {dataset: mg-pos, files: data/mlg/train/mlg-tagdict-4hr-lc8.txt, format: tagged}
+      - {dataset: mg-pos, files: data/mlg/dict.txt, format: word-list}
+    test:
+      mg-pos:
+        - {dataset: mg-pos, files: data/mlg/test.txt, format: tagged}
+      mg-trees:
+        - {dataset: mg-trees, files: data/NAACL_igt/mex/mex.res.danjj, format: intent}

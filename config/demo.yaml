@@ -15,6 +15,16 @@ monolingual:
   target:
     - {dataset: demo, files: monolingual.target}
 
+parsers:
+  target:
+    treebank: [{dataset: demo, files: train.target.conllu}]
+    test:
+      demo-target: [{dataset: demo, files: test.target.conllu}]
+  source:
+    test:
+      demo-source: [{dataset: demo, files: test.source.conllu}]
+
+parsing: {training_tokens: 120000, shards: 1, patterns: by-label}
 language_model: {order: 3}
 decoder: {pop_limit: 100}
 tuning: {runs: 2, iterations: 4, nbest: 50}

@@ -5,6 +5,7 @@
 # reading         escaped: the text has XML escapes such as &apos;
 #                 wrapped: paragraphs are wrapped, and a word was lost at each wrap
 #                 rewrite: regular expressions applied to each line in turn, in the files that match `files`
+#                 tags: the map under resources/tags from the data's own tags to UD's
 
 muri:
   content: Malagasy-English Bible, Global Voices, La Gazette and Lakroa
@@ -107,3 +108,121 @@ news-commentary:
       - {files: '*.en', pattern: 'n ''t\b', to: 'n''t'}
       # Some apostrophes became double quotes.
       - {files: '*.en', pattern: '(?<=\w) " (s|re) ', to: '''\1 '}
+
+mg-pos:
+  content: Tagged Malagasy sentences from Global Voices, and two tag dictionaries
+  credit: Garrette, Mielens and Baldridge 2013
+  terms: Apache-2.0 (the repository's)
+  caveat: mg-pos has a tag set of its own, which is mapped onto UD's and does not fit it exactly.
+  origin:
+    repository: https://github.com/dhgarrette/low-resource-pos-tagging-2013
+    commit: adfc34b335da321252b4c22a150cb164fc687476
+    paths:
+      - data/mlg/test.txt
+      - data/mlg/dict.txt
+      - data/mlg/train/mlg-sentences-4hr-lc8.txt
+      - data/mlg/train/mlg-tagdict-4hr-lc8.txt
+    digest: e062d7f2d02490d93f6c091fa67a341ead6d62f9ddc9f94c27a023eac3996a9c
+  reading:
+    tags: mg-pos
+    rewrite:
+      - {pattern: '-LRB-', to: '('}
+      - {pattern: '-RRB-', to: ')'}
+      # Join marks, as in muri.
+      - {pattern: '(?<=^| )@?([:"*/-]+?)@?\|(?!@-@)', to: '\1|'}
+
+mg-trees:
+  content: Short Malagasy textbook sentences with corrected dependencies
+  credit: Interlinear examples from the INTENT repository
+  terms: MIT (the repository's)
+  caveat: >-
+    mg-trees is a sanity test: about 500 tokens of textbook sentences, with no labels, and with head rules that
+    are not UD's.
+  origin:
+    repository: https://github.com/rgeorgi/intent
+    commit: 37c9193477674316f3cffd63b3547f7584f2b2da
+    paths:
+      - data/NAACL_igt/mex/mex.res.danjj
+    digest: 6745c1dc5847bd424e8a7ee5a0195699f050fab1bb9c8513b3cf851ce25b0555
+  reading:
+    rewrite:
+      # Many sentences are cut into morphemes by hyphens. Only one before a name is part of the spelling.
+      - {pattern: '(?<=\p{L})-(?=\p{L})(?!d?\p{Lu})', to: ''}
+
+ud-english-ewt:
+  content: English trees
+  credit: Universal Dependencies contributors
+  terms: CC BY-SA 4.0
+  origin:
+    repository: https://github.com/UniversalDependencies/UD_English-EWT
+    commit: 15d613d8447b3478787d4c278730a1e48a945efb
+    paths:
+      - not-to-release/sources/*/*.conllu
+      - not-to-release/file-lists/files.*
+      - LICENSE.txt
+    digest: f59066e61644afc375f4afa62373b73134bddf9633b21e05e35288f43658be1f
+
+ud-spanish-pud:
+  content: Spanish trees
+  credit: Universal Dependencies contributors
+  terms: CC BY-SA 3.0
+  origin:
+    repository: https://github.com/UniversalDependencies/UD_Spanish-PUD
+    commit: 818a82b8628c9cbec78750c7e83ccba34b9ce22b
+    paths:
+      - es_pud-ud-test.conllu
+      - LICENSE.txt
+    digest: d94b2c008d8219eb77b41c52b89b935159c47d87d900d97414c92e53cc8a9f48
+
+ud-spanish-gsd:
+  content: Spanish trees
+  credit: Universal Dependencies contributors
+  terms: CC BY-SA 4.0
+  origin:
+    repository: https://github.com/UniversalDependencies/UD_Spanish-GSD
+    commit: 57c045644664e5c1e169263cc4e3b95e40c078ba
+    paths:
+      - es_gsd-ud-dev.conllu
+      - es_gsd-ud-test.conllu
+      - LICENSE.txt
+    digest: 9079ee549ad822255ed1c7797fa2347b214fa7b5403b06978b76829f6cb37348
+
+ud-spanish-ancora:
+  content: Spanish trees
+  credit: Universal Dependencies contributors
+  terms: GPL 3.0
+  origin:
+    repository: https://github.com/UniversalDependencies/UD_Spanish-AnCora
+    commit: 5e396f2298377c67411ec2362976148d1b6ddde6
+    paths:
+      - es_ancora-ud-dev.conllu
+      - es_ancora-ud-test.conllu
+      - LICENSE.txt
+    digest: f23b4e921ec9a88f2e0f09bc25b2c54a50f8038f48520344c1963a484475a7dd
+
+europarl-es:
+  content: Spanish-English proceedings of the European Parliament
+  credit: Koehn
+  terms: No known restriction
+  origin:
+    repository: https://github.com/devonzuegel/fiesta
+    commit: 6958ae346317612fe0a9d37b71fd0806f8d516ef
+    paths:
+      - es-en/train/europarl-v7.es-en.e[ns]
+    digest: acc9d1f9f37c3dd18a78524f802a68d68b852ab983c2d421b909da0ddf8b3897
+  reading:
+    escaped: true
+    rewrite:
+      - {files: '*.en', pattern: 'n ''t\b', to: 'n''t'}
+
+newstest-es:
+  content: Spanish-English newstest2012 and newstest2013
+  credit: WMT
+  terms: None stated
+  origin:
+    repository: https://github.com/Helsinki-NLP/OPUS-MT-testsets
+    commit: ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180
+    paths:
+      - testsets/eng-spa/newstest201[23].eng
+      - testsets/eng-spa/newstest201[23].spa
+    digest: 1a0c46011db4d6d43d40f1d840f2c9121fe890fe1d16d9e397392893f2fffc7a

@@ -26,3 +26,8 @@ joint:
 one-direction:
   extends: baseline
   links: forward
+
+# Shows what the parsers are worth.
+joint-adjacent:
+  extends: joint
+  bigrams: adjacent

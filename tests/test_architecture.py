@@ -8,6 +8,7 @@ LAYERS = [
     "corpus",
     "lm",
     "align",
+    "syntax",
     "decipher",
     "systems",
     "phrases",

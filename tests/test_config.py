@@ -27,6 +27,8 @@ def test_each_shipped_config_is_valid(name):
             "recipes.a: give links_file, or links and a schedule",
         ),
         ({"recipes": {"joint": {"alpha": 2}}}, "recipes.joint: that system is built in"),
+        ({"parsers": {}, "bigrams": "dependency"}, "dependency bigrams, which need parsers.target"),
+        ({"parsers": {"target": {}}}, "parsers.target: give either treebank or stanza"),
         ({"monolingual": {}}, "the system disjoint needs monolingual.source and monolingual.target"),
         (
             {"tune": [{"dataset": "mury", "source": "a", "target": "b"}]},
@@ -45,3 +47,10 @@ def test_a_recipe_overrides_the_config_which_overrides_the_defaults():
     joint, mine = Experiment(DEMO | change).systems.values()
     assert joint.training["alpha"] == 3
     assert mine.training == joint.training | {"alpha": 7}
+
+
+def test_corrected_trees_go_to_the_source_parser_and_not_to_the_seed():
+    source = {"treebank": [{"files": "gold"}], "corrected": [{"files": "mended"}]}
+    parsers = Experiment(DEMO | {"parsers": DEMO["parsers"] | {"source": source}}).syntax.parsers
+    assert parsers["source"].gold == ["source.treebank", "source.corrected"] and parsers["source"].projected
+    assert parsers["source-seed"].gold == ["source.treebank"] and not parsers["source-seed"].projected

@@ -71,6 +71,12 @@ def test_the_outputs_keep_the_contract(results):
     scores = {(row["system"], row["set"], row["metric"]): row for row in read_table(results / "scores.tsv")}
     assert list(scores["joint", "all", "bleu"]) == ["system", "set", "metric", "value", "low", "high", "p"]
     assert float(scores["joint", "all", "bleu"]["low"]) > float(scores["baseline", "all", "bleu"]["high"])
+    parsers = {(row["parser"], row["set"], row["metric"]): row["value"] for row in read_table(results / "parsers.tsv")}
+    assert (
+        float(parsers["source", "demo-source", "uas"])
+        > 85
+        > 2 * float(parsers["right-branching", "demo-source", "uas"])
+    )
     references = [list(read_lines(results / "common/tune.target"))]
     for system in SYSTEMS:
         assert len(list(read_lines(results / system / "links.txt"))) == len(
@@ -86,6 +92,7 @@ def test_the_outputs_keep_the_contract(results):
 def test_the_report_leads_with_the_comparison_and_needs_no_other_file(results):
     page = (results / "report.html").read_text()
     assert page.index("joint beats baseline") < page.index("<svg") < page.index("<table")
+    assert 'class="tree"' in page and "verb-object" in page
     assert "tok:intl" in page and "train_system" in page
     assert not re.search(r"""(src|href)=["'](?!#)""", page)
 

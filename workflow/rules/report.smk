@@ -64,13 +64,21 @@ rule score_words:
 rule write_report:
     """Write the report as one HTML file."""
     input:
-        template=resource_path("workflow/report/report.html.j2"),
+        template=[resource_path(f"workflow/report/{name}.html.j2") for name in ("report", "syntax")],
         scores=rules.score_systems.output.details,
         words=rules.score_words.output.out,
         tallies=[
             rules.prepare_parallel.output.tally,
             *expand(rules.prepare_monolingual.output.tally, side=experiment.monolingual_sides),
+            *with_trees(
+                *expand(rules.prepare_treebank.output.tally, treebank=experiment.syntax.treebanks),
+                rules.project_trees.output.tally,
+                *expand(rules.count_dependency_bigrams.output.tally, side=SIDES),
+            ),
         ],
+        parsers=with_trees(rules.score_parsers.output.out),
+        examples=with_trees(rules.project_trees.output.examples),
+        bigrams=with_trees(*expand(rules.count_dependency_bigrams.output.out, side=SIDES)),
         likelihoods=expand(rules.train_system.output.likelihoods, system=experiment.systems),
         weights=expand(rules.tune_weights.output.out, system=experiment.systems, run=experiment.runs),
         sources=held_out("source"),
@@ -94,6 +102,8 @@ rule write_report:
             systems=settings["systems"],
             sets=list(experiment.sets),
             descriptions={name: system.describe() for name, system in experiment.systems.items()},
+            kinds={name: system.bigrams for name, system in experiment.systems.items() if system.bigrams},
+            budget=settings["parsing"]["budget"],
             datasets=experiment.credits(),
             seed=settings["seed"],
         ),
@@ -101,4 +111,5 @@ rule write_report:
         "adika stage {params.job:q} --template {input.template:q} --scores {input.scores:q} "
         "--words {input.words:q} --tallies {input.tallies:q} --likelihoods {input.likelihoods:q} "
         "--weights {input.weights:q} --sources {input.sources:q} --references {input.references:q} "
-        "--hypotheses {input.hypotheses:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        "--hypotheses {input.hypotheses:q} --parsers {input.parsers:q} --examples {input.examples:q} "
+        "--bigrams {input.bigrams:q} --out {output.out:q} 2>&1 | tee {log:q}"

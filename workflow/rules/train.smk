@@ -47,9 +47,7 @@ rule train_system:
     input:
         source=rules.prepare_parallel.output.source,
         target=rules.prepare_parallel.output.target,
-        bigrams=lambda wildcards: expand(
-            rules.count_adjacent_bigrams.output.out, side=SIDES if system_of(wildcards).deciphers else []
-        ),
+        bigrams=bigrams_of,
         given_links=lambda wildcards: system_of(wildcards).links_file or [],
     output:
         links=f"{OUT}/{{system}}/links.txt",

@@ -109,7 +109,9 @@ properties:
           description: Whether the decoder gets the system's lexicon as a second table.
           type: boolean
         alpha: {$ref: "#/$defs/alpha"}
+        bigrams: {$ref: "#/$defs/bigrams"}
         null_probability: {$ref: "#/$defs/share"}
+        link_smoothing: {type: number, minimum: 0}
         floor: {$ref: "#/$defs/share"}
         top_k: {$ref: "#/$defs/count"}
         max_count: {type: integer, minimum: 0}
@@ -119,6 +121,85 @@ properties:
     description: The mass of the monolingual counts in joint training, as a multiple of the parallel counts'.
     $ref: "#/$defs/alpha"
     default: 1
+  bigrams:
+    description: What is deciphered. The default is dependency where `parsers.target` is given, and else adjacent.
+    $ref: "#/$defs/bigrams"
+  parsers:
+    description: What the parsers learn from and are scored on. The source's needs nothing but the target's.
+    type: object
+    additionalProperties: false
+    default: {}
+    dependentRequired: {source: [target], source-full: [target]}
+    properties:
+      target:
+        description: The target language's parser, from either a treebank or a trained Stanza model.
+        $ref: "#/$defs/one_origin"
+        additionalProperties: false
+        properties:
+          treebank: {$ref: "#/$defs/annotated"}
+          stanza: {$ref: "#/$defs/stanza"}
+          test: {$ref: "#/$defs/parser_tests"}
+      source:
+        type: object
+        additionalProperties: false
+        properties:
+          treebank:
+            description: >-
+              Gold trees. With them, `source-seed` is trained on these alone and `source-projected` on the
+              projected trees alone, to compare with `source`, which gets both.
+            $ref: "#/$defs/annotated"
+          corrected:
+            description: Projected trees that you have corrected. `source` takes them as gold.
+            $ref: "#/$defs/annotated"
+          tagged:
+            description: Tagged sentences, for the tagger.
+            $ref: "#/$defs/annotated"
+          dictionaries:
+            description: Words with the tags that they may take. The first dictionary to list a word decides.
+            $ref: "#/$defs/annotated"
+          test: {$ref: "#/$defs/parser_tests"}
+      source-full:
+        description: A parser for the monolingual source text, in place of `source`, where a large treebank exists.
+        $ref: "#/$defs/one_origin"
+        additionalProperties: false
+        properties:
+          treebank: {$ref: "#/$defs/annotated"}
+          stanza: {$ref: "#/$defs/stanza"}
+  parsing:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      training_tokens:
+        description: Tokens that a parser reads in training, over all epochs. Its tagger reads half as many.
+        $ref: "#/$defs/count"
+        default: 1000000
+      max_epochs:
+        description: The most passes over a small treebank.
+        $ref: "#/$defs/count"
+        default: 60
+      min_coverage:
+        description: A projected tree is kept if this share of its words have a sure arc.
+        $ref: "#/$defs/share"
+        default: 0.3
+      self_training:
+        description: Monolingual tokens that a projected parser parses and is then trained again with. 0 is none.
+        type: integer
+        minimum: 0
+        default: 0
+      patterns:
+        description: The set of bigram types, from resources/patterns.yaml.
+        type: string
+        default: by-tag
+      shards:
+        description: The number of jobs that each monolingual text is parsed in.
+        $ref: "#/$defs/count"
+        default: 6
+      budget:
+        description: The most tokens of each monolingual text to parse, from lines chosen at random. null is all.
+        type: [integer, "null"]
+        minimum: 1
+        default: null
   alignment:
     type: object
     additionalProperties: false
@@ -128,6 +209,13 @@ properties:
         description: The HMM's probability of a link to NULL.
         $ref: "#/$defs/share"
         default: 0.2
+      link_smoothing:
+        description: >-
+          Added to the count of every word pair when links are drawn, so that a rare target word does not
+          collect the source words that nothing else explains. EM itself is not smoothed.
+        type: number
+        minimum: 0
+        default: 0.03
   decipherment:
     type: object
     additionalProperties: false
@@ -239,6 +327,38 @@ $defs:
   count: {type: integer, minimum: 1}
   share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
   alpha: {type: number, exclusiveMinimum: 0}
+  bigrams: {enum: [dependency, adjacent]}
+  one_origin: {type: object, oneOf: [{required: [treebank]}, {required: [stanza]}]}
+  stanza:
+    description: "Arguments of stanza.Pipeline, such as {lang: en}. The text reaches it already tokenised."
+    type: object
+    required: [lang]
+  parser_tests:
+    description: Annotated test sets by name.
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/annotated"}
+  annotated:
+    type: array
+    minItems: 1
+    items:
+      type: object
+      additionalProperties: false
+      required: [files]
+      properties:
+        dataset: {$ref: "#/$defs/dataset"}
+        files: {type: string}
+        listed:
+          description: A file that lists which of the matching files to take, by the ends of their paths.
+          type: string
+        sentences:
+          description: Take only this many sentences from the start.
+          $ref: "#/$defs/count"
+        format:
+          description: >-
+            conllu, the default; tagged, for lines of word|TAG; word-list, for a word and a tag on each line;
+            or intent, for the records of the INTENT project.
+          enum: [conllu, tagged, word-list, intent]
   dataset:
     description: A name from resources/datasets.yaml. Without it, patterns start at the working folder.
     type: string

@@ -52,6 +52,11 @@ class Table(NamedTuple):
         columns = self.columns * self.rows.sum() + other.columns * other.rows.sum()
         return Table(self.sparse + other.sparse, rows / (rows.sum() or 1), columns)
 
+    def smoothed(self, extra: float, words: int) -> "Table":
+        """t from these counts, with `extra` added to each pair of the first `words` source words."""
+        rows = extra * (np.arange(len(self.rows)) < words)
+        return self.plus(Table(csr_array(self.sparse.shape), rows, np.ones(len(self.columns)))).normalised()
+
     def at(self, pairs: csr_array) -> Array:
         """The values at the stored entries of `pairs`, in their order."""
         own = self.sparse.indptr, self.sparse.indices, self.sparse.data

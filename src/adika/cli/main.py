@@ -92,9 +92,9 @@ def align(
     config["alpha"] = alpha or config["alpha"]
     chosen = System.named(system, config)
     monolingual = [path for path in (source_mono, target_mono) if path]
-    if chosen.deciphers and len(monolingual) < 2:
+    if chosen.bigrams and len(monolingual) < 2:
         raise click.UsageError(f"--system {system} needs --source-mono and --target-mono")
-    if monolingual and not chosen.deciphers:
+    if monolingual and not chosen.bigrams:
         raise click.UsageError(f"--system {system} uses no monolingual text; try --system joint")
     if pairs and not (source or target):
         bitext = read_pairs(pairs)

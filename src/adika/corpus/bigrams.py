@@ -9,7 +9,7 @@ from scipy.sparse import coo_array, csr_array
 
 from adika.corpus.text import Text, read_text
 from adika.corpus.tokenise import GAP
-from adika.support.arrays import rows_of
+from adika.support.arrays import pack_words, rows_of, unpack_words
 from adika.support.files import staged
 from adika.support.jit import Array
 
@@ -25,7 +25,7 @@ class Bigrams(NamedTuple):
 
 def count_pairs(text: Text, places: Mapping[str, tuple[Array, Array]], vocabulary: int) -> Bigrams:
     """Count the pairs of tokens at these places, where both are among the commonest words in pairs."""
-    usable = np.array([word != GAP for word in text.words], np.bool_)
+    usable = np.arange(len(text.words)) != text.number(GAP)
     pairs = {kind: np.stack([text.ids[first], text.ids[second]]) for kind, (first, second) in places.items()}
     pairs = {kind: both[:, usable[both].all(axis=0)] for kind, both in pairs.items()}
     frequency = np.bincount(np.concatenate([both.ravel() for both in pairs.values()]), minlength=len(usable))
@@ -46,7 +46,7 @@ def adjacent_bigrams(text: Text, vocabulary: int) -> Bigrams:
 
 
 def write_bigrams(path: Path, bigrams: Bigrams) -> None:
-    arrays = {"words": np.frombuffer("".join(f"{word}\n" for word in bigrams.words).encode(), np.uint8)}
+    arrays = {"words": pack_words(bigrams.words)}
     for kind, counts in bigrams.counts.items():
         entries = counts.tocoo()
         arrays[f"counts.{kind}"] = np.stack([*entries.coords, entries.data]).astype(np.int64)
@@ -56,7 +56,7 @@ def write_bigrams(path: Path, bigrams: Bigrams) -> None:
 
 def read_bigrams(path: Path) -> Bigrams:
     with np.load(path) as arrays:
-        words = arrays["words"].tobytes().decode().split("\n")[:-1]
+        words = unpack_words(arrays["words"])
         counts = {}
         for name in arrays.files[1:]:
             first, second, count = arrays[name]

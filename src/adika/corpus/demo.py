@@ -1,10 +1,13 @@
 """A generated pair of languages with a known key, on which the whole workflow runs quickly.
 
-Verbs prefer some subjects and objects, and nouns some adjectives, so a word's neighbours tell what it means.
+The source is verb-object-subject, and the target subject-verb-object. Verbs prefer some subjects and objects,
+and nouns some adjectives, so a word's heads and dependents tell what it means.
 A fifth of the content words never occur in the parallel text.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +18,31 @@ _CONTENT = ("NOUN", "VERB", "ADJ")
 _SIZES = {"train": 600, "tune": 100, "test": 200}
 _MONOLINGUAL = 20_000
 _FAVOURITES = 6
+_TREEBANKS = {"train": 600, "test": 100}
+# The order of a head, written *, and its dependents.
+_ORDERS = {
+    "source": ("case", "det", "*", "amod", "obj", "obl", "nsubj"),
+    "target": ("case", "det", "amod", "nsubj", "*", "obj", "obl"),
+}
+_PREFIXES = {"VERB": "mi", "ADJ": "a"}
 
 Word = tuple[str, int]
+
+
+class _Node(NamedTuple):
+    word: Word
+    label: str
+    dependents: list["_Node"]
+
+
+def _in_order(node: _Node, side: str, head: _Node | None = None) -> Iterator[tuple[_Node, _Node | None]]:
+    """The subtree's nodes in one language's word order, each with its head."""
+    for label in _ORDERS[side]:
+        if label == "*":
+            yield node, head
+        for dependent in node.dependents:
+            if dependent.label == label:
+                yield from _in_order(dependent, side, node)
 
 
 class _Grammar:
@@ -24,8 +50,11 @@ class _Grammar:
         self._rng = rng
         self._favourites: dict[tuple[Word, str], list[int]] = {}
         words = [(tag, number) for tag, size in _CLASSES.items() for number in range(size)]
-        self.source = dict(zip(words, self._spellings("fhkmnrtvz", "aio", 3, len(words)), strict=True))
-        self.target = dict(zip(words, self._spellings("bcdglpsw", "aeou", 2, len(words)), strict=True))
+        stems = zip(words, self._spellings("fhkmnrtvz", "aio", 3, len(words)), strict=True)
+        self.spellings = {
+            "source": {word: _PREFIXES.get(word[0], "") + stem for word, stem in stems},
+            "target": dict(zip(words, self._spellings("bcdglpsw", "aeou", 2, len(words)), strict=True)),
+        }
         self.withheld = {word for word in words if word[0] in _CONTENT and word[1] % 5 == 2}
 
     def _spellings(self, consonants: str, vowels: str, length: int, count: int) -> list[str]:
@@ -39,35 +68,57 @@ class _Grammar:
             self._favourites[head, role] = self._rng.integers(_CLASSES[tag], size=_FAVOURITES).tolist()
         return tag, self._favourites[head, role][int(_FAVOURITES * self._rng.random() ** 2)]
 
-    def _noun_phrase(self, head: Word, role: str) -> list[Word]:
-        noun = self._dependent(head, role, "NOUN")
-        determiner = [self._dependent(noun, "det", "DET")] if self._rng.random() < 0.3 else []
-        adjective = [self._dependent(noun, "amod", "ADJ")] if self._rng.random() < 0.4 else []
-        return [*determiner, *adjective, noun]
+    def _noun_phrase(self, verb: Word, role: str) -> _Node:
+        noun = self._dependent(verb, role, "NOUN")
+        chances = ("case", "ADP", float(role == "obl")), ("det", "DET", 0.3), ("amod", "ADJ", 0.4)
+        dependents = [
+            _Node(self._dependent(noun, label, tag), label, [])
+            for label, tag, chance in chances
+            if self._rng.random() < chance
+        ]
+        return _Node(noun, role, dependents)
 
-    def sentence(self) -> list[Word]:
+    def sentence(self) -> _Node:
         verb = "VERB", int(_CLASSES["VERB"] * self._rng.random() ** 1.5)
-        words = [*self._noun_phrase(verb, "nsubj"), verb, *self._noun_phrase(verb, "obj")]
-        if self._rng.random() < 0.5:
-            words += [self._dependent(verb, "case", "ADP"), *self._noun_phrase(verb, "obl")]
-        return words
+        roles = ["nsubj", "obj"] + ["obl"] * (self._rng.random() < 0.5)
+        return _Node(verb, "root", [self._noun_phrase(verb, role) for role in roles])
 
-    def sentences(self, count: int, withhold: bool = False) -> list[list[Word]]:
-        found: list[list[Word]] = []
+    def sentences(self, count: int, withhold: bool = False) -> list[_Node]:
+        found: list[_Node] = []
         while len(found) < count:
-            sentence = self.sentence()
-            if not withhold or self.withheld.isdisjoint(sentence):
-                found.append(sentence)
+            root = self.sentence()
+            if not withhold or self.withheld.isdisjoint(node.word for node, _ in _in_order(root, "target")):
+                found.append(root)
         return found
+
+    def text(self, root: _Node, side: str) -> str:
+        return " ".join(self.spellings[side][node.word] for node, _ in _in_order(root, side)).capitalize() + "."
+
+    def conllu(self, root: _Node, side: str) -> str:
+        nodes = list(_in_order(root, side))
+        number = {id(node): place for place, (node, _) in enumerate(nodes, 1)}
+        rows = [(node.word[0], number.get(id(head), 0), node.label) for node, head in nodes]
+        forms = self.text(root, side).replace(".", " .").split()
+        return "".join(
+            f"{place}\t{form}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t_\n"
+            for place, (form, (tag, head, label)) in enumerate(
+                zip(forms, [*rows, ("PUNCT", number[id(root)], "punct")], strict=True), 1
+            )
+        )
 
 
 def generate_demo(seed: int, out: Path) -> None:
-    """Write the bitexts, unrelated monolingual text for each side, and key.tsv."""
+    """Write the bitexts, unrelated monolingual text and trees for each side, and key.tsv."""
     grammar = _Grammar(np.random.default_rng(seed))
     bitexts = {name: grammar.sentences(size, withhold=name == "train") for name, size in _SIZES.items()}
     with staged(out) as folder:
-        for side, spelling in (("source", grammar.source), ("target", grammar.target)):
-            for name, sentences in {**bitexts, "monolingual": grammar.sentences(_MONOLINGUAL)}.items():
-                lines = (" ".join(map(spelling.__getitem__, words)).capitalize() + "." for words in sentences)
-                write_lines(folder / f"{name}.{side}", lines)
-        write_table(folder / "key.tsv", ("f", "e"), zip(grammar.source.values(), grammar.target.values(), strict=True))
+        for side in _ORDERS:
+            for name, roots in {**bitexts, "monolingual": grammar.sentences(_MONOLINGUAL)}.items():
+                write_lines(folder / f"{name}.{side}", (grammar.text(root, side) for root in roots))
+            for name, size in _TREEBANKS.items():
+                write_lines(
+                    folder / f"{name}.{side}.conllu", (grammar.conllu(root, side) for root in grammar.sentences(size))
+                )
+        write_table(
+            folder / "key.tsv", ("f", "e"), zip(*(words.values() for words in grammar.spellings.values()), strict=True)
+        )

@@ -1,8 +1,10 @@
 """Recognising tune and test sentences inside other text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from adika.corpus.tokenise import split_sentences
+from adika.corpus.tokenise import Tokeniser, split_sentences
+from adika.support.files import read_lines
 
 # A run of this many words identifies a sentence even where another copy is cut or joined differently.
 _RUN = 10
@@ -36,3 +38,7 @@ class HeldOut:
         words = _words(tokens)
         known = self._known
         return words in known or not known.isdisjoint(_runs(words)) or not known.isdisjoint(_sentences(tokens))
+
+
+def read_held_out(paths: Sequence[Path], tokenise: Tokeniser) -> HeldOut:
+    return HeldOut(tokenise(line) for path in paths for line in read_lines(path))

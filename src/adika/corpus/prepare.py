@@ -5,23 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from adika.corpus.heldout import HeldOut
+from adika.corpus.heldout import read_held_out
 from adika.corpus.parts import Part
+from adika.corpus.tally import Tally, write_tally
 from adika.corpus.tokenise import GAP, Tokeniser, split_sentences
 from adika.support.errors import AdikaError
-from adika.support.files import read_lines, write_lines, write_table
+from adika.support.files import write_lines
 from adika.support.progress import progress
 
 Settings = dict[str, Any]
-Tally = Counter[tuple[str, str]]
-
-
-def _write_tally(path: Path, tally: Tally) -> None:
-    write_table(path, ("data", "step", "count"), ((*key, count) for key, count in tally.items()))
-
-
-def _held_out(paths: Sequence[Path], tokenise: Tokeniser) -> HeldOut:
-    return HeldOut(tokenise(line) for path in paths for line in read_lines(path))
 
 
 def prepare_set(parts: Sequence[Settings], source: Path, target: Path) -> None:
@@ -46,7 +38,7 @@ def prepare_parallel(
 ) -> None:
     """Write the training pairs."""
     split_source, split_target = Tokeniser(**tokenisers["source"]), Tokeniser(**tokenisers["target"])
-    held = _held_out(held_source, split_source), _held_out(held_target, split_target)
+    held = read_held_out(held_source, split_source), read_held_out(held_target, split_target)
     counts: Tally = Counter()
     kept = []
     for part in (Part(**settings) for settings in parts):
@@ -70,7 +62,7 @@ def prepare_parallel(
         raise AdikaError(f"no training pair is left ({reasons})")
     for side, path in enumerate((source, target)):
         write_lines(path, (pair[side] for pair in kept))
-    _write_tally(tally, counts)
+    write_tally(tally, counts)
 
 
 def _without_repeats(part: Part, seen: set[str], counts: Tally) -> Iterator[str]:
@@ -103,7 +95,7 @@ def prepare_monolingual(
 ) -> None:
     """Write one language's monolingual sentences."""
     tokenise = Tokeniser(**tokeniser)
-    held_out = _held_out(held, tokenise)
+    held_out = read_held_out(held, tokenise)
     counts: Tally = Counter()
     seen: set[str] = set()
 
@@ -118,4 +110,4 @@ def prepare_monolingual(
                 yield " ".join(tokens)
 
     write_lines(out, (line for part in parts for line in sentences(Part(**part))))
-    _write_tally(tally, counts)
+    write_tally(tally, counts)

@@ -34,6 +34,10 @@ class Text:
     def counts(self) -> Array:
         return np.bincount(self.ids, minlength=len(self.words))
 
+    def number(self, word: str) -> int:
+        """The word's id, or -1 if the text lacks it."""
+        return self.words.index(word) if word in self.words else -1
+
     def sentences(self) -> Iterator[list[str]]:
         for start, stop in itertools.pairwise(self.offsets.tolist()):
             yield [self.words[word] for word in self.ids[start:stop].tolist()]
@@ -60,6 +64,13 @@ def encode(sentences: Iterable[Sequence[str]]) -> Text:
         ids.extend(map(index.__getitem__, sentence))
         lengths.append(len(sentence))
     return _by_frequency(list(index), np.array(ids, np.int32), offsets_of(np.array(lengths, np.int64)))
+
+
+def concatenate(texts: Sequence[Text]) -> Text:
+    firsts = offsets_of(np.array([len(text.words) for text in texts]))
+    ids = np.concatenate([text.ids + np.int32(first) for text, first in zip(texts, firsts, strict=False)])
+    offsets = offsets_of(np.concatenate([text.lengths for text in texts]))
+    return Text([word for text in texts for word in text.words], ids, offsets).respelled(str)
 
 
 def read_text(*paths: Path) -> Text:

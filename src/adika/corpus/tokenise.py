@@ -73,6 +73,10 @@ class Tokeniser:
             for match in self._token.finditer(line)
         ]
 
+    def unelided(self, token: str) -> str:
+        """The token without an elision's apostrophe, which means nothing once it is copied into another language."""
+        return token[:-1] if token.endswith("'") and token[-2:-1].lower() in set(self._elision) else token
+
     def join(self, tokens: Sequence[str], quotes: str = '""') -> str:
         """Readable text from tokens. Double quotes take the opening and closing shapes in `quotes`."""
         text, glued = "", True
@@ -86,7 +90,7 @@ class Tokeniser:
                 left = inside[token] or unpaired
                 right = inside[token] = not left
                 token = quotes[left] if token == '"' else token
-            elif token.endswith("'") and token[-2:-1].lower() in set(self._elision):
+            elif token != self.unelided(token):
                 right = True
             text += ("" if glued or left else " ") + ("-" if token == HYPHEN else token)
             glued = right

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from adika.evaluate.plots import comparison_plot, likelihood_plot
 from adika.evaluate.scores import ALL
+from adika.evaluate.syntax import syntax_summary
 from adika.support.files import read_json, read_lines, read_table, write_lines
 
 _SIGNIFICANCE = 0.05
@@ -56,8 +57,10 @@ def write_report(
     sets: Sequence[str],
     descriptions: Mapping[str, str],
     datasets: Mapping[str, Mapping[str, str]],
+    kinds: Mapping[str, str],
+    budget: int | None,
     seed: int,
-    template: Path,
+    template: Sequence[Path],
     scores: Path,
     words: Path,
     tallies: Sequence[Path],
@@ -66,9 +69,12 @@ def write_report(
     sources: Sequence[Path],
     references: Sequence[Path],
     hypotheses: Sequence[Path],
+    parsers: Sequence[Path],
+    examples: Sequence[Path],
+    bigrams: Sequence[Path],
     out: Path,
 ) -> None:
-    """`hypotheses` is by system, then set, and `weights` by system, then run."""
+    """`hypotheses` is by system, then set, and `weights` by system, then run. The first template includes the rest."""
     details = read_json(scores)
     table = {(row["system"], row["set"], row["metric"]): row for row in details["scores"]}
     headline = [table[system, ALL, "bleu"] for system in systems]
@@ -78,8 +84,14 @@ def write_report(
         columns = {"(source)": sources[place], "(reference)": references[place]}
         samples[name] = _samples(columns | dict(zip(systems, hypotheses[place :: len(sets)], strict=True)), rng)
     runs = np.array(weights, object).reshape(len(systems), -1)
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    page = environment.from_string(template.read_text(encoding="utf-8")).render(
+    environment = Environment(
+        loader=FileSystemLoader(template[0].parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = environment.get_template(template[0].name).render(
         experiment=experiment,
         systems=systems,
         sets=[ALL, *sets[1:], sets[0]],
@@ -95,7 +107,10 @@ def write_report(
         },
         words=read_json(words),
         samples=samples,
-        tallies=[(path.name.split(".")[0], row) for path in tallies for row in read_table(path)],
+        kinds=kinds,
+        budget=budget,
+        syntax=syntax_summary(parsers, examples, bigrams),
+        tallies=[(path.name.removesuffix(".tally.tsv"), row) for path in tallies for row in read_table(path)],
         stages=_stage_costs(out.with_name("benchmarks"), systems),
     )
     write_lines(out, [page])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.support.arrays import offsets_of, ranges
+from adika.support.arrays import offsets_of, pack_words, ranges
 from adika.support.errors import AdikaError, FileError
 from adika.support.index import load_indexed
 from adika.support.jit import Array
@@ -27,10 +27,7 @@ class PhraseTable(NamedTuple):
     scores: Array  # [entries, features] logarithms
     word_offsets: Array  # entry n's target phrase is words[word_offsets[n] : word_offsets[n + 1]]
     words: Array
-    vocabulary: Array  # the words' UTF-8, with a line feed after each
-
-    def spellings(self) -> list[str]:
-        return self.vocabulary.tobytes().decode().split("\n")[:-1]
+    vocabulary: Array  # packed
 
 
 class ReorderingTable(NamedTuple):
@@ -90,7 +87,7 @@ def read_phrase_table(path: Path, features: int) -> PhraseTable:
         scores[order],
         offsets_of(lengths[order]),
         words[ranges(offsets_of(lengths)[order], lengths[order])],
-        np.frombuffer("".join(f"{word}\n" for word in number).encode(), np.uint8),
+        pack_words(number),
     )
 
 

@@ -1,5 +1,7 @@
 """Ragged arrays, held as flat values and offsets."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from adika.support.jit import Array
@@ -19,6 +21,15 @@ def ranges(starts: Array, lengths: Array) -> Array:
     """arange(start, start + length) for each pair, joined."""
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def pack_words(words: Iterable[str]) -> Array:
+    """The words' UTF-8, with a line feed after each."""
+    return np.frombuffer("".join(f"{word}\n" for word in words).encode(), np.uint8)
+
+
+def unpack_words(packed: Array) -> list[str]:
+    return packed.tobytes().decode().split("\n")[:-1]
 
 
 def find(sorted_keys: Array, keys: Array) -> Array:

@@ -24,6 +24,7 @@ class Recipe:
     alpha: float = 0
     floor: float = 0
     top_k: int = 0
+    link_smoothing: float = 0
 
     @staticmethod
     def of(settings: dict[str, Any]) -> "Recipe":

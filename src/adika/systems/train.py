@@ -73,7 +73,7 @@ def _train_direction(
             for name, (step, weight) in steps.items():
                 likelihoods.append(Likelihood(direction, number, name, weight, step.tokens, logs[name]))
         if place == last_aligned and phase.aligner:
-            links = aligners[phase.aligner].links(table)
+            links = aligners[phase.aligner].links(expected.smoothed(recipe.link_smoothing, len(bitext.source.words)))
         if place in (last_aligned, len(schedule) - 1):
             counts.insert(0, Counts(expected, sources, targets))
     return Trained(links, counts, likelihoods)

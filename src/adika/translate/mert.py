@@ -106,7 +106,7 @@ def _climb(pool: Pool, start: Array, low: Array, high: Array, rng: np.random.Gen
     best = -1.0
     for _ in range(_MOST_SWEEPS):
         before = best
-        for feature in rng.permutation(np.flatnonzero(low < high)):
+        for feature in rng.permutation(np.flatnonzero(low < high)).tolist():
             slopes, now = pool.features[feature], weights[feature]
             step, score = line_search(pool, heights, slopes, low[feature] - now, high[feature] - now)
             if score > best + _LEAST_GAIN:

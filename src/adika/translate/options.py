@@ -8,7 +8,7 @@ import numpy as np
 from adika.corpus.reserved import escape, unescape
 from adika.lm.model import LanguageModel, load_model, score_phrases, word_numbers
 from adika.phrases.tables import PhraseTable, ReorderingTable, load_phrase_table, load_reordering_table
-from adika.support.arrays import find, offsets_of, ranges, ranks_within
+from adika.support.arrays import find, offsets_of, ranges, ranks_within, unpack_words
 from adika.support.jit import Array
 from adika.support.scan import hash_runs, hash_words
 from adika.translate.features import LM, PHRASES, REORDERING, TABLES, UNKNOWN, UNKNOWN_SCORE, WORDS
@@ -58,7 +58,7 @@ class Models:
             self.reordering = load_reordering_table(configuration.reordering)
         self.limits = [table.limit or np.inf for table in configuration.tables]
         self.columns = TABLES + offsets_of(np.array([table.features for table in configuration.tables]))
-        spellings = [table.spellings() for table in self.tables]
+        spellings = [unpack_words(table.vocabulary) for table in self.tables]
         self.first_words = offsets_of(np.array([len(words) for words in spellings]))
         written = [word for words in spellings for word in words]
         self.words = [unescape(word) for word in written]

@@ -50,7 +50,8 @@ class Translator:
         sentences = tokenise_lines(self._source, lines, path, first_line)
         best = self._decoder.translate([[token.lower() for token in sentence] for sentence in sentences])
         for line, source, translations in zip(lines, sentences, best, strict=True):
-            yield self._target.join(recase(translations[0], source, self._casing), quote_style(line))
+            words = recase(translations[0], list(map(self._source.unelided, source)), self._casing)
+            yield self._target.join(words, quote_style(line))
 
 
 def translate_sets(model: Path, weights: Path, sources: Sequence[Path], outs: Sequence[Path], threads: int) -> None:

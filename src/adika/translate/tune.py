@@ -31,9 +31,9 @@ _RADIUS, _SHRINK = 0.5, 0.8
 class _Scorer:
     """BLEU statistics of decoder output, on the pieces into which the reported BLEU splits words."""
 
-    def __init__(self, words: Sequence[str], references: Sequence[str]) -> None:
+    def __init__(self, words: Sequence[str], references: Sequence[str], tokenise: Tokeniser) -> None:
         split = TokenizerV14International()
-        spelled = ["-" if word == HYPHEN else word for word in words]
+        spelled = ["-" if word == HYPHEN else tokenise.unelided(word) for word in words]
         self._words = len(words)
         lines = [*spelled, *(normalise(line).lower() for line in references)]
         self._pieces: Text = encode([line] if line.isalnum() else split(line).split() for line in lines)
@@ -68,10 +68,10 @@ class _Lists:
         return Pool(offsets_of(np.array([len(keys) for keys in self._keys])), np.ascontiguousarray(features.T), rows)
 
 
-def tune(
+def _tune(
     decoder: Decoder,
-    sentences: Sequence[Sequence[str]],
-    references: Sequence[str],
+    batch: Batch,
+    scorer: _Scorer,
     iterations: int,
     nbest: int,
     restarts: int,
@@ -79,8 +79,8 @@ def tune(
     threads: int,
 ) -> tuple[Array, list[float]]:
     """Return the weights that decoded best, and the BLEU of each decoding, the first at the starting weights."""
-    batch = Batch(decoder.models, sentences)
-    scorer, lists = _Scorer(batch.words, references), _Lists(len(sentences))
+    sentences = len(batch.offsets) - 1
+    lists = _Lists(sentences)
     tried, scores = [np.array(decoder.configuration.weights)], []
     radius = _RADIUS
     for iteration in range(iterations + 1):
@@ -91,7 +91,7 @@ def tune(
             new += lists.add(sentence, best, rows)
         scores.append(float(bleu(np.sum(firsts, axis=0, keepdims=True))[0]))
         note(f"tuning iteration {iteration}: BLEU {scores[-1]:.2f}, {new} new translations")
-        if iteration == iterations or (iteration and new < _FEW_NEW * nbest * len(sentences)):
+        if iteration == iterations or (iteration and new < _FEW_NEW * nbest * sentences):
             break
         best_yet = int(np.argmax(scores))
         if best_yet < iteration:
@@ -113,17 +113,10 @@ def tune_model(
     threads: int,
 ) -> None:
     configuration, languages = open_model(model)
-    tokens = tokenise_lines(Tokeniser(**languages["source"]), list(read_lines(source)), source)
-    sentences = [[token.lower() for token in sentence] for sentence in tokens]
+    tokenise, decoder = Tokeniser(**languages["source"]), Decoder(configuration, threads)
+    sentences = tokenise_lines(tokenise, list(read_lines(source)), source)
+    batch = Batch(decoder.models, [[token.lower() for token in sentence] for sentence in sentences])
+    scorer = _Scorer(batch.words, list(read_lines(reference)), tokenise)
     rng = np.random.default_rng([seed, run])
-    weights, scores = tune(
-        Decoder(configuration, threads),
-        sentences,
-        list(read_lines(reference)),
-        iterations,
-        nbest,
-        restarts,
-        rng,
-        threads,
-    )
+    weights, scores = _tune(decoder, batch, scorer, iterations, nbest, restarts, rng, threads)
     write_json(out, {"weights": weights.tolist(), "bleu": scores})

@@ -35,6 +35,8 @@ def _explain(error: ValidationError) -> str:
         assert isinstance(schema, Mapping) and isinstance(given, Mapping)
         known = schema["properties"]
         message = " ".join(unknown("key", key, known) for key in given if key not in known)
+    elif error.validator == "oneOf":
+        message = "give either treebank or stanza"
     return f"{place}: {message}" if place else message
 
 

@@ -9,6 +9,7 @@ from adika.support.digest import code_digest
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
 from adika.workflow.config import Settings, checked, unknown
+from adika.workflow.parsers import Parsers
 from adika.workflow.stages import STAGES
 from adika.workflow.systems import System
 
@@ -16,7 +17,7 @@ SIDES = ("source", "target")
 DEMO = "demo"
 # Folders and files of these names stand beside the systems' and the test sets' own.
 _RESERVED = {
-    "systems": {"common", "logs", "benchmarks", "report.html", "scores.tsv"},
+    "systems": {"common", "logs", "benchmarks", "report.html", "scores.tsv", "parsers.tsv"},
     "test": {"tune", "all", "train", "monolingual"},
 }
 
@@ -46,13 +47,23 @@ class Experiment:
         self.runs = range(1, config["tuning"]["runs"] + 1)
         self.sets = {"tune": config["tune"], **config["test"]}
         self.monolingual_sides = [side for side in SIDES if config["monolingual"][side]]
+        self.syntax = Parsers(config["parsers"])
         for name, system in self.systems.items():
-            if system.deciphers and len(self.monolingual_sides) < len(SIDES):
+            if system.bigrams == "dependency" and not self.syntax.parsers:
+                raise AdikaError(f"the system {name} uses dependency bigrams, which need parsers.target")
+            if system.bigrams and len(self.monolingual_sides) < len(SIDES):
                 raise AdikaError(f"the system {name} needs monolingual.source and monolingual.target")
+        self.uses_trees = any(system.bigrams == "dependency" for system in self.systems.values())
+        # Trees are projected across the baseline's links, whether or not it is among the systems compared.
+        self.trainable = {"baseline": System.named("baseline", config)} | self.systems
+        patterns = read_resource("resources/patterns.yaml")
+        if (name := config["parsing"]["patterns"]) not in patterns:
+            raise AdikaError(f"parsing.patterns: {unknown('set', name, patterns)}")
+        self.patterns = patterns[name]
         languages = read_resource("resources/languages.yaml")
         self.tokenisers = {side: languages.get(config["languages"][side], {}) for side in SIDES}
         self.manifest = read_resource("resources/datasets.yaml")
-        groups = config["train"], *self.sets.values(), *config["monolingual"].values()
+        groups = config["train"], *self.sets.values(), *config["monolingual"].values(), *self.syntax.groups()
         self._used = dict.fromkeys(part["dataset"] for parts in groups for part in parts if "dataset" in part)
         for name in self._used.keys() - {DEMO, *self.manifest}:
             raise AdikaError(unknown("data set", name, self.manifest))
@@ -75,16 +86,20 @@ class Experiment:
                 found.append({"name": own.get("files") or own["source"], "folder": ".", **own})
         return found
 
+    def annotated_parts(self, parts: Sequence[Settings]) -> list[Settings]:
+        """The arguments of an `Annotated` for each part, with its tag map read."""
+        return [
+            part | {"tags": read_resource(f"resources/tags/{part['tags']}.yaml") if "tags" in part else {}}
+            for part in self.parts(parts)
+        ]
+
     def inputs(self, parts: Sequence[Settings]) -> list[str]:
         """What a rule that reads these parts depends on: a data set's folder, or the user's own files."""
         paths = [f"data/{part['dataset']}" for part in parts if "dataset" in part]
-        for part in (Part(**own) for own in self.parts([part for part in parts if "dataset" not in part])):
-            paths += [
-                str(path)
-                for pattern in (part.source, part.target, part.files)
-                if pattern
-                for path in part.paths(pattern)
-            ]
+        for part in (part for part in parts if "dataset" not in part):
+            own = Part(".", "", documents=part.get("documents", "all"))
+            paths += [str(path) for key in (*SIDES, "files") if key in part for path in own.paths(part[key])]
+            paths += [part["listed"]] if "listed" in part else []
         return list(dict.fromkeys(paths))
 
     def download_job(self, name: str) -> str:
@@ -97,5 +112,5 @@ class Experiment:
         return ["train", "monolingual"] if side in self.monolingual_sides else ["train"]
 
     def credits(self) -> dict[str, Settings]:
-        keys = "content", "credit", "terms"
-        return {name: {key: self.manifest[name][key] for key in keys} for name in self._used if name != DEMO}
+        keys = "content", "credit", "terms", "caveat"
+        return {name: {key: self.manifest[name].get(key) for key in keys} for name in self._used if name != DEMO}

@@ -25,13 +25,15 @@ class System:
     training: Settings  # empty for a system that reads its links
     links_file: str | None
     second_table: Settings  # empty for a system that has none
+    bigrams: str | None = None  # for a system that deciphers
 
     @staticmethod
     def named(name: str, config: Settings) -> "System":
         built_in = read_resource("resources/systems.yaml")
         for clash in built_in.keys() & config["recipes"].keys():
             raise AdikaError(f"recipes.{clash}: that system is built in; give yours another name and extend it")
-        shared = {"alpha": config["alpha"], **config["alignment"], **config["decipherment"]}
+        bigrams = config.get("bigrams", "dependency" if "target" in config["parsers"] else "adjacent")
+        shared = {"alpha": config["alpha"], "bigrams": bigrams, **config["alignment"], **config["decipherment"]}
         recipe = shared | _inherited(name, built_in | config["recipes"])
         second_table = {key: recipe[key] for key in ("max_count", "candidates") if recipe.get("second_table")}
         if "links_file" in recipe:
@@ -39,14 +41,11 @@ class System:
         phases = [phase["steps"] for phase in recipe.get("schedule", [])]
         if "links" not in recipe or all(steps == ["decipher"] for steps in phases):
             raise AdikaError(f"recipes.{name}: give links_file, or links and a schedule with model1 or hmm")
-        keys = ["schedule", "links", "null_probability"]
-        keys += ["floor", "top_k"] * any("decipher" in steps for steps in phases)
+        keys = ["schedule", "links", "null_probability", "link_smoothing"]
+        deciphers = any("decipher" in steps for steps in phases)
+        keys += ["floor", "top_k"] * deciphers
         keys += ["alpha"] * any(len(steps) > 1 for steps in phases)
-        return System({key: recipe[key] for key in keys}, None, second_table)
-
-    @property
-    def deciphers(self) -> bool:
-        return "floor" in self.training
+        return System({key: recipe[key] for key in keys}, None, second_table, recipe["bigrams"] if deciphers else None)
 
     def describe(self) -> str:
         if self.links_file:
@@ -57,6 +56,8 @@ class System:
                 for phase in self.training["schedule"]
             )
             parts = [", ".join(phases), f"{self.training['links']} links"]
+        if self.bigrams:
+            parts.append(f"{self.bigrams} bigrams")
         if "alpha" in self.training:
             parts.append(f"α = {self.training['alpha']:g}")
         return "; ".join(parts + ["second table"] * bool(self.second_table))

@@ -1,0 +1,14 @@
+"""Counts of what a stage read, dropped and kept, which the report lists."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from adika.support.files import write_table
+
+# By data set and step.
+Tally = Counter[tuple[str, str]]
+
+
+def write_tally(path: Path, counts: Mapping[tuple[str, str], int]) -> None:
+    write_table(path, ("data", "step", "count"), ((*key, count) for key, count in counts.items()))

@@ -1,0 +1,1 @@
+"""Dependency trees: treebanks, projection, Stanza parsers, and the bigrams that trees give."""

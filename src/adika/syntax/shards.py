@@ -1,0 +1,33 @@
+"""Parsed monolingual text, stored as arrays."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from adika.corpus.text import Text, concatenate
+from adika.support.arrays import pack_words, unpack_words
+from adika.support.files import staged
+from adika.syntax.trees import Parse
+
+
+def write_shard(path: Path, text: Text, parse: Parse) -> None:
+    with staged(path) as partial:
+        np.savez_compressed(
+            partial,
+            words=pack_words(text.words),
+            ids=text.ids,
+            offsets=text.offsets,
+            tags=parse.tags.astype(np.int8),
+            heads=parse.heads.astype(np.int32),
+            labels=parse.labels.astype(np.int8),
+        )
+
+
+def read_shards(paths: Sequence[Path]) -> tuple[Text, Parse]:
+    texts, parses = [], []
+    for path in paths:
+        with np.load(path) as arrays:
+            texts.append(Text(unpack_words(arrays["words"]), arrays["ids"], arrays["offsets"]))
+            parses.append([arrays[name] for name in Parse._fields])
+    return concatenate(texts), Parse(*map(np.concatenate, zip(*parses, strict=True)))

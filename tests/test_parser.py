@@ -1,0 +1,61 @@
+"""Training and running parsers, on the generated languages."""
+
+import numpy as np
+import pytest
+
+from adika.corpus.demo import generate_demo
+from adika.corpus.text import encode
+from adika.evaluate.parsers import parser_scores
+from adika.support.errors import AdikaError
+from adika.syntax.conllu import read_trees
+from adika.syntax.models import load_models
+from adika.syntax.parsing import parse_file, parse_with
+from adika.syntax.stock import name_parser
+from adika.syntax.train import train_parser
+from adika.syntax.trees import as_arrays
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trees") / "demo"
+    generate_demo(1, folder)
+    train_parser([folder / "train.source.conllu"], [], [], 100_000, 60, 0, 1, folder / "parser")
+    return folder
+
+
+def test_a_parser_learns_the_generated_grammar(data):
+    text, gold = as_arrays(read_trees(data / "test.source.conllu"))
+    assert dict(parser_scores(gold, parse_with(data / "parser", text)))["las"] > 85
+
+
+def test_stanzas_own_pipeline_loads_the_models_and_agrees(data, tmp_path):
+    options = {
+        "lang": "en",
+        "dir": str(tmp_path),
+        "download_method": None,
+        "allow_unknown_language": True,
+        "processors": "tokenize,pos,lemma,depparse",
+        "lemma_use_identity": True,
+        "pos_model_path": str(data / "parser/tagger.pt"),
+        "depparse_model_path": str(data / "parser/parser.pt"),
+    }
+    (tmp_path / "resources.json").write_text("{}")
+    name_parser(options, tmp_path / "named")
+    text, _ = as_arrays(read_trees(data / "test.source.conllu"))
+    for stock, own in zip(parse_with(tmp_path / "named", text), parse_with(data / "parser", text), strict=True):
+        assert np.mean(stock == own) > 0.99
+    with pytest.raises(AdikaError, match="Stanza could not load"):
+        name_parser(options | {"pos_model_path": str(tmp_path / "none.pt")}, tmp_path / "broken")
+
+
+def test_long_and_odd_sentences_keep_their_words(data, write, tmp_path):
+    lines = ["x " * 320, "# _ <gap> é"]
+    parse_file(data / "parser", write("text", "\n".join(lines)), tmp_path / "out")
+    assert [[word.form for word in tree] for tree in read_trees(tmp_path / "out")] == [line.split() for line in lines]
+    assert len(parse_with(data / "parser", encode([])).heads) == 0
+
+
+def test_self_training_learns_the_words_of_the_untagged_text(data, write, tmp_path):
+    text = write("news", "novel words here .\n" * 20)
+    train_parser([data / "test.source.conllu"], [], [text], 1000, 1, 50, 1, tmp_path / "parser")
+    assert "novel" in load_models(tmp_path / "parser")[1].vocab["word"]

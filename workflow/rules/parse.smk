@@ -1,0 +1,174 @@
+rule train_parser:
+    """Train a Stanza tagger and parser."""
+    input:
+        gold=lambda wildcards: expand(rules.prepare_treebank.output.out, treebank=parser_of(wildcards).gold),
+        projected=lambda wildcards: [rules.project_trees.output.out] if parser_of(wildcards).projected else [],
+        untagged=self_training_text,
+    output:
+        out=directory(f"{SYNTAX}/parsers/{{parser}}"),
+    log:
+        f"{OUT}/logs/train_parser/{{parser}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/train_parser/{{parser}}.tsv"
+    wildcard_constraints:
+        parser=parsers_with(stanza=False),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1500,
+    params:
+        job=stage(
+            "train-parser",
+            training_tokens=settings["parsing"]["training_tokens"],
+            max_epochs=settings["parsing"]["max_epochs"],
+            self_training=lambda wildcards: settings["parsing"]["self_training"] * parser_of(wildcards).projected,
+            seed=settings["seed"],
+        ),
+    shell:
+        "adika stage {params.job:q} --gold {input.gold:q} --projected {input.projected:q} "
+        "--untagged {input.untagged:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
+rule name_parser:
+    """Use a trained Stanza model that the config names."""
+    input:
+        data=lambda wildcards: [path for key, path in parser_of(wildcards).stanza.items() if key.endswith("_path")],
+    output:
+        out=directory(f"{SYNTAX}/parsers/{{parser}}"),
+    log:
+        f"{OUT}/logs/name_parser/{{parser}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/name_parser/{{parser}}.tsv"
+    wildcard_constraints:
+        parser=parsers_with(stanza=True),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        job=stage("name-parser", options=lambda wildcards: parser_of(wildcards).stanza),
+    shell:
+        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
+rule parse_bitext:
+    """Parse the target side of the training pairs."""
+    input:
+        parser=f"{SYNTAX}/parsers/target",
+        text=rules.prepare_parallel.output.target,
+    output:
+        out=f"{SYNTAX}/train.target.conllu",
+    log:
+        f"{OUT}/logs/parse_bitext/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/parse_bitext/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        job=stage("parse-file"),
+    shell:
+        "adika stage {params.job:q} --parser {input.parser:q} --text {input.text:q} --out {output.out:q} "
+        "2>&1 | tee {log:q}"
+
+
+rule parse_test_trees:
+    """Tag and parse a test set's words."""
+    input:
+        parser=f"{SYNTAX}/parsers/{{parser}}",
+        gold=rules.prepare_test_trees.output.out,
+    output:
+        out=f"{SYNTAX}/parsed/{{parser}}/{{side}}/{{test}}.conllu",
+    log:
+        f"{OUT}/logs/parse_test_trees/{{parser}}.{{side}}.{{test}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/parse_test_trees/{{parser}}.{{side}}.{{test}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        job=stage("reparse"),
+    shell:
+        "adika stage {params.job:q} --parser {input.parser:q} --gold {input.gold:q} --out {output.out:q} "
+        "2>&1 | tee {log:q}"
+
+
+rule parse_shard:
+    """Parse one share of a monolingual text."""
+    input:
+        parser=lambda wildcards: f"{SYNTAX}/parsers/{experiment.syntax.for_monolingual(wildcards.side)}",
+        text=rules.prepare_monolingual.output.out,
+    output:
+        out=f"{SYNTAX}/shards/{{side}}.{{shard}}.npz",
+    log:
+        f"{OUT}/logs/parse_shard/{{side}}.{{shard}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/parse_shard/{{side}}.{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        job=stage(
+            "parse-shard",
+            shard=lambda wildcards: int(wildcards.shard),
+            shards=settings["parsing"]["shards"],
+            budget=settings["parsing"]["budget"],
+            seed=settings["seed"],
+        ),
+    shell:
+        "adika stage {params.job:q} --parser {input.parser:q} --text {input.text:q} --out {output.out:q} "
+        "2>&1 | tee {log:q}"
+
+
+rule count_dependency_bigrams:
+    """Count the arcs of each type."""
+    input:
+        shards=expand(rules.parse_shard.output.out, shard=range(settings["parsing"]["shards"]), allow_missing=True),
+    output:
+        out=f"{COMMON}/bigrams/dependency.{{side}}.npz",
+        tally=f"{COMMON}/bigrams/parsed-{{side}}.tally.tsv",
+    log:
+        f"{OUT}/logs/count_dependency_bigrams/{{side}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/count_dependency_bigrams/{{side}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1500,
+    params:
+        job=stage("count-dependencies", patterns=experiment.patterns, vocabulary=settings["decipherment"]["vocabulary"]),
+    shell:
+        "adika stage {params.job:q} --shards {input.shards:q} --out {output.out:q} "
+        "--tally {output.tally:q} 2>&1 | tee {log:q}"
+
+
+rule score_parsers:
+    """Score each parser on its language's test sets."""
+    input:
+        golds=[f"{SYNTAX}/test/{side}/{test}.conllu" for _, side, test in experiment.syntax.tested()],
+        parsed=[f"{SYNTAX}/parsed/{parser}/{side}/{test}.conllu" for parser, side, test in experiment.syntax.tested()],
+    output:
+        out=f"{OUT}/parsers.tsv",
+    log:
+        f"{OUT}/logs/score_parsers/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/score_parsers/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage("score-parsers", tests=[(parser, test) for parser, _, test in experiment.syntax.tested()]),
+    shell:
+        "adika stage {params.job:q} --golds {input.golds:q} --parsed {input.parsed:q} "
+        "--out {output.out:q} 2>&1 | tee {log:q}"

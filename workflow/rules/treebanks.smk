@@ -1,0 +1,105 @@
+rule prepare_treebank:
+    """Recut annotated training sentences into the pipeline's tokens."""
+    input:
+        data=lambda wildcards: experiment.inputs(experiment.syntax.treebanks[wildcards.treebank]),
+        held=lambda wildcards: held_out(treebank_side(wildcards)),
+    output:
+        out=f"{SYNTAX}/gold/{{treebank}}.conllu",
+        tally=f"{SYNTAX}/gold/{{treebank}}.tally.tsv",
+    log:
+        f"{OUT}/logs/prepare_treebank/{{treebank}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/prepare_treebank/{{treebank}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage(
+            "prepare-trees",
+            parts=lambda wildcards: experiment.annotated_parts(experiment.syntax.treebanks[wildcards.treebank]),
+            tokeniser=lambda wildcards: experiment.tokenisers[treebank_side(wildcards)],
+        ),
+    shell:
+        "adika stage {params.job:q} --held {input.held:q} --out {output.out:q} --tally {output.tally:q} "
+        "2>&1 | tee {log:q}"
+
+
+rule prepare_test_trees:
+    """Recut a parser's test set likewise, keeping every sentence."""
+    input:
+        data=lambda wildcards: experiment.inputs(experiment.syntax.tests[wildcards.side][wildcards.test]),
+    output:
+        out=f"{SYNTAX}/test/{{side}}/{{test}}.conllu",
+        tally=f"{SYNTAX}/test/{{side}}/{{test}}.tally.tsv",
+    log:
+        f"{OUT}/logs/prepare_test_trees/{{side}}.{{test}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/prepare_test_trees/{{side}}.{{test}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage(
+            "prepare-trees",
+            parts=lambda wildcards: experiment.annotated_parts(
+                experiment.syntax.tests[wildcards.side][wildcards.test]
+            ),
+            tokeniser=lambda wildcards: experiment.tokenisers[wildcards.side],
+            held=[],
+        ),
+    shell:
+        "adika stage {params.job:q} --out {output.out:q} --tally {output.tally:q} 2>&1 | tee {log:q}"
+
+
+rule prepare_tag_dictionary:
+    """Gather the tags that source words may take."""
+    input:
+        data=experiment.inputs(experiment.syntax.dictionaries),
+    output:
+        out=f"{SYNTAX}/tag-dictionary.json",
+    log:
+        f"{OUT}/logs/prepare_tag_dictionary/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/prepare_tag_dictionary/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage("prepare-dictionary", parts=experiment.annotated_parts(experiment.syntax.dictionaries)),
+    shell:
+        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
+rule project_trees:
+    """Carry the target side's trees across the baseline's links."""
+    input:
+        source=rules.prepare_parallel.output.source,
+        target=rules.prepare_parallel.output.target,
+        parsed=f"{SYNTAX}/train.target.conllu",
+        links=f"{OUT}/baseline/links.txt",
+        dictionary=rules.prepare_tag_dictionary.output.out,
+    output:
+        out=f"{SYNTAX}/projected.conllu",
+        examples=f"{SYNTAX}/projected.examples.json",
+        tally=f"{SYNTAX}/projected.tally.tsv",
+    log:
+        f"{OUT}/logs/project_trees/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/project_trees/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        job=stage("project", min_coverage=settings["parsing"]["min_coverage"], seed=settings["seed"]),
+    shell:
+        "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
+        "--parsed {input.parsed:q} --links {input.links:q} --dictionary {input.dictionary:q} "
+        "--out {output.out:q} --examples {output.examples:q} --tally {output.tally:q} 2>&1 | tee {log:q}"
