@@ -15,7 +15,9 @@ include: "workflow/rules/train.smk"
 include: "workflow/rules/treebanks.smk"
 include: "workflow/rules/parse.smk"
 include: "workflow/rules/translate.smk"
+include: "workflow/rules/score.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/studies.smk"
 
 
 rule all:

@@ -38,6 +38,9 @@ monolingual:
     - {dataset: news-commentary, files: es-en/*.en}
     - {dataset: en-african-news, files: data/text_files/*/*.en}
 
+dictionary:
+  - {dataset: mg-dictionary, files: backend/data/translations.json, format: glosses}
+
 systems: [baseline, disjoint, joint, joint-adjacent]
 
 parsers:
@@ -62,3 +65,13 @@ parsers:
         - {dataset: mg-pos, files: data/mlg/test.txt, format: tagged}
       mg-trees:
         - {dataset: mg-trees, files: data/NAACL_igt/mex/mex.res.danjj, format: intent}
+
+# These run only when asked for: make run ARGS=studies
+studies:
+  alpha: {systems: [joint], vary: alpha, values: [0.1, 1, 10], translate: [0.1, 1, 10]}
+  parallel-size: {systems: [baseline, joint], vary: parallel_share, values: [0.1, 0.3, 1]}
+  monolingual-size: {systems: [joint], vary: monolingual_tokens, values: [100000, 1000000, null]}
+  second-table: {systems: [joint], vary: second_table, values: [false, true], translate: [false, true]}
+  both-directions:
+    {systems: [joint], vary: links, values: [forward, grow-diag-final], translate: [forward, grow-diag-final]}
+  placebo: {systems: [joint], vary: shuffled, values: [false, true], translate: [false, true]}

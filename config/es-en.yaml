@@ -1,4 +1,4 @@
-# Spanish to English, where gold trees can measure what projection gives.
+# Spanish to English. Gold trees also measure what projection gives.
 experiment: es-en
 languages: {source: es, target: en}
 
@@ -21,6 +21,12 @@ monolingual:
     - {dataset: news-commentary, files: es-en/*.es, documents: odd}
   target:
     - {dataset: news-commentary, files: es-en/*.en, documents: even}
+
+dictionary:
+  - {dataset: es-dictionary, files: dict/es-en.dict, format: hunalign}
+
+systems: [baseline, disjoint, joint, disjoint-placebo, joint-placebo]
+parsing: {patterns: by-label}
 
 parsers:
   target:

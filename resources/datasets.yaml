@@ -226,3 +226,36 @@ newstest-es:
       - testsets/eng-spa/newstest201[23].eng
       - testsets/eng-spa/newstest201[23].spa
     digest: 1a0c46011db4d6d43d40f1d840f2c9121fe890fe1d16d9e397392893f2fffc7a
+
+xl-wa-es:
+  content: English-Spanish pairs with gold links
+  credit: Martelli et al. 2023
+  terms: CC BY-NC-SA 4.0
+  origin:
+    repository: https://github.com/SapienzaNLP/XL-WA
+    commit: f5c9ea26daa4e53e5f3fa133a45e1bede1db816d
+    paths:
+      - data/es/*.tsv
+    digest: 5d655299a1947aaa6f287f45ced20c41054a5fd25f5aca2630eba3750f1647cc
+
+es-dictionary:
+  content: Spanish-English word pairs, machine-made and noisy
+  credit: Conneau et al. 2017 (MUSE)
+  terms: CC BY-NC 4.0
+  origin:
+    repository: https://github.com/coezbek/hunalign-dict-muse
+    commit: 0950a115b315cab94a16b65c4e80df630c7058b3
+    paths:
+      - dict/es-en.dict
+    digest: 45017b4f9c6ebfc3529cf0597ebeee387dd493588da2cd6f64ddc1e0cc4faf99
+
+mg-dictionary:
+  content: Malagasy headwords with English glosses
+  credit: tenymalagasy.org
+  terms: None stated
+  origin:
+    repository: https://github.com/FabriceRandrianaivo/Prime-editeur-malagasy-igglia5
+    commit: 98b99533aea7d5411fcaae1cc609e57d4c0fffaa
+    paths:
+      - backend/data/translations.json
+    digest: 343a52337088d97ea4793cfa3a61f630bac4b55b2f9786ba1251fd113e5742b2

@@ -10,6 +10,7 @@ LAYERS = [
     "align",
     "syntax",
     "decipher",
+    "ciphers",
     "systems",
     "phrases",
     "translate",

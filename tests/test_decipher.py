@@ -5,11 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
+from adika.align.table import Table
 from adika.corpus.bigrams import adjacent_bigrams
 from adika.corpus.text import encode
 from adika.decipher.blocks import LANES
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
+from adika.decipher.sampled import SampledStep, Sampling
 from adika.systems.lexicon import entries
 from adika.systems.recipe import Phase, Recipe
 from adika.systems.train import train
@@ -62,6 +64,34 @@ def test_pruning_keeps_the_largest_counts_the_parallel_pairs_and_the_totals(rng)
     assert found.sparse.toarray() == pytest.approx(counts * kept, rel=1e-4)
     assert found.row_totals() == pytest.approx(counts.sum(axis=1), rel=1e-4)
     assert found.column_totals() == pytest.approx(counts.sum(axis=0), rel=1e-4)
+
+
+@given(rngs, st.integers(1, 4), st.integers(1, 7), st.integers(1, 2), st.sampled_from([1, 3, 2000]), st.booleans())
+@settings(max_examples=30)
+def test_sampled_counts_converge_to_the_exact_ones(rng, sources, targets, types, list_size, floor):
+    channels, table = random_problem(rng, sources, targets, types)
+    if not floor:
+        table = Table.of(table.sparse + csr_array(np.eye(targets)[rng.integers(targets, size=sources)] / 4))
+    exact, _ = over_all_plain_bigrams(channels, dense(table))
+
+    def error(samples):
+        step = SampledStep(channels, csr_array((sources, targets)), targets, Sampling(samples, list_size, 1), 2)
+        return np.abs(dense(step.expect(table).counts) - exact).sum() / exact.sum()
+
+    assert error(40_000) < min(0.025, error(10) + 1e-9)
+
+
+@given(rngs)
+@settings(max_examples=10)
+def test_sampling_keeps_each_words_mass_and_ignores_the_number_of_threads(rng):
+    channels, table = random_problem(rng, 80, 30, 2)
+    one, two = (
+        SampledStep(channels, csr_array((80, 30)), 3, Sampling(4, 5, 1), threads).expect(table).counts
+        for threads in (1, 2)
+    )
+    assert np.array_equal(dense(one), dense(two))
+    assert one.row_totals() == pytest.approx(sum(counts.sum(axis=0) + counts.sum(axis=1) for counts, _ in channels))
+    assert np.diff(one.sparse.indptr).max() == 3 and one.rows.min() > 0
 
 
 def monolingual(alphabet):

@@ -3,8 +3,8 @@ import pytest
 import sacrebleu
 
 from adika.evaluate.bootstrap import interval, p_value, resample
-from adika.evaluate.report import verdict
 from adika.evaluate.scores import score_systems
+from adika.evaluate.verdicts import verdict, verdicts
 from adika.evaluate.words import hits, top_candidates, trials
 from adika.support.files import read_table
 from adika.systems.lexicon import Entry
@@ -66,12 +66,22 @@ def test_scores_are_sacrebleus_averaged_over_runs(write, tmp_path):
     assert all((row["p"] == "") == (system == "base") for (system, _, _), row in rows.items())
 
 
+def scored(system, gain, p):
+    return {"system": system, "metric": "bleu", "against": {"baseline": {"value": gain, "low": 0, "high": 0, "p": p}}}
+
+
 @pytest.mark.parametrize(
     ("gain", "p", "words"), [(1, 0.01, "beats"), (-1, 0.01, "loses to"), (1, 0.2, "cannot be told apart from")]
 )
 def test_the_verdict_says_what_happened(gain, p, words):
-    row = {"system": "joint", "gain": gain, "gain_low": 0, "gain_high": 0, "p": p}
-    assert verdict(row, "baseline").startswith(f"joint {words} baseline")
+    assert verdict(scored("joint", gain, p), "baseline").startswith(f"joint {words} baseline")
+
+
+def test_a_gain_is_never_claimed_without_a_word_on_its_placebo():
+    rows = {"joint": scored("joint", 1, 0.01), "sham": scored("sham", 0.75, 0.01)}
+    (with_placebo,) = verdicts(rows, "baseline", {"joint": "sham"})
+    assert "by 1.00 BLEU" in with_placebo and "shuffled, the difference is +0.75" in with_placebo
+    assert "no placebo" in next(verdicts(rows, "baseline", {"joint": None}))
 
 
 def test_the_hit_rate_passes_over_copies_short_words_and_common_answers():

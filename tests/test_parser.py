@@ -5,7 +5,6 @@ import pytest
 
 from adika.corpus.demo import generate_demo
 from adika.corpus.text import encode
-from adika.evaluate.parsers import parser_scores
 from adika.support.errors import AdikaError
 from adika.syntax.conllu import read_trees
 from adika.syntax.models import load_models
@@ -25,7 +24,8 @@ def data(tmp_path_factory):
 
 def test_a_parser_learns_the_generated_grammar(data):
     text, gold = as_arrays(read_trees(data / "test.source.conllu"))
-    assert dict(parser_scores(gold, parse_with(data / "parser", text)))["las"] > 85
+    found = parse_with(data / "parser", text)
+    assert np.mean((found.heads == gold.heads) & (found.labels == gold.labels)) > 0.85
 
 
 def test_stanzas_own_pipeline_loads_the_models_and_agrees(data, tmp_path):

@@ -101,7 +101,7 @@ def test_each_dropped_pair_is_counted(write, tmp_path):
     parts = [{"folder": str(tmp_path), "name": "own", "source": "f", "target": "e"}]
     held = [write("tune.f", "Held out.")], [write("tune.e", "Secret")]
     outs = [tmp_path / name for name in ("source", "target", "tally")]
-    prepare_parallel(parts, {"source": {}, "target": {}}, 10, 3, *held, *outs)
+    prepare_parallel(parts, {"source": {}, "target": {}}, 10, 3, False, *held, *outs)
     assert [list(read_lines(path)) for path in outs[:2]] == [["Keep me ."], ["Yes ."]]
     assert tally(outs[2]) == {
         "pairs read": 6,

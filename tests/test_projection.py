@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adika.corpus.tokenise import GAP
-from adika.evaluate.parsers import branching, parser_scores
+from adika.evaluate.parsers import branching, parser_statistics
 from adika.syntax.bigrams import dependency_bigrams
 from adika.syntax.eisner import best_trees
 from adika.syntax.project import project
@@ -107,6 +107,7 @@ def test_shards_share_out_the_lines_within_the_budget(write):
 def test_parsers_are_scored_on_what_the_gold_knows():
     text, gold = as_arrays([[Word("a", "NOUN", 2, "obj", True), Word("b", "VERB", 0, "root", True), Word("c", "X")]])
     _, found = as_arrays([[Word("a", "NOUN", 2, "dep", True), Word("b", "VERB", 0, "root", True), Word("c", "X", 1)]])
-    assert dict(parser_scores(gold, found)) == {"upos": 100, "uas": 100, "las": 50}
+    counts = {metric: rows.tolist() for metric, rows in parser_statistics(gold, found, text.offsets)}
+    assert counts == {"upos": [[3, 3]], "uas": [[2, 2]], "las": [[1, 2]]}
     chains = {name: parse.heads.tolist() for name, parse in branching(text.offsets).items()}
     assert chains == {"left-branching": [2, 3, 0], "right-branching": [0, 1, 2]}

@@ -16,6 +16,7 @@ settings = experiment.config
 OUT = f"results/{settings['experiment']}"
 COMMON = f"{OUT}/common"
 SYNTAX = f"{COMMON}/syntax"
+BOOTSTRAP = {key: settings[key] for key in ("resamples", "seed")}
 ENVIRONMENT = "../../envs/adika.yaml"
 
 # Rules find the adika beside this Snakemake even when its environment is not activated.
@@ -33,6 +34,7 @@ wildcard_constraints:
     side=any_of(SIDES),
     parser=any_of(experiment.syntax.parsers),
     test=any_of(name for tests in experiment.syntax.tests.values() for name in tests),
+    study=any_of(experiment.studies),
     shard=r"\d+",
     run=r"\d+",
 
@@ -49,8 +51,22 @@ def held_out(side):
     return [f"{COMMON}/{name}.{side}" for name in experiment.sets]
 
 
+def trained(name, *systems):
+    return [f"{OUT}/{experiment.trainer(system)}/{name}" for system in systems]
+
+
 def for_second_table(path):
-    return lambda wildcards: [path.format(**wildcards)] if system_of(wildcards).second_table else []
+    return lambda wildcards: [path.format(system=experiment.trainer(wildcards.system))] * bool(
+        system_of(wildcards).second_table
+    )
+
+
+def compared(wildcards):
+    return experiment.compared(wildcards.get("study"))
+
+
+def translated(wildcards):
+    return experiment.compared(wildcards.get("study"), translated=True)
 
 
 def run_hypotheses(systems):
@@ -59,8 +75,12 @@ def run_hypotheses(systems):
 
 
 def bigrams_of(wildcards):
-    kind = system_of(wildcards).bigrams
-    return [f"{COMMON}/bigrams/{kind}.{side}.npz" for side in SIDES if kind]
+    system = system_of(wildcards)
+    return [f"{COMMON}/bigrams/{system.bigram_files}.{side}.npz" for side in SIDES if system.bigrams]
+
+
+def thinning_of(wildcards):
+    return experiment.thinnings.get(wildcards.bigrams, {}) | {"seed": settings["seed"]}
 
 
 def parser_of(wildcards):
@@ -82,3 +102,16 @@ def self_training_text(wildcards):
 
 def with_trees(*paths):
     return list(paths) if experiment.uses_trees else []
+
+
+def with_projection(*paths):
+    return with_trees(*paths) if "source" in experiment.syntax.parsers else []
+
+
+def with_translation(*paths):
+    return [] if experiment.aligns else list(paths)
+
+
+def study_scores(wildcards):
+    scored = experiment.aligns or any(point.translated for point in experiment.studies[wildcards.study])
+    return [f"{OUT}/studies/{wildcards.study}/{name}.json" for name in ["scores"] * scored + ["words"]]

@@ -133,19 +133,26 @@ rule count_dependency_bigrams:
     input:
         shards=expand(rules.parse_shard.output.out, shard=range(settings["parsing"]["shards"]), allow_missing=True),
     output:
-        out=f"{COMMON}/bigrams/dependency.{{side}}.npz",
-        tally=f"{COMMON}/bigrams/parsed-{{side}}.tally.tsv",
+        out=f"{COMMON}/bigrams/{{bigrams}}.{{side}}.npz",
+        tally=f"{COMMON}/bigrams/{{bigrams}}.{{side}}.tally.tsv",
     log:
-        f"{OUT}/logs/count_dependency_bigrams/{{side}}.log",
+        f"{OUT}/logs/count_dependency_bigrams/{{bigrams}}.{{side}}.log",
     benchmark:
-        f"{OUT}/benchmarks/count_dependency_bigrams/{{side}}.tsv"
+        f"{OUT}/benchmarks/count_dependency_bigrams/{{bigrams}}.{{side}}.tsv"
+    wildcard_constraints:
+        bigrams=r"dependency[-\w]*",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=1500,
     params:
-        job=stage("count-dependencies", patterns=experiment.patterns, vocabulary=settings["decipherment"]["vocabulary"]),
+        job=stage(
+            "count-dependencies",
+            patterns=experiment.patterns,
+            vocabulary=settings["decipherment"]["vocabulary"],
+            thinning=thinning_of,
+        ),
     shell:
         "adika stage {params.job:q} --shards {input.shards:q} --out {output.out:q} "
         "--tally {output.tally:q} 2>&1 | tee {log:q}"
@@ -158,6 +165,7 @@ rule score_parsers:
         parsed=[f"{SYNTAX}/parsed/{parser}/{side}/{test}.conllu" for parser, side, test in experiment.syntax.tested()],
     output:
         out=f"{OUT}/parsers.tsv",
+        details=f"{COMMON}/parsers.json",
     log:
         f"{OUT}/logs/score_parsers/job.log",
     benchmark:
@@ -168,7 +176,9 @@ rule score_parsers:
     resources:
         mem_mb=500,
     params:
-        job=stage("score-parsers", tests=[(parser, test) for parser, _, test in experiment.syntax.tested()]),
+        job=stage(
+            "score-parsers", tests=[(parser, test) for parser, _, test in experiment.syntax.tested()], **BOOTSTRAP
+        ),
     shell:
         "adika stage {params.job:q} --golds {input.golds:q} --parsed {input.parsed:q} "
-        "--out {output.out:q} 2>&1 | tee {log:q}"
+        "--out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"

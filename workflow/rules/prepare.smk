@@ -17,7 +17,31 @@ rule prepare_set:
     params:
         job=stage("prepare-set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
     shell:
-        "adika stage {params.job:q} --source {output.source:q} --target {output.target:q} " "2>&1 | tee {log:q}"
+        "adika stage {params.job:q} --source {output.source:q} --target {output.target:q} 2>&1 | tee {log:q}"
+
+
+rule prepare_gold_links:
+    """Gather a tune or test set's gold links."""
+    input:
+        data=lambda wildcards: experiment.inputs(experiment.sets[wildcards.set]),
+        source=rules.prepare_set.output.source,
+        target=rules.prepare_set.output.target,
+    output:
+        out=f"{COMMON}/{{set}}.gold",
+    log:
+        f"{OUT}/logs/prepare_gold_links/{{set}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/prepare_gold_links/{{set}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=stage("prepare-gold", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
+    shell:
+        "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} --out {output.out:q} "
+        "2>&1 | tee {log:q}"
 
 
 rule prepare_parallel:
@@ -44,6 +68,7 @@ rule prepare_parallel:
             "prepare-parallel",
             parts=experiment.parts(settings["train"]),
             tokenisers=experiment.tokenisers,
+            with_sets=experiment.aligns,
             **settings["clean"],
         ),
     shell:

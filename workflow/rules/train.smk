@@ -3,18 +3,20 @@ rule count_adjacent_bigrams:
     input:
         text=rules.prepare_monolingual.output.out,
     output:
-        out=f"{COMMON}/bigrams/adjacent.{{side}}.npz",
+        out=f"{COMMON}/bigrams/{{bigrams}}.{{side}}.npz",
     log:
-        f"{OUT}/logs/count_adjacent_bigrams/{{side}}.log",
+        f"{OUT}/logs/count_adjacent_bigrams/{{bigrams}}.{{side}}.log",
     benchmark:
-        f"{OUT}/benchmarks/count_adjacent_bigrams/{{side}}.tsv"
+        f"{OUT}/benchmarks/count_adjacent_bigrams/{{bigrams}}.{{side}}.tsv"
+    wildcard_constraints:
+        bigrams=r"adjacent[-\w]*",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=1000,
     params:
-        job=stage("count-adjacent", vocabulary=settings["decipherment"]["vocabulary"]),
+        job=stage("count-adjacent", vocabulary=settings["decipherment"]["vocabulary"], thinning=thinning_of),
     shell:
         "adika stage {params.job:q} --text {input.text:q} --out {output.out:q} 2>&1 | tee {log:q}"
 
@@ -53,6 +55,7 @@ rule train_system:
         links=f"{OUT}/{{system}}/links.txt",
         lexicon=f"{OUT}/{{system}}/lexicon.tsv",
         likelihoods=f"{OUT}/{{system}}/likelihoods.tsv",
+        history=[f"{OUT}/{{system}}/history.json.gz"] * experiment.aligns,
     log:
         f"{OUT}/logs/train_system/{{system}}/job.log",
     benchmark:
@@ -63,12 +66,16 @@ rule train_system:
     resources:
         mem_mb=2500,
     params:
-        job=stage("train", recipe=lambda wildcards: system_of(wildcards).training),
+        job=stage(
+            "train",
+            recipe=lambda wildcards: system_of(wildcards).training,
+            thinning=lambda wildcards: system_of(wildcards).parallel,
+        ),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
         "--bigrams {input.bigrams:q} --given-links {input.given_links:q} --links {output.links:q} "
-        "--lexicon {output.lexicon:q} --likelihoods {output.likelihoods:q} --threads {threads} "
-        "2>&1 | tee {log:q}"
+        "--lexicon {output.lexicon:q} --likelihoods {output.likelihoods:q} --history {output.history:q} "
+        "--threads {threads} 2>&1 | tee {log:q}"
 
 
 rule extract_phrases:
@@ -89,7 +96,7 @@ rule extract_phrases:
     resources:
         mem_mb=2000,
     params:
-        job=stage("extract-phrases", **settings["phrases"]),
+        job=stage("extract-phrases", thinning=lambda wildcards: system_of(wildcards).parallel, **settings["phrases"]),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
         "--links {input.links:q} --out {output.out:q} --threads {threads} 2>&1 | tee {log:q}"

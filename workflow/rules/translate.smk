@@ -1,7 +1,7 @@
 rule assemble_model:
     """Make a model folder at Moses' default weights."""
     input:
-        phrases=rules.extract_phrases.output.out,
+        phrases=lambda wildcards: trained("phrases", wildcards.system)[0],
         language_model=rules.estimate_language_model.output.out,
         lm_index=rules.estimate_language_model.output.lm_index,
         casing=f"{COMMON}/casing.target.txt",

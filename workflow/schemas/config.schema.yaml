@@ -2,11 +2,19 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: An experiment. A key that is left out takes the default given here.
 type: object
 additionalProperties: false
-required: [experiment, languages, train, tune, test]
+required: [experiment, languages, tune, test]
+if: {required: [task], properties: {task: {const: alignment}}}
+else: {required: [train]}
 properties:
   experiment:
     description: The name of the folder under results/.
     $ref: "#/$defs/name"
+  task:
+    description: >-
+      `translation` scores BLEU. `alignment` scores links: the tune and test sets have gold links, and their text,
+      split at blanks, is aligned along with any `train`.
+    enum: [translation, alignment]
+    default: translation
   seed:
     description: The one seed. The same inputs and seed give the same outputs, on any number of threads.
     type: integer
@@ -29,6 +37,7 @@ properties:
   train:
     description: The parallel text.
     $ref: "#/$defs/parallel"
+    default: []
   tune:
     description: The pairs on which the decoder's weights are tuned.
     $ref: "#/$defs/parallel"
@@ -46,6 +55,22 @@ properties:
     properties:
       source: {$ref: "#/$defs/monolingual", default: []}
       target: {$ref: "#/$defs/monolingual", default: []}
+  dictionary:
+    description: Bilingual dictionaries that score the lexicons. Nothing trains on them.
+    type: array
+    default: []
+    items:
+      type: object
+      additionalProperties: false
+      required: [files]
+      properties:
+        dataset: {$ref: "#/$defs/dataset"}
+        files: {type: string}
+        format:
+          description: >-
+            pairs, the default, for a word and its translation on each line; hunalign, for lines of
+            `target @ source`; or glosses, for JSON of the form {word: {language: "gloss,gloss"}}.
+          enum: [pairs, hunalign, glosses]
   clean:
     type: object
     additionalProperties: false
@@ -66,7 +91,7 @@ properties:
   systems:
     description: >-
       The systems to run, from resources/systems.yaml and `recipes`. They are compared with `baseline`, or
-      with the first where it is not listed.
+      with the first where it is not listed. NAME-placebo is NAME with `shuffled: true`.
     type: array
     minItems: 1
     uniqueItems: true
@@ -108,6 +133,21 @@ properties:
         second_table:
           description: Whether the decoder gets the system's lexicon as a second table.
           type: boolean
+        parallel_share:
+          description: Train on this share of the parallel text's lines, chosen at random.
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1
+        monolingual_tokens:
+          description: Count bigrams in this many tokens of each language, from lines chosen at random. null is all.
+          type: [integer, "null"]
+          minimum: 1
+        shuffled:
+          description: Shuffle the words of each monolingual text before bigrams are counted, so they carry nothing.
+          type: boolean
+        e_step: {$ref: "#/$defs/e_step"}
+        samples: {$ref: "#/$defs/samples"}
+        list_size: {$ref: "#/$defs/count"}
         alpha: {$ref: "#/$defs/alpha"}
         bigrams: {$ref: "#/$defs/bigrams"}
         null_probability: {$ref: "#/$defs/share"}
@@ -116,6 +156,25 @@ properties:
         top_k: {$ref: "#/$defs/count"}
         max_count: {type: integer, minimum: 0}
         candidates: {$ref: "#/$defs/count"}
+  studies:
+    description: Sweeps by name. They run only when asked for, by the target `studies`.
+    type: object
+    default: {}
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [systems, vary, values]
+      properties:
+        systems: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/name"}}
+        vary:
+          description: A key of the systems' recipes.
+          type: string
+          not: {enum: [extends, schedule, links_file]}
+        values: {type: array, minItems: 1, uniqueItems: true}
+        translate:
+          description: The values that are also tuned and scored by BLEU.
+          type: array
 
   alpha:
     description: The mass of the monolingual counts in joint training, as a multiple of the parallel counts'.
@@ -225,6 +284,18 @@ properties:
         description: Bigrams are kept among this many of each language's commonest words.
         $ref: "#/$defs/count"
         default: 20000
+      e_step:
+        description: "`exact` takes time in proportion to the square of the vocabulary. `sampled` is the paper's."
+        $ref: "#/$defs/e_step"
+        default: exact
+      samples:
+        description: The sampler's N, its samples of each distinct bigram in an iteration. Each takes 8 bytes.
+        $ref: "#/$defs/samples"
+        default: 20
+      list_size:
+        description: The sampler's K, the length of a context's list of likely words.
+        $ref: "#/$defs/count"
+        default: 2000
       floor:
         description: The share of t that is spread over all source words before the first decipherment step.
         $ref: "#/$defs/share"
@@ -327,6 +398,8 @@ $defs:
   count: {type: integer, minimum: 1}
   share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
   alpha: {type: number, exclusiveMinimum: 0}
+  e_step: {enum: [exact, sampled]}
+  samples: {type: integer, minimum: 2, maximum: 1000}
   bigrams: {enum: [dependency, adjacent]}
   one_origin: {type: object, oneOf: [{required: [treebank]}, {required: [stanza]}]}
   stanza:
@@ -375,11 +448,23 @@ $defs:
       description: Line-aligned files. The matches of the two patterns are paired in name order.
       type: object
       additionalProperties: false
-      required: [source, target]
+      if: {required: [files]}
+      then: {required: [columns], propertyNames: {enum: [dataset, files, columns, documents, lines]}}
+      else: {required: [source, target]}
+      dependentRequired: {columns: [files]}
       properties:
         dataset: {$ref: "#/$defs/dataset"}
         source: {type: string}
         target: {type: string}
+        links:
+          description: Gold links for the alignment task, as i-j lines, source first and from 0. i?j is a possible link.
+          type: string
+        files:
+          description: Tab-separated files, in place of the three above.
+          type: string
+        columns:
+          description: What the columns of `files` hold. A link's first number belongs to the earlier column.
+          enum: [[source, target], [target, source], [source, target, links], [target, source, links]]
         documents: {$ref: "#/$defs/documents"}
         lines: {$ref: "#/$defs/lines"}
   monolingual:

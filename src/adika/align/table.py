@@ -26,6 +26,9 @@ class Table(NamedTuple):
     def uniform(shape: tuple[int, int]) -> "Table":
         return Table(csr_array(shape), np.full(shape[0], 1 / max(shape[0], 1)), np.ones(shape[1]))
 
+    def transposed(self) -> "Table":
+        return Table(self.sparse.T.tocsr(), self.columns, self.rows)
+
     def row_totals(self) -> Array:
         return self.sparse.sum(axis=1) + self.rows * self.columns.sum()
 

@@ -1,24 +1,15 @@
 """The `adika` command. Each subcommand imports its own work, so that --help answers at once."""
 
-import os
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from adika.cli.options import FILE, NEW_FILE, given_bitext, input_option, print_lines, seed_option, threads_option
+from adika.cli.scoring import score, score_links
 from adika.cli.stage import stage
 from adika.support.errors import AdikaError
-
-_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
-_threads = click.option(
-    "--threads",
-    type=click.IntRange(1),
-    default=os.cpu_count() or 1,
-    help="Threads to use. The result is the same for any number.  [default: all cores]",
-)
-_input = click.option("-i", "--input", "path", type=_FILE, default="-", help="Read this, not standard input.")
 
 
 class _Commands(click.Group):
@@ -40,21 +31,17 @@ def main() -> None:
     """
 
 
-main.add_command(stage)
-
-
-def _print(lines: Iterable[str]) -> None:
-    sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
-    sys.stdout.buffer.flush()
+for command in (score, score_links, stage):
+    main.add_command(command)
 
 
 @main.command()
-@click.option("-i", "--input", "pairs", type=_FILE, help="Lines of 'source ||| target', or with a tab between.")
-@click.option("--source", type=_FILE, help="Source sentences, with --target in place of -i.")
-@click.option("--target", type=_FILE, help="Their translations, line for line.")
+@click.option("-i", "--input", "pairs", type=FILE, help="Lines of 'source ||| target', or with a tab between.")
+@click.option("--source", type=FILE, help="Source sentences, with --target in place of -i.")
+@click.option("--target", type=FILE, help="Their translations, line for line.")
 @click.option("--system", default="baseline", show_default=True, help="baseline, one-direction, disjoint or joint.")
-@click.option("--source-mono", type=_FILE, help="Untranslated source text, for disjoint and joint.")
-@click.option("--target-mono", type=_FILE, help="Untranslated target text, for disjoint and joint.")
+@click.option("--source-mono", type=FILE, help="Untranslated source text, for disjoint and joint.")
+@click.option("--target-mono", type=FILE, help="Untranslated target text, for disjoint and joint.")
 @click.option(
     "--links",
     type=click.Choice(
@@ -63,7 +50,7 @@ def _print(lines: Iterable[str]) -> None:
     help="One direction's links, or a way to join both.  [default: the system's own]",
 )
 @click.option("--alpha", type=click.FloatRange(0, 1e6, min_open=True), help="The weight of monolingual text in joint.")
-@_threads
+@threads_option
 def align(
     pairs: Path | None,
     source: Path | None,
@@ -81,7 +68,6 @@ def align(
     first and from 0. A sentence may have up to 2,000 words.
     """
     from adika.corpus.bigrams import adjacent_bigrams
-    from adika.corpus.bitext import read_bitext, read_pairs
     from adika.corpus.text import read_text
     from adika.systems.recipe import Recipe
     from adika.systems.train import train
@@ -94,28 +80,25 @@ def align(
     monolingual = [path for path in (source_mono, target_mono) if path]
     if chosen.bigrams and len(monolingual) < 2:
         raise click.UsageError(f"--system {system} needs --source-mono and --target-mono")
+    if chosen.monolingual.get("shuffled"):
+        raise click.UsageError("a placebo runs only in the workflow")
     if monolingual and not chosen.bigrams:
         raise click.UsageError(f"--system {system} uses no monolingual text; try --system joint")
-    if pairs and not (source or target):
-        bitext = read_pairs(pairs)
-    elif source and target and not pairs:
-        bitext = read_bitext(source, target)
-    else:
-        raise click.UsageError("give either -i (with - for standard input), or --source and --target")
+    bitext = given_bitext(pairs, source, target)
     vocabulary = config["decipherment"]["vocabulary"]
     bigrams = [adjacent_bigrams(read_text(path).lowered(), vocabulary) for path in monolingual]
     recipe = Recipe.of(chosen.training | ({"links": links} if links else {}))
-    _print(train(bitext.lowered(), bigrams, recipe, threads).links.lines())
+    print_lines(train(bitext.lowered(), bigrams, recipe, threads).links.lines())
 
 
 @main.command()
-@click.option("--source", type=_FILE, required=True, help="Tokenised source sentences.")
-@click.option("--target", type=_FILE, required=True, help="Their tokenised translations.")
-@click.option("--links", type=_FILE, required=True, help="Their i-j links, source first and from 0.")
+@click.option("--source", type=FILE, required=True, help="Tokenised source sentences.")
+@click.option("--target", type=FILE, required=True, help="Their tokenised translations.")
+@click.option("--links", type=FILE, required=True, help="Their i-j links, source first and from 0.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write to.")
 @click.option("--good-turing", is_flag=True, help="Discount the counts of rare pairs.")
 @click.option("--max-length", type=click.IntRange(1, 8), default=7, show_default=True, help="Words in a phrase.")
-@_threads
+@threads_option
 def phrases(
     source: Path, target: Path, links: Path, out: Path, good_turing: bool, max_length: int, threads: int
 ) -> None:
@@ -134,8 +117,8 @@ def phrases(
 @main.command()
 @click.option("--order", type=click.IntRange(1, 9), default=5, show_default=True, help="The longest n-gram.")
 @click.option("--prune", metavar="COUNTS", default="", help="Drop n-grams seen at most this often, by order: 0,0,1.")
-@_input
-@_threads
+@input_option
+@threads_option
 def lm(order: int, prune: str, path: Path, threads: int) -> None:
     """Estimate a modified Kneser-Ney language model: tokenised text in, ARPA out."""
     from adika.corpus.text import read_text
@@ -148,9 +131,7 @@ def lm(order: int, prune: str, path: Path, threads: int) -> None:
 
 
 @main.command()
-@click.option(
-    "-f", "--config", "ini", type=_FILE, required=True, help="A moses.ini with text tables and an ARPA model."
-)
+@click.option("-f", "--config", "ini", type=FILE, required=True, help="A moses.ini with text tables and an ARPA model.")
 @click.option(
     "--n-best",
     type=click.IntRange(1, 1000),
@@ -161,23 +142,45 @@ def lm(order: int, prune: str, path: Path, threads: int) -> None:
     type=click.IntRange(1, 20_000),
     help="The width of the search.  [default: the file's, or 1000]",
 )
-@_input
-@_threads
+@input_option
+@threads_option
 def decode(ini: Path, n_best: int | None, pop_limit: int | None, path: Path, threads: int) -> None:
     """Translate tokenised text with a Moses phrase model. A line may have up to 5,000 words."""
     from adika.translate.streams import decode_file
 
     for lines in decode_file(ini, path, n_best, pop_limit, threads):
-        _print(lines)
+        print_lines(lines)
 
 
 @main.command()
 @click.argument("model", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@_input
-@_threads
+@input_option
+@threads_option
 def translate(model: Path, path: Path, threads: int) -> None:
     """Translate raw text, line for line, with a folder such as results/mg-en/joint/model."""
     from adika.translate.streams import translate_file
 
     for lines in translate_file(model, path, threads):
-        _print(lines)
+        print_lines(lines)
+
+
+@main.command()
+@click.option("--plain", type=FILE, required=True, help="A sample of unrelated text in the plain language.")
+@click.option("--cipher", type=FILE, required=True, help="The cipher, with blanks between its symbols.")
+@click.option("--unit", type=click.Choice(["letter", "word"]), required=True, help="What a symbol stands for.")
+@click.option("--key", type=NEW_FILE, help="Write each symbol's likeliest letter or word here.")
+@click.option("--curve", type=NEW_FILE, help="Write the log likelihood at each iteration here.")
+@click.option("--restarts", type=click.IntRange(1, 1000), default=48, show_default=True, help="For a letter cipher.")
+@seed_option
+@threads_option
+def decipher(
+    plain: Path, cipher: Path, unit: str, key: Path | None, curve: Path | None, restarts: int, seed: int, threads: int
+) -> None:
+    """Solve a substitution cipher, and print its plain text line for line.
+
+    With letters, each character of the sample is one, the blank too, and there may be up to 300. With words, the
+    20,000 commonest on each side are solved, and a rarer symbol comes out as <unk>.
+    """
+    from adika.ciphers.solve import decipher_file
+
+    print_lines(decipher_file(plain, cipher, unit, key, curve, restarts, seed, threads))

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
+from adika.corpus.sampling import thinned_text
 from adika.corpus.text import Text, read_text
 from adika.corpus.tokenise import GAP
 from adika.support.arrays import pack_words, rows_of, unpack_words
@@ -65,5 +66,5 @@ def read_bigrams(path: Path) -> Bigrams:
     return Bigrams(words, counts)
 
 
-def count_adjacent(text: Path, vocabulary: int, out: Path) -> None:
-    write_bigrams(out, adjacent_bigrams(read_text(text).lowered(), vocabulary))
+def count_adjacent(text: Path, vocabulary: int, thinning: dict[str, Any], out: Path) -> None:
+    write_bigrams(out, adjacent_bigrams(thinned_text(read_text(text).lowered(), **thinning), vocabulary))

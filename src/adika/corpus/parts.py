@@ -10,7 +10,7 @@ from typing import Any
 
 import regex
 
-from adika.support.errors import AdikaError, require_same_length
+from adika.support.errors import AdikaError, FileError, require_same_length
 from adika.support.files import read_lines
 
 _DOCUMENTS = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, None, 2)}
@@ -25,6 +25,8 @@ class Part:
     source: str = ""
     target: str = ""
     files: str = ""
+    links: str = ""
+    columns: Sequence[str] = ()
     documents: str = "all"
     lines: int | None = None
     escaped: bool = False
@@ -52,7 +54,20 @@ class Part:
     def pairs(self) -> Iterator[tuple[str, str]]:
         return islice(self._all_pairs(), self.lines)
 
+    def rows(self) -> Iterator[tuple[Path, int, dict[str, str]]]:
+        """Each line of tab-separated `files`, by the names in `columns`, with its file and number."""
+        for path in self.paths(self.files):
+            for number, line in enumerate(self.read(path), 1):
+                cells = line.split("\t") if line.strip() else [""] * len(self.columns)
+                if len(cells) < len(self.columns) or "".join(cells[len(self.columns) :]).strip():
+                    cause = f"expected {len(self.columns)} columns with tabs between, found {len(cells)}"
+                    raise FileError(path, number, cause)
+                yield path, number, dict(zip(self.columns, cells, strict=False))
+
     def _all_pairs(self) -> Iterator[tuple[str, str]]:
+        if self.columns:
+            yield from ((row["source"], row["target"]) for _, _, row in self.rows())
+            return
         sources, targets = self.paths(self.source), self.paths(self.target)
         if len(sources) != len(targets):
             raise AdikaError(

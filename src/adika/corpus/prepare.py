@@ -10,7 +10,7 @@ from adika.corpus.parts import Part
 from adika.corpus.tally import Tally, write_tally
 from adika.corpus.tokenise import GAP, Tokeniser, split_sentences
 from adika.support.errors import AdikaError
-from adika.support.files import write_lines
+from adika.support.files import read_lines, split_words, write_lines
 from adika.support.progress import progress
 
 Settings = dict[str, Any]
@@ -22,7 +22,7 @@ def prepare_set(parts: Sequence[Settings], source: Path, target: Path) -> None:
     if not pairs:
         raise AdikaError(f"the set made from {', '.join(part['name'] for part in parts)} has no lines")
     for side, path in enumerate((source, target)):
-        write_lines(path, (" ".join(pair[side].split()) for pair in pairs))
+        write_lines(path, (" ".join(split_words(pair[side])) for pair in pairs))
 
 
 def prepare_parallel(
@@ -30,17 +30,21 @@ def prepare_parallel(
     tokenisers: dict[str, Settings],
     max_tokens: int,
     max_ratio: float,
+    with_sets: bool,
     held_source: Sequence[Path],
     held_target: Sequence[Path],
     source: Path,
     target: Path,
     tally: Path,
 ) -> None:
-    """Write the training pairs."""
+    """Write the training pairs. `with_sets` puts the text of the tune and test sets first, as it is, to be aligned."""
     split_source, split_target = Tokeniser(**tokenisers["source"]), Tokeniser(**tokenisers["target"])
     held = read_held_out(held_source, split_source), read_held_out(held_target, split_target)
     counts: Tally = Counter()
-    kept = []
+    kept: list[Sequence[str]] = []
+    for paths in zip(held_source, held_target, strict=True) if with_sets else ():
+        kept += zip(*map(read_lines, paths), strict=True)
+        counts["tune and test sets", "pairs kept"] = len(kept)
     for part in (Part(**settings) for settings in parts):
         for raw_source, raw_target in progress(part.pairs(), part.name):
             pair = split_source(raw_source), split_target(raw_target)

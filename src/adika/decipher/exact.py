@@ -1,6 +1,6 @@
 """The exact E-step on bigrams: P(f1 f2) = Σ_{e1, e2} B[e1, e2] t(f1|e1) t(f2|e2)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -31,8 +31,15 @@ class Channel(NamedTuple):
     model: Table
 
 
-def _transposed(table: Table) -> Table:
-    return Table(table.sparse.T.tocsr(), table.columns, table.rows)
+def stack_counts(blocks: Iterable[tuple[csr_array, Array, Array]], width: int) -> Table:
+    """Join blocks of rows, each given as its kept counts and the row and column totals of the others."""
+    kept, row_rests, column_rest = [], [], np.zeros(width)
+    for sparse, rows, columns in blocks:
+        kept.append(sparse)
+        row_rests.append(rows)
+        column_rest += columns
+    row_rest = np.concatenate(row_rests, dtype=float)
+    return Table(vstack(kept, "csr"), row_rest / (row_rest.sum() or 1), column_rest)
 
 
 class ExactStep:
@@ -44,7 +51,7 @@ class ExactStep:
 
     def __init__(self, channels: Sequence[Channel], keep: csr_array, top_k: int, threads: int) -> None:
         self._counts = [channel.counts for channel in channels]
-        self._models = [(as_matrix(model), as_matrix(_transposed(model))) for _, model in channels]
+        self._models = [(as_matrix(model), as_matrix(model.transposed())) for _, model in channels]
         self._keep, self._top_k, self._threads = keep, top_k, threads
         self._blocks = range(0, keep.shape[0], LANES)
         self.tokens = 2 * int(sum(counts.sum() for counts in self._counts))
@@ -88,13 +95,6 @@ class ExactStep:
             z = self._pair_probabilities(matrix, counts, transposed)
             log_likelihood += float((counts.data * np.log(z)).sum())
             ratios = Table.of(with_values(counts, counts.data / z))
-            terms += [(as_matrix(ratios), model), (as_matrix(_transposed(ratios)), transposed)]
-        kept, row_rests, column_rest = [], [], np.zeros(len(matrix.columns))
-        for sparse, rows, columns in ordered_map(
-            partial(self._block_counts, matrix, terms), self._blocks, self._threads
-        ):
-            kept.append(sparse)
-            row_rests.append(rows)
-            column_rest += columns
-        row_rest = np.concatenate(row_rests, dtype=float)
-        return Expectation(Table(vstack(kept, "csr"), row_rest / (row_rest.sum() or 1), column_rest), log_likelihood)
+            terms += [(as_matrix(ratios), model), (as_matrix(ratios.transposed()), transposed)]
+        blocks = ordered_map(partial(self._block_counts, matrix, terms), self._blocks, self._threads)
+        return Expectation(stack_counts(blocks, len(matrix.columns)), log_likelihood)

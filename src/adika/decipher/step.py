@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from adika.align.table import Expectation, Table
+from adika.align.table import Expectation, Step, Table
 from adika.corpus.bigrams import Bigrams
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
+from adika.decipher.sampled import SampledStep, Sampling
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
 
@@ -34,6 +35,7 @@ class Decipherment:
         keep: csr_array,
         top_k: int,
         threads: int,
+        sampling: Sampling | None = None,
     ) -> None:
         channels = [
             Channel(counts, bigram_model(plain.counts[kind]))
@@ -43,7 +45,12 @@ class Decipherment:
         if not channels:
             raise AdikaError("nothing to decipher: each language needs monolingual text with pairs of words")
         self._rows, self._columns = _places(cipher.words, sources), _places(plain.words, targets)
-        self._step = ExactStep(channels, keep[self._rows][:, self._columns], top_k, threads)
+        keep = keep[self._rows][:, self._columns]
+        self._step: Step = (
+            SampledStep(channels, keep, top_k, sampling, threads)
+            if sampling
+            else ExactStep(channels, keep, top_k, threads)
+        )
         self._frequency = np.sum([counts.sum(axis=0) + counts.sum(axis=1) for counts, _ in channels], axis=0)
         self.tokens = self._step.tokens
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -52,3 +52,26 @@ def p_value(system: Estimate, baseline: Estimate) -> float:
     differences = system.samples - baseline.samples
     extreme = np.abs(differences - differences.mean()) >= abs(system.value - baseline.value)
     return float((1 + extreme.sum()) / (1 + len(differences)))
+
+
+def compare(
+    statistics: Mapping[str, Array], score: Callable[[Array], float], resamples: int, seed: int
+) -> list[dict[str, Any]]:
+    """A row for each system, with its interval, and under `against` its paired gain over each of the others."""
+    estimates = resample(statistics, score, resamples, seed)
+
+    def gain(own: Estimate, other: Estimate) -> dict[str, float]:
+        low, high = interval(own.samples - other.samples)
+        return {"value": own.value - other.value, "low": low, "high": high, "p": p_value(own, other)}
+
+    return [
+        {"system": system, "value": own.value, "runs": own.runs}
+        | dict(zip(("low", "high"), interval(own.samples), strict=True))
+        | {"against": {name: gain(own, other) for name, other in estimates.items() if name != system}}
+        for system, own in estimates.items()
+    ]
+
+
+def percentage(totals: Array) -> float:
+    """The score of statistics that count the right answers and the questions."""
+    return 100 * float(totals[0] / max(totals[1], 1))

@@ -8,22 +8,15 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from adika.evaluate.plots import comparison_plot, likelihood_plot
-from adika.evaluate.scores import ALL
+from adika.evaluate.plots import comparison_plot, iteration_plot, likelihood_plot
 from adika.evaluate.syntax import syntax_summary
+from adika.evaluate.tables import ALL, TITLES, by_key
+from adika.evaluate.verdicts import verdicts
 from adika.support.files import read_json, read_lines, read_table, write_lines
 
-_SIGNIFICANCE = 0.05
 _SAMPLES = 4
-
-
-def verdict(row: Mapping[str, Any], baseline: str) -> str:
-    """One system's BLEU against the baseline's, in words."""
-    figures = f"95% interval {row['gain_low']:+.2f} to {row['gain_high']:+.2f}, p = {row['p']:.2g}"
-    if row["p"] >= _SIGNIFICANCE:
-        return f"{row['system']} cannot be told apart from {baseline}: {row['gain']:+.2f} BLEU ({figures})."
-    outcome = "beats" if row["gain"] > 0 else "loses to"
-    return f"{row['system']} {outcome} {baseline} by {abs(row['gain']):.2f} BLEU ({figures})."
+# Shows what one-direction systems owe to their links' direction, and not to their data.
+_CONTROL = "one-direction"
 
 
 def _samples(columns: Mapping[str, Path], rng: np.random.Generator) -> list[tuple[int, dict[str, str]]]:
@@ -58,6 +51,7 @@ def write_report(
     descriptions: Mapping[str, str],
     datasets: Mapping[str, Mapping[str, str]],
     kinds: Mapping[str, str],
+    placebos: Mapping[str, str | None],
     budget: int | None,
     seed: int,
     template: Sequence[Path],
@@ -75,15 +69,21 @@ def write_report(
     out: Path,
 ) -> None:
     """`hypotheses` is by system, then set, and `weights` by system, then run. The first template includes the rest."""
-    details = read_json(scores)
-    table = {(row["system"], row["set"], row["metric"]): row for row in details["scores"]}
-    headline = [table[system, ALL, "bleu"] for system in systems]
+    details, lexicons = read_json(scores), read_json(words)
+    table = by_key(details["scores"] + lexicons["scores"])
+    metrics = list(dict.fromkeys(row["metric"] for row in details["scores"]))
+    headline = {system: table[system, ALL, metrics[0]] for system in systems}
+    said = list(verdicts(headline, details["baseline"], placebos))
+    if _CONTROL in systems and details["baseline"] != _CONTROL:
+        said += verdicts(
+            {name: row for name, row in headline.items() if name != details["baseline"]}, _CONTROL, placebos
+        )
     rng = np.random.default_rng(seed)
     samples = {}
-    for place, name in list(enumerate(sets))[1:]:
+    for place, name in list(enumerate(sets))[1:] if hypotheses else ():
         columns = {"(source)": sources[place], "(reference)": references[place]}
         samples[name] = _samples(columns | dict(zip(systems, hypotheses[place :: len(sets)], strict=True)), rng)
-    runs = np.array(weights, object).reshape(len(systems), -1)
+    runs = np.array(weights, object).reshape(len(systems), len(weights) // len(systems))
     environment = Environment(
         loader=FileSystemLoader(template[0].parent),
         autoescape=True,
@@ -99,13 +99,15 @@ def write_report(
         datasets=datasets,
         details=details,
         table=table,
-        verdicts=[verdict(row, details["baseline"]) for row in headline if "p" in row],
-        comparison=comparison_plot(headline, details["baseline"]),
+        metrics={metric: TITLES[metric] for metric in metrics},
+        verdicts=said,
+        comparison=comparison_plot(list(headline.values()), details["baseline"]),
+        iterations=iteration_plot(details["curves"], systems) if "curves" in details else None,
         likelihood=likelihood_plot(dict(zip(systems, map(read_table, likelihoods), strict=True))),
         tuning={
             system: [read_json(path)["bleu"] for path in paths] for system, paths in zip(systems, runs, strict=True)
         },
-        words=read_json(words),
+        words=lexicons,
         samples=samples,
         kinds=kinds,
         budget=budget,

@@ -1,18 +1,18 @@
 """The stages that pick each system's median run and score all runs."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from adika.evaluate.bootstrap import interval, p_value, resample
+from adika.evaluate.bootstrap import compare
 from adika.evaluate.metrics import METRICS, Metric
-from adika.support.files import read_lines, staged, write_json, write_table
-from adika.support.progress import progress
+from adika.evaluate.tables import ALL, HEADER, Row, cells, set_spans, write_scores
+from adika.support.errors import AdikaError, file_name, require_same_length
+from adika.support.files import read_lines, staged
+from adika.support.progress import note, progress
 from adika.translate.folder import copy_with_weights
-
-TUNE, ALL = "tune", "all"
 
 
 def choose_run(
@@ -34,6 +34,26 @@ def choose_run(
             shutil.copyfile(hypothesis, partial)
 
 
+def _score_runs(
+    runs: Mapping[str, Sequence[Sequence[str]]],
+    references: Sequence[str],
+    spans: Mapping[str, slice],
+    resamples: int,
+    seed: int,
+) -> tuple[list[Row], dict[str, str]]:
+    """Rows for each span of lines, and the metrics' signatures."""
+    rows: list[Row] = []
+    signatures = {}
+    for name in METRICS:
+        metric = Metric(name, references)
+        signatures[name] = metric.signature
+        statistics = {system: np.stack([metric.statistics(run) for run in own]) for system, own in runs.items()}
+        for part, span in progress(spans.items(), name):
+            chosen = {system: own[:, span] for system, own in statistics.items()}
+            rows += [row | {"set": part, "metric": name} for row in compare(chosen, metric.score, resamples, seed)]
+    return rows, signatures
+
+
 def score_systems(
     systems: Sequence[str],
     baseline: str,
@@ -47,47 +67,29 @@ def score_systems(
 ) -> None:
     """`hypotheses` is by system, then run, then set. `details` also gets gains, runs and signatures."""
     files = np.array(hypotheses, object).reshape(len(systems), -1, len(sets))
+    runs = {
+        system: [[line for path in run for line in read_lines(path)] for run in own]
+        for system, own in zip(systems, files, strict=True)
+    }
     lines = [list(read_lines(path)) for path in references]
-    edges = np.cumsum([0, *map(len, lines)])
-    # Tune comes first, so the test sets are all that follows it.
-    spans = {name: slice(*edges[place : place + 2]) for place, name in enumerate(sets)} | {ALL: slice(edges[1], None)}
-    rows, signatures = [], {}
-    for name in METRICS:
-        metric = Metric(name, [line for reference in lines for line in reference])
-        signatures[name] = metric.signature
-        statistics = {
-            system: np.stack([metric.statistics([line for path in run for line in read_lines(path)]) for run in runs])
-            for system, runs in zip(systems, files, strict=True)
-        }
-        for part, span in progress(spans.items(), name):
-            estimates = resample(
-                {system: statistics[system][:, span] for system in systems}, metric.score, resamples, seed
-            )
-            for system, estimate in estimates.items():
-                low, high = interval(estimate.samples)
-                row = {
-                    "system": system,
-                    "set": part,
-                    "metric": name,
-                    "value": estimate.value,
-                    "low": low,
-                    "high": high,
-                    "runs": estimate.runs,
-                }
-                if system != baseline:
-                    base = estimates[baseline]
-                    row["gain"], row["p"] = estimate.value - base.value, p_value(estimate, base)
-                    row["gain_low"], row["gain_high"] = interval(estimate.samples - base.samples)
-                rows.append(row)
-    write_json(details, {"baseline": baseline, "resamples": resamples, "signatures": signatures, "scores": rows})
-    table = (
-        [
-            row["system"],
-            row["set"],
-            row["metric"],
-            *(f"{row[key]:.2f}" for key in ("value", "low", "high")),
-            f"{row['p']:.4f}" if "p" in row else "",
-        ]
-        for row in sorted(rows, key=lambda row: systems.index(row["system"]))
-    )
-    write_table(out, ("system", "set", "metric", "value", "low", "high", "p"), table)
+    joined = [line for reference in lines for line in reference]
+    rows, signatures = _score_runs(runs, joined, set_spans(sets, lines), resamples, seed)
+    write_scores(out, details, rows, baseline, resamples=resamples, signatures=signatures)
+
+
+def score_files(reference: Path, systems: Sequence[Sequence[Path]], resamples: int, seed: int) -> list[list[str]]:
+    """A table, with its header, that compares each system's runs with the first system's."""
+    references = list(read_lines(reference))
+    if not references:
+        raise AdikaError(f"{file_name(reference)} has no lines")
+    runs: dict[str, list[list[str]]] = {}
+    for paths in systems:
+        name = " ".join(str(paths[0]).split())
+        while name in runs:
+            name += " (again)"
+        runs[name] = [list(read_lines(path)) for path in paths]
+        require_same_length((reference, len(references)), *zip(paths, map(len, runs[name]), strict=True))
+    rows, signatures = _score_runs(runs, references, {ALL: slice(None)}, resamples, seed)
+    for name, signature in signatures.items():
+        note(f"{name}: {signature}")
+    return [list(HEADER), *cells(rows, next(iter(runs)))]

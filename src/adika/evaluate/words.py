@@ -1,19 +1,28 @@
-"""How many test words the parallel text lacks, and how well each lexicon translates them."""
+"""How many test words the parallel text lacks, and how well each lexicon translates words."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from adika.corpus.dictionaries import read_dictionary
 from adika.corpus.text import read_text
 from adika.corpus.tokenise import Tokeniser
-from adika.evaluate.scores import ALL
-from adika.support.files import read_lines, write_json
+from adika.evaluate.bootstrap import compare, percentage
+from adika.evaluate.tables import ALL, Row, write_scores
+from adika.support.files import read_lines
 from adika.systems.lexicon import Entry, read_lexicon
 
+DICTIONARY = "dictionary"
 # Always answering one of the commonest words would score well, so they are not candidates.
 _STOP_WORDS = 60
 _RARE = 5
+# By a word's count in the parallel text.
+_BANDS = {"unseen": range(1), "rare": range(1, _RARE + 1), "common": range(_RARE + 1, 2**62)}
+# A dictionary's unseen word is tested if the monolingual text has it this often.
+_LEARNABLE = 5
 _LISTED = 40
 
 Pair = tuple[list[str], set[str]]
@@ -43,20 +52,68 @@ def hits(tokens: Iterable[tuple[str, set[str]]], best: Mapping[str, Entry]) -> l
     return [word for word, reference in tokens if word in best and best[word].target in reference]
 
 
+def dictionary_ranks(lexicon: Iterable[Entry], dictionary: Mapping[str, set[str]]) -> dict[str, int]:
+    """The rank, from 1, of each word's first translation that the dictionary has. Its copy takes no rank."""
+    ranks: dict[str, int] = {}
+    tried: Counter[str] = Counter()
+    for source, target, *_ in lexicon:
+        if source in dictionary and target != source:
+            tried[source] += 1
+            if target in dictionary[source]:
+                ranks.setdefault(source, tried[source])
+    return ranks
+
+
+def _counts(*paths: Path) -> dict[str, int]:
+    text = read_text(*paths).lowered()
+    return dict(zip(text.words, text.counts.tolist(), strict=True))
+
+
+def _coverage(pairs: Mapping[str, Sequence[Pair]], seen: Mapping[str, int]) -> Iterator[dict[str, Any]]:
+    for name, lines in pairs.items():
+        words = Counter(word for sentence, _ in lines for word in sentence)
+        missing = [count for word, count in words.items() if word not in seen]
+        sizes = {"set": name, "lines": len(lines), "tokens": words.total(), "types": len(words)}
+        yield sizes | {"unseen_tokens": sum(missing), "unseen_types": len(missing)}
+
+
+def _rates(tried: Counter[str], right: Mapping[str, Counter[str]], resamples: int, seed: int, **keys: str) -> list[Row]:
+    """Each system's share of right answers. Words are resampled whole, since a word's tokens stand or fall together."""
+    if not tried:
+        return []
+    statistics = {
+        system: np.array([[(own[word], count) for word, count in tried.items()]]) for system, own in right.items()
+    }
+    rows = compare(statistics, percentage, resamples, seed)
+    return [row | keys | {"count": tried.total()} for row in rows]
+
+
+def _surest(tokens: Sequence[tuple[str, set[str]]], best: Mapping[str, Entry]) -> list[tuple[Any, ...]]:
+    tried, right = Counter(word for word, _ in tokens if word in best), Counter(hits(tokens, best))
+    surest = sorted(tried, key=lambda word: -best[word].direct)[:_LISTED]
+    return [(word, best[word].target, best[word].direct, tried[word], right[word]) for word in surest]
+
+
 def score_words(
     systems: Sequence[str],
+    baseline: str,
     sets: Sequence[str],
     tokenisers: dict[str, Any],
-    train: Path,
+    dictionaries: Sequence[dict[str, Any]],
+    language: str,
+    resamples: int,
+    seed: int,
+    source_texts: Sequence[Path],
     target_texts: Sequence[Path],
     sources: Sequence[Path],
     references: Sequence[Path],
     lexicons: Sequence[Path],
     out: Path,
+    details: Path,
 ) -> None:
-    parallel = read_text(train).lowered()
-    seen = dict(zip(parallel.words, parallel.counts.tolist(), strict=True))
-    stop_words = set([word for word in read_text(*target_texts).lowered().words if word.isalpha()][:_STOP_WORDS])
+    """Each side's texts are the parallel one, then any monolingual one."""
+    seen = _counts(source_texts[0])
+    stop_words = set([word for word in _counts(*target_texts) if word.isalpha()][:_STOP_WORDS])
     split_source, split_target = Tokeniser(**tokenisers["source"]), Tokeniser(**tokenisers["target"])
     pairs: dict[str, list[Pair]] = {
         name: [
@@ -66,31 +123,31 @@ def score_words(
         for name, source, reference in zip(sets, sources, references, strict=True)
     }
     pairs[ALL] = [pair for name in sets[1:] for pair in pairs[name]]
-    unseen = []
-    for name, lines in pairs.items():
-        words = Counter(word for sentence, _ in lines for word in sentence)
-        missing = Counter({word: count for word, count in words.items() if word not in seen})
-        unseen.append(
-            {"set": name, "lines": len(lines), "tokens": words.total(), "types": len(words)}
-            | {"unseen_tokens": missing.total(), "unseen_types": len(missing)}
-        )
-    rates, examples = [], {}
-    for system, lexicon in zip(systems, lexicons, strict=True):
-        best = top_candidates(read_lexicon(lexicon), stop_words)
+    dictionary = read_dictionary(dictionaries, language)
+    monolingual = _counts(*source_texts[1:]) if dictionary else {}
+    testable = [word for word in dictionary if word in seen or monolingual.get(word, 0) >= _LEARNABLE]
+    best, ranks = {}, {}
+    for system, path in zip(systems, lexicons, strict=True):
+        lexicon = list(read_lexicon(path))
+        best[system], ranks[system] = top_candidates(lexicon, stop_words), dictionary_ranks(lexicon, dictionary)
+    rows: list[Row] = []
+    for band, counts in _BANDS.items():
         for name in (sets[0], ALL):
-            for band, counts in (("unseen", range(1)), ("rare", range(1, _RARE + 1))):
-                tokens = trials(pairs[name], seen, counts)
-                rates.append(
-                    {
-                        "system": system,
-                        "set": name,
-                        "band": band,
-                        "tokens": len(tokens),
-                        "hits": len(hits(tokens, best)),
-                    }
-                )
-        tokens = trials(pairs[ALL], seen, range(1))
-        tried, right = Counter(word for word, _ in tokens if word in best), Counter(hits(tokens, best))
-        surest = sorted(tried, key=lambda word: -best[word].direct)[:_LISTED]
-        examples[system] = [(word, best[word].target, best[word].direct, tried[word], right[word]) for word in surest]
-    write_json(out, {"unseen": unseen, "hits": rates, "examples": examples, "rare": _RARE, "stop_words": _STOP_WORDS})
+            tokens = trials(pairs[name], seen, counts)
+            right = {system: Counter(hits(tokens, own)) for system, own in best.items()}
+            tried = Counter(word for word, _ in tokens)
+            rows += _rates(tried, right, resamples, seed, set=name, metric=f"hit-{band}")
+        tried = Counter(word for word in testable if seen.get(word, 0) in counts)
+        for top in (1, 5):
+            right = {system: Counter(word for word in own if own[word] <= top) for system, own in ranks.items()}
+            rows += _rates(tried, right, resamples, seed, set=DICTIONARY, metric=f"top{top}-{band}")
+    unseen = trials(pairs[ALL], seen, _BANDS["unseen"])
+    write_scores(
+        out,
+        details,
+        rows,
+        baseline,
+        unseen=list(_coverage(pairs, seen)),
+        examples={system: _surest(unseen, own) for system, own in best.items()},
+        limits={"rare": _RARE, "stop_words": _STOP_WORDS, "learnable": _LEARNABLE},
+    )

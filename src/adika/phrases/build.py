@@ -3,12 +3,14 @@
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from adika.align.links import Links, read_links
 from adika.corpus.bitext import Bitext, read_bitext
 from adika.corpus.reserved import escape
+from adika.corpus.sampling import thinned_bitext
 from adika.phrases.extract import extract
 from adika.phrases.lexical import lex_lines, word_table
 from adika.phrases.numbering import number_phrases
@@ -55,9 +57,16 @@ def write_tables(bitext: Bitext, links: Links, longest: int, discount: bool, out
 
 
 def build_phrases(
-    source: Path, target: Path, links: Path, max_length: int, good_turing: bool, out: Path, threads: int
+    source: Path,
+    target: Path,
+    links: Path,
+    max_length: int,
+    good_turing: bool,
+    thinning: dict[str, Any],
+    out: Path,
+    threads: int,
 ) -> None:
     """The workflow's tables, of lowercased text."""
-    bitext = read_bitext(source, target).lowered()
+    bitext = thinned_bitext(read_bitext(source, target).lowered(), **thinning)
     with staged(out) as folder:
         write_tables(bitext, read_links(links, bitext, source), max_length, good_turing, folder, threads)

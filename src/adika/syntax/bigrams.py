@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from adika.corpus.bigrams import Bigrams, count_pairs, write_bigrams
+from adika.corpus.sampling import thinned_text
 from adika.corpus.tally import write_tally
 from adika.corpus.text import Text
 from adika.corpus.tokenise import GAP
@@ -39,9 +40,11 @@ def dependency_bigrams(text: Text, parse: Parse, patterns: Patterns, vocabulary:
     return count_pairs(text, places, vocabulary)
 
 
-def count_dependencies(shards: Sequence[Path], patterns: Patterns, vocabulary: int, out: Path, tally: Path) -> None:
+def count_dependencies(
+    shards: Sequence[Path], patterns: Patterns, vocabulary: int, thinning: dict[str, Any], out: Path, tally: Path
+) -> None:
     text, parse = read_shards(shards)
-    bigrams = dependency_bigrams(text.lowered(), parse, patterns, vocabulary)
+    bigrams = dependency_bigrams(thinned_text(text.lowered(), **thinning), parse, patterns, vocabulary)
     write_bigrams(out, bigrams)
     counts = {"tokens parsed": len(text.ids)}
     counts |= {f"{kind} bigrams": int(pairs.sum()) for kind, pairs in bigrams.counts.items()}

@@ -51,11 +51,21 @@ def defaults() -> Settings:
     return _filled({}, _schema())
 
 
-def checked(config: Settings) -> Settings:
-    """The config with its defaults, or an error that names every fault."""
+def _faults(value: Settings, schema: Settings) -> list[str]:
     # JSON Schema takes 3.0 for an integer, and the stages would not.
     checker = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
-    validator = extend(Draft202012Validator, type_checker=checker)(_schema())  # type: ignore[no-untyped-call]
-    if faults := sorted(map(_explain, validator.iter_errors(config))):
+    validator = extend(Draft202012Validator, type_checker=checker)(schema)  # type: ignore[no-untyped-call]
+    return sorted(map(_explain, validator.iter_errors(value)))
+
+
+def checked(config: Settings) -> Settings:
+    """The config with its defaults, or an error that names every fault."""
+    if faults := _faults(config, _schema()):
         raise AdikaError("the config is not valid:" + "".join(f"\n  {fault}" for fault in faults))
     return _filled(copy.deepcopy(config), _schema())
+
+
+def check_recipe(place: str, recipe: Settings) -> None:
+    schema = _schema()["properties"]["recipes"]["additionalProperties"] | {"$defs": _schema()["$defs"]}
+    for fault in _faults(recipe, schema):
+        raise AdikaError(f"{place}: {fault}")

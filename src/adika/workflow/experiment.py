@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from adika.corpus.parts import Part
@@ -11,14 +12,15 @@ from adika.support.resources import read_resource
 from adika.workflow.config import Settings, checked, unknown
 from adika.workflow.parsers import Parsers
 from adika.workflow.stages import STAGES
+from adika.workflow.studies import study_points
 from adika.workflow.systems import System
 
 SIDES = ("source", "target")
 DEMO = "demo"
 # Folders and files of these names stand beside the systems' and the test sets' own.
 _RESERVED = {
-    "systems": {"common", "logs", "benchmarks", "report.html", "scores.tsv", "parsers.tsv"},
-    "test": {"tune", "all", "train", "monolingual"},
+    "systems": {"common", "logs", "benchmarks", "report.html", "studies", "scores.tsv", "parsers.tsv", "words.tsv"},
+    "test": {"tune", "all", "train", "monolingual", "dictionary"},
 }
 
 
@@ -48,14 +50,20 @@ class Experiment:
         self.sets = {"tune": config["tune"], **config["test"]}
         self.monolingual_sides = [side for side in SIDES if config["monolingual"][side]]
         self.syntax = Parsers(config["parsers"])
-        for name, system in self.systems.items():
+        self.aligns = config["task"] == "alignment"
+        for name, parts in self.sets.items():
+            if self.aligns and not all("links" in part or "links" in part.get("columns", ()) for part in parts):
+                raise AdikaError(f"the task is alignment, so each part of the set {name} needs links")
+        # Trees are projected across the baseline's links, whether or not it is among the systems compared.
+        self.trainable = self.systems | {"baseline": System.named("baseline", config)}
+        self.studies = {name: study_points(name, config, self.trainable) for name in config["studies"]}
+        for name, system in self.trainable.items():
             if system.bigrams == "dependency" and not self.syntax.parsers:
                 raise AdikaError(f"the system {name} uses dependency bigrams, which need parsers.target")
             if system.bigrams and len(self.monolingual_sides) < len(SIDES):
                 raise AdikaError(f"the system {name} needs monolingual.source and monolingual.target")
         self.uses_trees = any(system.bigrams == "dependency" for system in self.systems.values())
-        # Trees are projected across the baseline's links, whether or not it is among the systems compared.
-        self.trainable = {"baseline": System.named("baseline", config)} | self.systems
+        self.thinnings = {system.bigram_files: system.monolingual for system in self.trainable.values()}
         patterns = read_resource("resources/patterns.yaml")
         if (name := config["parsing"]["patterns"]) not in patterns:
             raise AdikaError(f"parsing.patterns: {unknown('set', name, patterns)}")
@@ -64,9 +72,31 @@ class Experiment:
         self.tokenisers = {side: languages.get(config["languages"][side], {}) for side in SIDES}
         self.manifest = read_resource("resources/datasets.yaml")
         groups = config["train"], *self.sets.values(), *config["monolingual"].values(), *self.syntax.groups()
+        groups = *groups, config["dictionary"]
         self._used = dict.fromkeys(part["dataset"] for parts in groups for part in parts if "dataset" in part)
         for name in self._used.keys() - {DEMO, *self.manifest}:
             raise AdikaError(unknown("data set", name, self.manifest))
+
+    def compared(self, study: str | None, translated: bool = False) -> list[str]:
+        """The systems that the report scores, or those that a study does, with the baseline."""
+        if not study:
+            return list(self.systems)
+        names = (point.name for point in self.studies[study] if point.translated or not translated)
+        return list(dict.fromkeys([self.baseline, *names]))
+
+    def trainer(self, name: str) -> str:
+        """Whose links and lexicon a system uses. A study's point may differ from another in decoding alone."""
+        own = replace(self.trainable[name], second_table={})
+        alike = (other for other, system in self.trainable.items() if replace(system, second_table={}) == own)
+        return name if name in self.systems else next(alike)
+
+    def placebos(self) -> dict[str, str | None]:
+        """For each system that deciphers, its placebo if that is compared too."""
+        return {
+            name: next((other for other, twin in self.systems.items() if twin == placebo), None)
+            for name, system in self.systems.items()
+            if (placebo := system.placebo())
+        }
 
     def parts(self, parts: Sequence[Settings]) -> list[Settings]:
         """The arguments of a `Part` for each of a config's parts."""
@@ -98,7 +128,7 @@ class Experiment:
         paths = [f"data/{part['dataset']}" for part in parts if "dataset" in part]
         for part in (part for part in parts if "dataset" not in part):
             own = Part(".", "", documents=part.get("documents", "all"))
-            paths += [str(path) for key in (*SIDES, "files") if key in part for path in own.paths(part[key])]
+            paths += [str(path) for key in (*SIDES, "files", "links") if key in part for path in own.paths(part[key])]
             paths += [part["listed"]] if "listed" in part else []
         return list(dict.fromkeys(paths))
 

@@ -32,6 +32,8 @@ class Parsers:
         for name, side in ((TARGET, TARGET), (FULL, SOURCE)):
             if name in config:
                 self.parsers[name] = Parser(side, self._given(f"{name}.treebank"), stanza=config[name].get("stanza"))
+        if FULL in config and SOURCE not in config:
+            return
         tagged, seed = self._given("source.tagged"), self._given("source.treebank")
         if seed:
             self.parsers[SEED] = Parser(SOURCE, seed + tagged)

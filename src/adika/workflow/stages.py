@@ -4,6 +4,7 @@ STAGES = {
     "download": "adika.corpus.download:download",
     "generate-demo": "adika.corpus.demo:generate_demo",
     "prepare-set": "adika.corpus.prepare:prepare_set",
+    "prepare-gold": "adika.align.gold:prepare_gold",
     "prepare-parallel": "adika.corpus.prepare:prepare_parallel",
     "prepare-monolingual": "adika.corpus.prepare:prepare_monolingual",
     "learn-casing": "adika.corpus.casing:learn_casing",
@@ -26,6 +27,8 @@ STAGES = {
     "translate-sets": "adika.translate.translator:translate_sets",
     "choose-run": "adika.evaluate.scores:choose_run",
     "score": "adika.evaluate.scores:score_systems",
+    "score-alignments": "adika.evaluate.links:score_alignments",
     "score-words": "adika.evaluate.words:score_words",
+    "study": "adika.evaluate.study:write_study",
     "report": "adika.evaluate.report:write_report",
 }

@@ -1,15 +1,19 @@
 """A system's settings, from its recipe, the recipes that it extends, and the config."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
 from adika.workflow.config import Settings, unknown
 
+PLACEBO = "-placebo"
 _STEP_NAMES = {"model1": "Model 1", "hmm": "HMM", "decipher": "decipherment"}
 
 
 def _inherited(name: str, recipes: Settings, path: tuple[str, ...] = ()) -> Settings:
+    if name not in recipes and name.endswith(PLACEBO):
+        return _inherited(name.removesuffix(PLACEBO), recipes, path) | {"shuffled": True}
     if name not in recipes:
         raise AdikaError(unknown("system", name, recipes))
     if name in path:
@@ -26,26 +30,49 @@ class System:
     links_file: str | None
     second_table: Settings  # empty for a system that has none
     bigrams: str | None = None  # for a system that deciphers
+    # How each kind of text is thinned. Empty for all of it, as it is.
+    parallel: Settings = field(default_factory=dict)
+    monolingual: Settings = field(default_factory=dict)
 
     @staticmethod
-    def named(name: str, config: Settings) -> "System":
+    def named(name: str, config: Settings, **changes: Any) -> "System":
         built_in = read_resource("resources/systems.yaml")
         for clash in built_in.keys() & config["recipes"].keys():
             raise AdikaError(f"recipes.{clash}: that system is built in; give yours another name and extend it")
         bigrams = config.get("bigrams", "dependency" if "target" in config["parsers"] else "adjacent")
         shared = {"alpha": config["alpha"], "bigrams": bigrams, **config["alignment"], **config["decipherment"]}
-        recipe = shared | _inherited(name, built_in | config["recipes"])
+        recipe = shared | _inherited(name, built_in | config["recipes"]) | changes
         second_table = {key: recipe[key] for key in ("max_count", "candidates") if recipe.get("second_table")}
+        share = recipe.get("parallel_share", 1)
+        if share < 1 and ("links_file" in recipe or config["task"] == "alignment"):
+            raise AdikaError(f"{name}: parallel_share would leave out lines that have given or gold links")
         if "links_file" in recipe:
             return System({}, recipe["links_file"], second_table)
         phases = [phase["steps"] for phase in recipe.get("schedule", [])]
         if "links" not in recipe or all(steps == ["decipher"] for steps in phases):
             raise AdikaError(f"recipes.{name}: give links_file, or links and a schedule with model1 or hmm")
         keys = ["schedule", "links", "null_probability", "link_smoothing"]
-        deciphers = any("decipher" in steps for steps in phases)
-        keys += ["floor", "top_k"] * deciphers
         keys += ["alpha"] * any(len(steps) > 1 for steps in phases)
-        return System({key: recipe[key] for key in keys}, None, second_table, recipe["bigrams"] if deciphers else None)
+        parallel = {"share": share, "seed": config["seed"]} if share < 1 else {}
+        system = System({key: recipe[key] for key in keys}, None, second_table, parallel=parallel)
+        if not any("decipher" in steps for steps in phases):
+            return system
+        training = system.training | {key: recipe[key] for key in ("floor", "top_k")}
+        if recipe["e_step"] == "sampled":
+            training["sampling"] = {key: recipe[key] for key in ("samples", "list_size")} | {"seed": config["seed"]}
+        thinning = {"tokens": recipe.get("monolingual_tokens"), "shuffled": recipe.get("shuffled")}
+        monolingual = {key: value for key, value in thinning.items() if value}
+        return replace(system, training=training, bigrams=recipe["bigrams"], monolingual=monolingual)
+
+    @property
+    def bigram_files(self) -> str:
+        """The name under which its bigrams are counted, once for all systems that use the same."""
+        size = [str(self.monolingual["tokens"])] if "tokens" in self.monolingual else []
+        return "-".join([self.bigrams or "", *size, *["shuffled"] * ("shuffled" in self.monolingual)])
+
+    def placebo(self) -> "System | None":
+        real = self.bigrams and "shuffled" not in self.monolingual
+        return replace(self, monolingual=self.monolingual | {"shuffled": True}) if real else None
 
     def describe(self) -> str:
         if self.links_file:
@@ -56,8 +83,13 @@ class System:
                 for phase in self.training["schedule"]
             )
             parts = [", ".join(phases), f"{self.training['links']} links"]
+        if self.parallel:
+            parts.append(f"{self.parallel['share']:.0%} of the parallel text")
         if self.bigrams:
-            parts.append(f"{self.bigrams} bigrams")
+            size = f" of {self.monolingual['tokens']:,} tokens" if "tokens" in self.monolingual else ""
+            parts.append(f"{self.bigrams} bigrams{size}{', shuffled' * ('shuffled' in self.monolingual)}")
+        if "sampling" in self.training:
+            parts.append(f"{self.training['sampling']['samples']} samples a bigram")
         if "alpha" in self.training:
             parts.append(f"α = {self.training['alpha']:g}")
         return "; ".join(parts + ["second table"] * bool(self.second_table))

@@ -1,0 +1,1 @@
+"""Letter and word substitution ciphers."""

@@ -1,0 +1,118 @@
+"""The scoring commands, gold links and dictionaries."""
+
+import numpy as np
+import pytest
+import sacrebleu
+
+from adika.align.gold import prepare_gold
+from adika.corpus.dictionaries import read_dictionary
+from adika.corpus.prepare import prepare_set
+from adika.evaluate.words import dictionary_ranks
+from adika.support.errors import FileError
+from adika.systems.lexicon import Entry
+
+FOUND = "0-0 1-1 2-2 2-3\n\n0-1\n"
+# |A| = 5, |S| = 4, |A ∩ S| = 2, |A ∩ P| = 3
+SCORES = ["metric\tvalue", "precision\t60.00", "recall\t50.00", "f1\t54.55", "aer\t44.44"]
+
+
+@pytest.mark.parametrize(
+    "gold",
+    [
+        "0-0 1?1 2-1\n0-0\n0-1 3p3\n",
+        "\ufeff0-0\t1p1  2-1 0-0\r\n0-0\r\n0-1 3?3",
+        "0001 1 1 S\n0001 2 2 P\n1 3 2\n\n2 1 1 S 0.5\n2 0 2 S\n3 1 2 1.0\n3 4 4 P\n",
+        "103 1 2\n101 1 1\n101 2 2 P\n101 3 2\n102 1 1\n",
+    ],
+)
+def test_each_format_gives_och_and_neys_scores(adika, write, gold):
+    assert adika("score-links", write("found", FOUND), "--gold", write("gold", gold)) == SCORES
+    assert "f1\t100.00" in adika("score-links", write("same", gold), "--gold", write("gold", gold))
+
+
+def written(sentences):
+    return "".join(" ".join(f"{i}-{j}" for i, j in links) + "\n" for links in sentences)
+
+
+@pytest.mark.parametrize(
+    ("change", "flags", "words"),
+    [
+        (lambda i, j: (i + 1, j + 1), ["--gold-from-1"], "looks 1-based;"),
+        (lambda i, j: (j, i), ["--gold-reversed"], "looks reversed"),
+        (lambda i, j: (j + 1, i + 1), ["--gold-from-1", "--gold-reversed"], "looks 1-based and reversed"),
+    ],
+)
+def test_gold_in_another_convention_gets_a_message_and_not_a_low_score(adika, write, change, flags, words):
+    rng = np.random.default_rng(0)
+    gold = [[(i, i + i // 3) for i in range(9)] for _ in range(20)]
+    found = write("found", written([[link for link in links if rng.random() < 0.7] for links in gold]))
+    changed = write("changed", written([[change(*link) for link in links] for links in gold]))
+    text = write("text", ("f " * 9 + "||| " + "e " * 11 + "\n") * 20)
+    for more in ([], ["-i", text]):
+        message = adika("score-links", found, "--gold", changed, *more, fails=True)
+        assert words in message and all(flag in message for flag in flags)
+        right = adika("score-links", found, "--gold", write("gold", written(gold)), *more)
+        assert adika("score-links", found, "--gold", changed, *flags, *more) == right
+    assert adika("score-links", found, "--gold", changed, "--as-is") != right
+
+
+@pytest.mark.parametrize(
+    ("found", "gold", "message"),
+    [
+        ("0-0\n0-5\n", "0-0\n0-0\n", "found, line 2: the link 0-5 is outside"),
+        ("0-0\n0-0\n", "1 1 1\n\n2 9 9\n", "gold, line 3: the link 8-8 is outside"),
+        ("0-0\n0:1\n", "0-0\n0-0\n", "found, line 2: expected a link"),
+        ("0-0\n0-0\n", "0-0\n", "found, line 2: no matching line"),
+        ("0-0\n0-0\n", "1 1 1\n2 1 x\n", "gold, line 2: expected NAACL"),
+        ("0-0\n0-0\n", "1 1 1\n7 1 1\n", "has sentences 1 to 7"),
+        ("0-0\n0-0\n", "0?0\n\n", "no sure link"),
+    ],
+)
+def test_faulty_links_are_named(adika, write, found, gold, message):
+    files = write("found", found), "--gold", write("gold", gold), "-i", write("text", "a b ||| c d\n" * 2)
+    assert message in adika("score-links", *files, fails=True)
+
+
+def test_gold_columns_are_turned_source_first(write, tmp_path):
+    parts = [{"folder": str(tmp_path), "name": "own", "files": "gold", "columns": ["target", "source", "links"]}]
+    outs = [tmp_path / name for name in ("source", "target", "out")]
+    write("gold", "one\tuno\xa0dos tres\t0-0 0?1\n\n")
+    prepare_set(parts, *outs[:2])
+    prepare_gold(parts, *outs)
+    assert [path.read_text() for path in outs] == ["uno\xa0dos tres\n\n", "one\n\n", "0-0 1?0\n\n"]
+    write("gold", "one\tuno\xa0dos tres\t1-0\n\n")
+    with pytest.raises(FileError, match=r"gold, line 1: .* outside"):
+        prepare_gold(parts, *outs)
+    write("gold", "one uno 0-0")
+    with pytest.raises(FileError, match="gold, line 1: expected 3 columns"):
+        prepare_set(parts, *outs[:2])
+
+
+def test_score_compares_files_with_the_first(adika, write):
+    rng = np.random.default_rng(0)
+    lines = [" ".join(rng.choice(list("abcdefg"), 12)) for _ in range(60)]
+    damaged = [line.replace("a", "x") for line in lines]
+    reference, worse = write("reference", "\n".join(lines)), write("worse", "\r\n".join(damaged))
+    rows = [line.split("\t") for line in adika("score", "-r", reference, worse, reference, worse)]
+    base, better, same = (row for row in rows if row[2] == "bleu")
+    assert float(base[3]) == pytest.approx(sacrebleu.corpus_bleu(damaged, [lines]).score, abs=0.006)
+    assert (base[6], better[3], same[6]) == ("", "100.00", "1.0000") and float(better[6]) < 0.001
+    mean = adika("score", "-r", reference, "--runs", 2, worse, reference)[1].split("\t")[3]
+    assert float(mean) == pytest.approx((float(base[3]) + 100) / 2, abs=0.011)
+    assert "no matching line" in adika("score", "-r", reference, write("short", "a\n"), fails=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "content"),
+    [
+        ("pairs", "Alika\tdog\nalika  hound\n\nalika\thot dog\nbus bus\n"),
+        ("hunalign", "dog @ Alika\nhound @ alika\nhot dog @ alika\nbus @ bus"),
+        ("glosses", '{"alika": {"fr": "chien", "en": "dog (a, big),hound, hot dog"}, "bus": {"en": ""}}'),
+    ],
+)
+def test_dictionaries_give_one_word_translations(write, tmp_path, kind, content):
+    write("words", content)
+    dictionary = read_dictionary([{"folder": str(tmp_path), "name": "", "files": "words", "format": kind}], "en")
+    assert dictionary == {"alika": {"dog", "hound"}}
+    lexicon = [Entry("alika", target, 0, 0, 0) for target in ("alika", "cat", "hound", "dog")]
+    assert dictionary_ranks(lexicon, dictionary) == {"alika": 2}

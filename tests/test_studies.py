@@ -1,0 +1,64 @@
+"""Studies, and the thinned texts that they train on."""
+
+from collections import Counter
+
+import pytest
+from generators import bitext_of
+
+from adika.corpus.bigrams import adjacent_bigrams
+from adika.corpus.sampling import thinned_bitext, thinned_text
+from adika.corpus.text import encode
+from adika.corpus.tokenise import GAP
+from adika.support.errors import AdikaError
+from adika.support.resources import read_resource
+from adika.workflow.experiment import Experiment
+
+DEMO = read_resource("config/demo.yaml")
+
+
+def test_smaller_texts_lie_inside_larger_ones_and_keep_their_lines():
+    bitext = bitext_of([([f"f{line}"], [f"e{line}"]) for line in range(100)])
+    small, large = ({word[1:] for word in thinned_bitext(bitext, 1, share).target.words} for share in (0.1, 0.5))
+    assert (len(small), len(large)) == (10, 50) and small < large
+    source = thinned_bitext(bitext, 1, 0.1).source
+    assert list(source.sentences()) == [[f"f{line}"] * (str(line) in small) for line in range(100)]
+    assert adjacent_bigrams(thinned_text(encode(["abc"] * 100), 1, tokens=31), 9).counts["adjacent"].sum() == 20
+
+
+def test_the_placebo_keeps_the_words_and_loses_their_order():
+    text = encode([["a", "b", GAP], ["c", "d", GAP]] * 500)
+    shuffled = list(thinned_text(text, 1, shuffled=True).sentences())
+    assert Counter(word for line in shuffled for word in line) == {**dict.fromkeys("abcd", 500), GAP: 1000}
+    pairs = Counter(map(tuple, shuffled))
+    assert len(pairs) == 16 and max(pairs.values()) < 100 and {line[2] for line in pairs} == {GAP}
+
+
+def test_a_study_reuses_the_systems_and_the_training_that_it_can():
+    studies = {
+        "alpha": {"systems": ["joint", "baseline"], "vary": "alpha", "values": [3, 5], "translate": [5]},
+        "table": {"systems": ["joint"], "vary": "second_table", "values": [False]},
+    }
+    experiment = Experiment(DEMO | {"alpha": 3, "studies": studies})
+    assert experiment.compared("alpha") == ["baseline", "joint", "joint+alpha=5"]
+    assert experiment.compared("alpha", translated=True) == ["baseline", "joint+alpha=5"]
+    assert experiment.trainer("joint+second_table=false") == "joint"
+    assert experiment.trainer("joint+alpha=5") == "joint+alpha=5"
+    assert list(experiment.systems) == ["baseline", "disjoint", "joint"]
+
+
+@pytest.mark.parametrize(
+    ("study", "message"),
+    [
+        ({"vary": "alhpa", "values": [1]}, "studies.own: unknown key 'alhpa'"),
+        ({"vary": "alpha", "values": [-1]}, "studies.own: alpha: -1 is less than"),
+        ({"vary": "alpha", "values": [1], "translate": [2]}, "2 is not among the values"),
+    ],
+)
+def test_a_fault_in_a_study_is_named(study, message):
+    with pytest.raises(AdikaError, match=message):
+        Experiment(DEMO | {"studies": {"own": {"systems": ["joint"]} | study}})
+
+
+def test_a_placebo_is_paired_with_its_own_system():
+    experiment = Experiment(DEMO | {"systems": ["baseline", "joint-adjacent", "joint", "joint-placebo"]})
+    assert experiment.placebos() == {"joint-adjacent": None, "joint": "joint-placebo"}

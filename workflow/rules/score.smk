@@ -1,0 +1,96 @@
+if experiment.aligns:
+
+    rule score_systems:
+        """Score each system's links, at each iteration too, and test it against the others."""
+        input:
+            golds=expand(rules.prepare_gold_links.output.out, set=experiment.sets),
+            links=lambda wildcards: trained("links.txt", *compared(wildcards)),
+            histories=lambda wildcards: trained("history.json.gz", *compared(wildcards)),
+        output:
+            out=f"{OUT}/scores.tsv",
+            details=f"{COMMON}/scores.json",
+        log:
+            f"{OUT}/logs/score_systems/job.log",
+        benchmark:
+            f"{OUT}/benchmarks/score_systems/job.tsv"
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=1000,
+        params:
+            job=stage(
+                "score-alignments",
+                systems=compared,
+                sets=list(experiment.sets),
+                baseline=experiment.baseline,
+                **BOOTSTRAP,
+            ),
+        shell:
+            "adika stage {params.job:q} --golds {input.golds:q} --links {input.links:q} "
+            "--histories {input.histories:q} --out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"
+
+else:
+
+    rule score_systems:
+        """Score every run, and test each system against the others."""
+        input:
+            references=held_out("target"),
+            hypotheses=lambda wildcards: run_hypotheses(translated(wildcards)),
+        output:
+            out=f"{OUT}/scores.tsv",
+            details=f"{COMMON}/scores.json",
+        log:
+            f"{OUT}/logs/score_systems/job.log",
+        benchmark:
+            f"{OUT}/benchmarks/score_systems/job.tsv"
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=1000,
+        params:
+            job=stage(
+                "score", systems=translated, sets=list(experiment.sets), baseline=experiment.baseline, **BOOTSTRAP
+            ),
+        shell:
+            "adika stage {params.job:q} --references {input.references:q} --hypotheses {input.hypotheses:q} "
+            "--out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"
+
+
+rule score_words:
+    """Measure unseen words, and each lexicon by its hit rate and against a dictionary."""
+    input:
+        data=experiment.inputs(settings["dictionary"]),
+        source_texts=texts_of("source"),
+        target_texts=texts_of("target"),
+        sources=held_out("source"),
+        references=held_out("target"),
+        lexicons=lambda wildcards: trained("lexicon.tsv", *compared(wildcards)),
+    output:
+        out=f"{OUT}/words.tsv",
+        details=f"{COMMON}/words.json",
+    log:
+        f"{OUT}/logs/score_words/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/score_words/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        job=stage(
+            "score-words",
+            systems=compared,
+            baseline=experiment.baseline,
+            sets=list(experiment.sets),
+            tokenisers=experiment.tokenisers,
+            dictionaries=experiment.parts(settings["dictionary"]),
+            language=settings["languages"]["target"],
+            **BOOTSTRAP,
+        ),
+    shell:
+        "adika stage {params.job:q} --source-texts {input.source_texts:q} --target-texts {input.target_texts:q} "
+        "--sources {input.sources:q} --references {input.references:q} --lexicons {input.lexicons:q} "
+        "--out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"
