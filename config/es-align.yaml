@@ -37,7 +37,7 @@ parsers:
       - {dataset: ud-spanish-gsd, files: "*.conllu"}
 
 studies:
-  alpha: {systems: [joint], vary: alpha, values: [0.1, 1, 10, 100]}
+  alpha: {systems: [joint], vary: alpha, values: [1, 10, 30, 100]}
   both-directions: {systems: [baseline, joint], vary: links, values: [forward, grow-diag-final]}
   placebo: {systems: [joint, joint-adjacent], vary: shuffled, values: [false, true]}
   sampler: {systems: [joint], vary: e_step, values: [exact, sampled]}

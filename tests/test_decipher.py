@@ -44,6 +44,15 @@ def test_the_bigram_model_is_a_distribution_with_no_zeros(rng, size):
     assert model.min() > 0
 
 
+@given(rngs, st.floats(0.01, 0.99))
+def test_swapping_gives_a_share_of_each_seen_pair_to_its_reverse(rng, swap):
+    counts = random_counts(rng, 5)
+    plain, mixed = bigram_model(counts), bigram_model(counts, swap)
+    seen = plain.sparse.toarray()
+    assert mixed.sparse.toarray() == pytest.approx((1 - swap) * seen + swap * seen.T)
+    assert mixed.row_totals() == pytest.approx((1 - swap) * plain.row_totals() + swap * plain.column_totals())
+
+
 @given(rngs, st.sampled_from([1, 2, 5, LANES + 3]), st.integers(1, 11), st.integers(1, 2))
 @settings(max_examples=30)
 def test_the_exact_step_equals_the_sum_over_all_plain_bigrams(rng, sources, targets, types):

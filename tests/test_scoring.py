@@ -1,5 +1,8 @@
 """The scoring commands, gold links and dictionaries."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import sacrebleu
@@ -116,3 +119,8 @@ def test_dictionaries_give_one_word_translations(write, tmp_path, kind, content)
     assert dictionary == {"alika": {"dog", "hound"}}
     lexicon = [Entry("alika", target, 0, 0, 0) for target in ("alika", "cat", "hound", "dog")]
     assert dictionary_ranks(lexicon, dictionary) == {"alika": 2}
+
+
+def test_links_are_read_from_a_pipe(write):
+    command = [sys.executable, "-m", "adika", "score-links", "--gold", write("gold", FOUND)]
+    assert "f1\t100.00" in subprocess.run(command, input=FOUND, capture_output=True, text=True).stdout

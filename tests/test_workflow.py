@@ -121,8 +121,7 @@ def test_a_pipe_is_answered_line_by_line(results):
 def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder):
     assert "Nothing to be done" in snakemake(folder)
     outputs = re.findall(r"^ +output: results/demo/([\w.]+)", snakemake(folder, "--dry-run", alpha=17), re.MULTILINE)
-    assert set(outputs) == {"joint", "common", "scores.tsv", "report.html"}
-    assert outputs.count("common") == 1  # the hit rates
+    assert set(outputs) == {"joint", "scores.tsv", "words.tsv", "report.html"}
 
 
 def test_one_thread_gives_the_same_bytes_as_two(results, tmp_path):
@@ -131,9 +130,9 @@ def test_one_thread_gives_the_same_bytes_as_two(results, tmp_path):
         assert (tmp_path / "results/demo/joint" / name).read_bytes() == (results / "joint" / name).read_bytes(), name
 
 
-def test_own_files_given_links_and_the_control_run_without_monolingual_text(folder, results, tmp_path, write):
+def test_own_files_given_links_and_the_control_run_without_monolingual_text(results, tmp_path, write):
     for side in ("source", "target"):
-        shutil.copy(folder / f"data/demo/train.{side}", tmp_path / f"my {side}.txt")
+        shutil.copy(results / f"common/train.{side}", tmp_path / f"my {side}.txt")
         write(f"test.{side}", "<script>alert(1)</script>\n\nlast")
     snakemake(
         tmp_path,
@@ -151,6 +150,47 @@ def test_own_files_given_links_and_the_control_run_without_monolingual_text(fold
     assert list(read_lines(own / "given/own.hyp"))[1:] == ["", "last"]
     page = (own / "report.html").read_text()
     assert "&lt;script&gt;alert" in page and "<script>alert" not in page
+
+
+def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_path, write):
+    data = folder / "data/demo"
+    key = {row["f"]: row["e"] for row in read_table(data / "key.tsv")} | {".": "."}
+    for name in ("tune", "test"):
+        sides = (read_lines(data / f"{name}.{side}") for side in ("source", "target"))
+        rows = []
+        for pair in zip(*sides, strict=True):
+            f, e = (line.lower().replace(".", " .").split() for line in pair)
+            rows.append([f, e, [f"{i}-{e.index(key[word])}" for i, word in enumerate(f)]])
+        write(name, "".join("\t".join(map(" ".join, row)) + "\n" for row in rows))
+    tune, test = ([{"files": name, "columns": ["source", "target", "links"]}] for name in ("tune", "test"))
+    changes = {
+        "task": "alignment",
+        "train": [{"source": str(data / "train.source"), "target": str(data / "train.target"), "lines": 20}],
+        "tune": tune,
+        "test": {"gold": test},
+        "monolingual": {side: [{"files": str(data / f"monolingual.{side}")}] for side in ("source", "target")},
+        "parsers": {},
+        "dictionary": [{"files": str(data / "key.tsv")}],
+        "systems": ["one-direction", "joint", "joint-placebo"],
+        "studies": {"step": {"systems": ["joint"], "vary": "e_step", "values": ["exact", "sampled"]}},
+        "resamples": 100,
+    }
+    snakemake(tmp_path, "all", "studies", **changes)
+    own = tmp_path / "results/demo"
+    rows = [row for row in read_table(own / "scores.tsv") if (row["set"], row["metric"]) == ("all", "f1")]
+    f1 = {row["system"]: float(row["value"]) for row in rows}
+    assert f1["joint"] > max(f1["one-direction"], f1["joint-placebo"])
+    curve = [row for row in read_json(own / "common/scores.json")["curves"] if row["system"] == "joint"]
+    assert [row["iteration"] for row in curve if row["set"] == "all"] == list(range(1, 16))
+    assert curve[-1]["value"] == pytest.approx(f1["joint"], abs=0.006)
+    page = (own / "report.html").read_text()
+    assert "F1 at each iteration" in page and "words shuffled" in page and "top 5, rare" in page
+    points = [
+        row for row in read_table(own / "studies/step/points.tsv") if (row["set"], row["metric"]) == ("all", "f1")
+    ]
+    exact, sampled = (float(row["value"]) for row in points)
+    assert exact == f1["joint"] and sampled == pytest.approx(exact, abs=3)
+    assert "e_step" in (own / "studies/step/plot.svg").read_text()
 
 
 def test_a_mistyped_key_stops_the_run_without_a_traceback(tmp_path):

@@ -145,6 +145,7 @@ properties:
         shuffled:
           description: Shuffle the words of each monolingual text before bigrams are counted, so they carry nothing.
           type: boolean
+        swap: {$ref: "#/$defs/swap"}
         e_step: {$ref: "#/$defs/e_step"}
         samples: {$ref: "#/$defs/samples"}
         list_size: {$ref: "#/$defs/count"}
@@ -177,9 +178,10 @@ properties:
           type: array
 
   alpha:
-    description: The mass of the monolingual counts in joint training, as a multiple of the parallel counts'.
+    description: >-
+      The mass of the monolingual counts in joint training, as a multiple of the parallel counts'. The default is 1
+      for the translation task and 30 for alignment.
     $ref: "#/$defs/alpha"
-    default: 1
   bigrams:
     description: What is deciphered. The default is dependency where `parsers.target` is given, and else adjacent.
     $ref: "#/$defs/bigrams"
@@ -296,6 +298,10 @@ properties:
         description: The sampler's K, the length of a context's list of likely words.
         $ref: "#/$defs/count"
         default: 2000
+      swap:
+        description: With adjacent bigrams, the probability that two target words change places in the source.
+        $ref: "#/$defs/swap"
+        default: 0.3
       floor:
         description: The share of t that is spread over all source words before the first decipherment step.
         $ref: "#/$defs/share"
@@ -398,6 +404,7 @@ $defs:
   count: {type: integer, minimum: 1}
   share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
   alpha: {type: number, exclusiveMinimum: 0}
+  swap: {type: number, minimum: 0, maximum: 1}
   e_step: {enum: [exact, sampled]}
   samples: {type: integer, minimum: 2, maximum: 1000}
   bigrams: {enum: [dependency, adjacent]}

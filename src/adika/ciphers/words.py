@@ -26,6 +26,8 @@ _EDGE, _OTHER, _FIRST = 0, 1, 2
 _FLOOR = 0.1
 _TOP_K = 50
 _CANDIDATES = 8
+# EM leaves t diffuse, and Viterbi would then trade a symbol's own word for a commoner one. So t is raised to this.
+_TRUST = 3
 
 
 def _capped(text: Text, size: int) -> Array:
@@ -89,7 +91,7 @@ def solve_words(sample: Text, cipher: Text, threads: int) -> Solution:
     t = found / np.maximum(counts.column_totals()[candidates], 1e-300)
     t[found[:, 0] == 0, 0] = 1
     ranked = rank(model, np.ones(len(model.columns)))
-    plain = best_paths(_capped(cipher, size), cipher.offsets, candidates, t, ranked, model.row_totals())
+    plain = best_paths(_capped(cipher, size), cipher.offsets, candidates, t**_TRUST, ranked, model.row_totals())
     units = ["", UNKNOWN, *sample.words]
     symbols = np.where(np.arange(len(cipher.words)) < size, np.arange(len(cipher.words)) + _FIRST, _OTHER)
     probability = found[symbols, 0] / np.maximum(counts.row_totals()[symbols], 1e-300)

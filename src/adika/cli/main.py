@@ -49,7 +49,11 @@ for command in (score, score_links, stage):
     ),
     help="One direction's links, or a way to join both.  [default: the system's own]",
 )
-@click.option("--alpha", type=click.FloatRange(0, 1e6, min_open=True), help="The weight of monolingual text in joint.")
+@click.option(
+    "--alpha",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    help="The weight of monolingual text in joint.  [default: 30]",
+)
 @threads_option
 def align(
     pairs: Path | None,
@@ -74,8 +78,7 @@ def align(
     from adika.workflow.config import defaults
     from adika.workflow.systems import System
 
-    config = defaults()
-    config["alpha"] = alpha or config["alpha"]
+    config = defaults() | {"task": "alignment"} | ({"alpha": alpha} if alpha else {})
     chosen = System.named(system, config)
     monolingual = [path for path in (source_mono, target_mono) if path]
     if chosen.bigrams and len(monolingual) < 2:

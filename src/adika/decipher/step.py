@@ -35,10 +35,11 @@ class Decipherment:
         keep: csr_array,
         top_k: int,
         threads: int,
+        swap: float = 0,
         sampling: Sampling | None = None,
     ) -> None:
         channels = [
-            Channel(counts, bigram_model(plain.counts[kind]))
+            Channel(counts, bigram_model(plain.counts[kind], swap))
             for kind, counts in cipher.counts.items()
             if counts.nnz and plain.counts[kind].nnz
         ]

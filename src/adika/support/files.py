@@ -19,7 +19,6 @@ from xopen import xopen
 
 from adika.support.errors import FileError
 
-STDIN = Path("-")
 _BLOCK_BYTES = 1 << 22
 _BLANKS = re.compile(r"[^ \t\r\f\v]+")
 
@@ -31,7 +30,7 @@ def read_blocks(path: Path) -> Iterator[tuple[int, str]]:
     """
     line = 1
     try:
-        with xopen(path, "rb", threads=0) as opened:
+        with xopen(str(path), "rb", threads=0) as opened:
             stream = cast(BufferedIOBase, opened)
             read = stream.read if path.is_file() else stream.read1
             while block := read(_BLOCK_BYTES):

@@ -25,6 +25,7 @@ class Recipe:
     floor: float = 0
     top_k: int = 0
     link_smoothing: float = 0
+    swap: float = 0
     sampling: dict[str, int] | None = None  # in place of the exact E-step
 
     @staticmethod

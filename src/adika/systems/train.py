@@ -78,7 +78,7 @@ def _train_direction(
             if not decipherment:
                 sampling = Sampling(**recipe.sampling) if recipe.sampling else None
                 decipherment = Decipherment(
-                    bigrams[0], bigrams[1], sources, targets, text.pairs, recipe.top_k, threads, sampling
+                    bigrams[0], bigrams[1], sources, targets, text.pairs, recipe.top_k, threads, recipe.swap, sampling
                 )
                 table = decipherment.opened(table, recipe.floor)
             weight = recipe.alpha * text.tokens / decipherment.tokens if phase.aligner else 1

@@ -8,6 +8,8 @@ from adika.support.resources import read_resource
 from adika.workflow.config import Settings, unknown
 
 PLACEBO = "-placebo"
+# Chosen on mg-en's tune BLEU, and on es-align's dev links.
+_ALPHAS = {"translation": 1, "alignment": 30}
 _STEP_NAMES = {"model1": "Model 1", "hmm": "HMM", "decipher": "decipherment"}
 
 
@@ -40,7 +42,8 @@ class System:
         for clash in built_in.keys() & config["recipes"].keys():
             raise AdikaError(f"recipes.{clash}: that system is built in; give yours another name and extend it")
         bigrams = config.get("bigrams", "dependency" if "target" in config["parsers"] else "adjacent")
-        shared = {"alpha": config["alpha"], "bigrams": bigrams, **config["alignment"], **config["decipherment"]}
+        alpha = config.get("alpha", _ALPHAS[config["task"]])
+        shared = {"alpha": alpha, "bigrams": bigrams, **config["alignment"], **config["decipherment"]}
         recipe = shared | _inherited(name, built_in | config["recipes"]) | changes
         second_table = {key: recipe[key] for key in ("max_count", "candidates") if recipe.get("second_table")}
         share = recipe.get("parallel_share", 1)
@@ -58,6 +61,8 @@ class System:
         if not any("decipher" in steps for steps in phases):
             return system
         training = system.training | {key: recipe[key] for key in ("floor", "top_k")}
+        if recipe["bigrams"] == "adjacent":
+            training["swap"] = recipe["swap"]
         if recipe["e_step"] == "sampled":
             training["sampling"] = {key: recipe[key] for key in ("samples", "list_size")} | {"seed": config["seed"]}
         thinning = {"tokens": recipe.get("monolingual_tokens"), "shuffled": recipe.get("shuffled")}
