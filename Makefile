@@ -2,13 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint envs/pins.txt
 
-.PHONY: run demo test lint format setup
+.PHONY: run demo claims figures test lint format setup
 
 run: .venv/installed
 	$(BIN)/snakemake --cores all $(ARGS)
 
 demo: .venv/installed
 	$(BIN)/snakemake --configfile config/demo.yaml --cores all $(ARGS)
+
+claims: .venv/installed
+	for name in config es-align es-en; do $(BIN)/snakemake all studies --cores all --configfile config/$$name.yaml || exit; done
+	$(BIN)/python benchmarks/ciphers.py
+	$(BIN)/python benchmarks/e_steps.py
+	$(MAKE) figures
+
+figures: .venv/installed
+	$(BIN)/python docs/templates/render.py
 
 test: .venv/installed
 	$(BIN)/pytest $(ARGS)

@@ -26,7 +26,7 @@ def _samples(columns: Mapping[str, Path], rng: np.random.Generator) -> list[tupl
     return [(line + 1, dict(zip(columns, lines[line], strict=True))) for line in drawn]
 
 
-def _stage_costs(folder: Path, systems: Sequence[str]) -> list[dict[str, Any]]:
+def stage_costs(folder: Path, systems: Sequence[str]) -> list[dict[str, Any]]:
     """Sum Snakemake's benchmark files, RULE/[SYSTEM/]JOB.tsv, by rule, in the order that the rules ran."""
     jobs: defaultdict[str, list[dict[str, str]]] = defaultdict(list)
     for path in sorted(folder.rglob("*.tsv"), key=lambda path: path.stat().st_mtime):
@@ -113,6 +113,6 @@ def write_report(
         budget=budget,
         syntax=syntax_summary(parsers, examples, bigrams),
         tallies=[(path.name.removesuffix(".tally.tsv"), row) for path in tallies for row in read_table(path)],
-        stages=_stage_costs(out.with_name("benchmarks"), systems),
+        stages=stage_costs(out.with_name("benchmarks"), systems),
     )
     write_lines(out, [page])
