@@ -14,6 +14,7 @@ claims: .venv/installed
 	for name in config es-align es-en; do $(BIN)/snakemake all studies --cores all --configfile config/$$name.yaml || exit; done
 	$(BIN)/python benchmarks/ciphers.py
 	$(BIN)/python benchmarks/e_steps.py
+	$(BIN)/python benchmarks/links.py
 	$(MAKE) figures
 
 figures: .venv/installed

@@ -22,6 +22,10 @@ joint:
   links: forward
   second_table: true
 
+joint-plus:
+  agreement: {threshold: 0.3}
+  second_table: true
+
 # joint differs from baseline in symmetrisation as well as in data. This control differs from it in data alone.
 one-direction:
   extends: baseline

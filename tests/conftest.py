@@ -36,8 +36,8 @@ def small(shared):
 def adika():
     """Run a command that should succeed and return its lines, or with `fails` return its message."""
 
-    def run(*arguments, stdin=None, fails=False):
-        result = CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+    def run(*arguments, fails=False):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
         assert bool(result.exit_code) == fails, result.stderr
         return result.stderr if fails else result.stdout.split("\n")[:-1]
 

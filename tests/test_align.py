@@ -5,6 +5,7 @@ import pytest
 from generators import bitext_of, dense, links_of, pairs, random_table, rngs
 from hypothesis import given
 from hypothesis import strategies as st
+from twins import hmm_prior, model1_prior
 
 from adika.align.links import read_links
 from adika.align.posteriors import MAX_JUMP
@@ -16,24 +17,6 @@ NULL = 0.3
 TOY = "a b ||| x y\na c ||| x z\nc b ||| z y\nb ||| y\n"
 
 
-def model1_prior(alignment, width, jumps):
-    return (width + 1.0) ** -len(alignment)
-
-
-def hmm_prior(alignment, width, jumps):
-    def weight(jump):
-        return jumps[np.clip(jump, -MAX_JUMP, MAX_JUMP) + MAX_JUMP]
-
-    probability, last = 1, -1
-    for i in alignment:
-        if i == width:
-            probability *= NULL
-        else:
-            probability *= (1 - NULL) * weight(i - last) / sum(weight(other - last) for other in range(width))
-            last = i
-    return probability
-
-
 def over_all_alignments(bitext, t, prior, jumps):
     """Counts, log likelihood and each sentence's posteriors."""
     counts, log_likelihood, posteriors = np.zeros_like(t), 0, []
@@ -43,7 +26,9 @@ def over_all_alignments(bitext, t, prior, jumps):
         posterior = np.zeros((len(f), len(e)))
         if len(f) and len(e) > 1:
             for alignment in map(list, itertools.product(range(len(e)), repeat=len(f))):
-                posterior[range(len(f)), alignment] += prior(alignment, len(e) - 1, jumps) * t[f, e[alignment]].prod()
+                posterior[range(len(f)), alignment] += (
+                    prior(alignment, len(e) - 1, jumps, NULL) * t[f, e[alignment]].prod()
+                )
             log_likelihood += np.log(posterior[0].sum())
             posterior /= posterior[0].sum()
             np.add.at(counts, np.ix_(f, e), posterior)

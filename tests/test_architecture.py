@@ -11,6 +11,7 @@ LAYERS = [
     "syntax",
     "decipher",
     "ciphers",
+    "prior",
     "systems",
     "phrases",
     "translate",

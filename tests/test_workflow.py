@@ -130,7 +130,7 @@ def test_one_thread_gives_the_same_bytes_as_two(results, tmp_path):
         assert (tmp_path / "results/demo/joint" / name).read_bytes() == (results / "joint" / name).read_bytes(), name
 
 
-def test_own_files_given_links_and_the_control_run_without_monolingual_text(results, tmp_path, write):
+def test_own_files_given_links_and_the_other_systems_run_without_monolingual_text(results, tmp_path, write):
     for side in ("source", "target"):
         shutil.copy(results / f"common/train.{side}", tmp_path / f"my {side}.txt")
         write(f"test.{side}", "<script>alert(1)</script>\n\nlast")
@@ -139,7 +139,7 @@ def test_own_files_given_links_and_the_control_run_without_monolingual_text(resu
         train=[{"source": "my source.txt", "target": "my target.txt"}],
         test={"own": [{"source": "test.source", "target": "test.target"}]},
         monolingual={},
-        systems=["one-direction", "given"],
+        systems=["one-direction", "given", "joint-plus"],
         recipes={"given": {"links_file": str(results / "baseline/links.txt")}},
         tuning={"runs": 1, "iterations": 0},
     )
@@ -148,6 +148,7 @@ def test_own_files_given_links_and_the_control_run_without_monolingual_text(resu
         results / "baseline/phrases/phrase-table.gz"
     ).read_bytes()
     assert list(read_lines(own / "given/own.hyp"))[1:] == ["", "last"]
+    assert list(read_lines(own / "joint-plus/own.hyp"))[1:] == ["", "last"]
     page = (own / "report.html").read_text()
     assert "&lt;script&gt;alert" in page and "<script>alert" not in page
 
@@ -171,7 +172,7 @@ def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_p
         "monolingual": {side: [{"files": str(data / f"monolingual.{side}")}] for side in ("source", "target")},
         "parsers": {},
         "dictionary": [{"files": str(data / "key.tsv")}],
-        "systems": ["one-direction", "joint", "joint-placebo"],
+        "systems": ["one-direction", "joint", "joint-placebo", "joint-plus"],
         "studies": {"step": {"systems": ["joint"], "vary": "e_step", "values": ["exact", "sampled"]}},
         "resamples": 100,
     }
@@ -179,7 +180,7 @@ def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_p
     own = tmp_path / "results/demo"
     rows = [row for row in read_table(own / "scores.tsv") if (row["set"], row["metric"]) == ("all", "f1")]
     f1 = {row["system"]: float(row["value"]) for row in rows}
-    assert f1["joint"] > max(f1["one-direction"], f1["joint-placebo"])
+    assert min(f1["joint"], f1["joint-plus"]) > max(f1["one-direction"], f1["joint-placebo"])
     curve = [row for row in read_json(own / "common/scores.json")["curves"] if row["system"] == "joint"]
     assert [row["iteration"] for row in curve if row["set"] == "all"] == list(range(1, 16))
     assert curve[-1]["value"] == pytest.approx(f1["joint"], abs=0.006)

@@ -2,6 +2,10 @@
 
 import math
 
+import numpy as np
+
+from adika.align.posteriors import MAX_JUMP
+
 
 def parse_arpa(lines):
     """{n-gram: (log10 probability, log10 back-off)}"""
@@ -20,3 +24,21 @@ def log_probability(arpa, history, word):
 
 def run_probability(arpa, words, start=0):
     return sum(log_probability(arpa, words[:place], words[place]) for place in range(start, len(words)))
+
+
+def model1_prior(alignment, width, jumps, null):
+    return (width + 1.0) ** -len(alignment)
+
+
+def hmm_prior(alignment, width, jumps, null):
+    def weight(jump):
+        return jumps[np.clip(jump, -MAX_JUMP, MAX_JUMP) + MAX_JUMP]
+
+    probability, last = 1, -1
+    for i in alignment:
+        if i == width:
+            probability *= null
+        else:
+            probability *= (1 - null) * weight(i - last) / sum(weight(other - last) for other in range(width))
+            last = i
+    return probability

@@ -47,6 +47,10 @@ def texts_of(side):
     return [f"{COMMON}/{text}.{side}" for text in experiment.texts(side)]
 
 
+def both_monolingual():
+    return [f"{COMMON}/monolingual.{side}" for side in SIDES if len(experiment.monolingual_sides) == len(SIDES)]
+
+
 def held_out(side):
     return [f"{COMMON}/{name}.{side}" for name in experiment.sets]
 

@@ -39,7 +39,7 @@ rule write_report:
             systems=settings["systems"],
             sets=list(experiment.sets),
             descriptions={name: system.describe() for name, system in experiment.systems.items()},
-            kinds={name: experiment.systems[name].bigrams for name in experiment.placebos()},
+            kinds={name: experiment.systems[name].bigrams or "none" for name in experiment.placebos()},
             placebos=experiment.placebos(),
             budget=settings["parsing"]["budget"],
             datasets=experiment.credits(),

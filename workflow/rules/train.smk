@@ -78,6 +78,44 @@ rule train_system:
         "--threads {threads} 2>&1 | tee {log:q}"
 
 
+ruleorder: train_plus > train_system
+
+
+rule train_plus:
+    """Train a system by agreement, and induce translations of the words that the parallel text lacks."""
+    input:
+        source=rules.prepare_parallel.output.source,
+        target=rules.prepare_parallel.output.target,
+        monolingual=both_monolingual(),
+    output:
+        links=f"{OUT}/{{system}}/links.txt",
+        lexicon=f"{OUT}/{{system}}/lexicon.tsv",
+        likelihoods=f"{OUT}/{{system}}/likelihoods.tsv",
+        history=[f"{OUT}/{{system}}/history.json.gz"] * experiment.aligns,
+    log:
+        f"{OUT}/logs/train_plus/{{system}}/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/train_plus/{{system}}/job.tsv"
+    wildcard_constraints:
+        system=any_of(name for name, system in experiment.trainable.items() if system.agreement),
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=3000,
+    params:
+        job=stage(
+            "train-plus",
+            threshold=lambda wildcards: system_of(wildcards).agreement["threshold"],
+            thinning=lambda wildcards: system_of(wildcards).parallel,
+            monolingual_thinning=lambda wildcards: system_of(wildcards).monolingual | {"seed": settings["seed"]},
+        ),
+    shell:
+        "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
+        "--monolingual {input.monolingual:q} --links {output.links:q} --lexicon {output.lexicon:q} "
+        "--likelihoods {output.likelihoods:q} --history {output.history:q} --threads {threads} 2>&1 | tee {log:q}"
+
+
 rule extract_phrases:
     """Make the phrase and reordering tables from a system's links."""
     input:

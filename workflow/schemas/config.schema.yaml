@@ -125,6 +125,15 @@ properties:
             `forward` draws links from t(source|target), and `reverse` from t(target|source). The others
             train both and join their links.
           enum: [forward, reverse, intersection, union, grow-diag, grow-diag-final, grow-diag-final-and]
+        agreement:
+          description: Train as joint-plus does, in place of `schedule` and `links`.
+          type: object
+          additionalProperties: false
+          required: [threshold]
+          properties:
+            threshold:
+              description: A link is kept if the geometric mean of its two posteriors is above this.
+              $ref: "#/$defs/share"
         links_file:
           description: >-
             Links to use in place of training, with a line for each line of
@@ -171,7 +180,7 @@ properties:
         vary:
           description: A key of the systems' recipes.
           type: string
-          not: {enum: [extends, schedule, links_file]}
+          not: {enum: [extends, schedule, agreement, links_file]}
         values: {type: array, minItems: 1, uniqueItems: true}
         translate:
           description: The values that are also tuned and scored by BLEU.

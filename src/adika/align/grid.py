@@ -1,5 +1,6 @@
 """Where each pair of tokens in the parallel text finds its entry of t. This is worked out once."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,9 @@ from scipy.sparse import csr_array
 from adika.corpus.bitext import Bitext
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.jit import Array, inner, kernel
+
+# Counts are summed over this many chunks in order, so that the number of threads cannot change them.
+_CHUNKS = 8
 
 
 class Grid(NamedTuple):
@@ -20,6 +24,12 @@ class Grid(NamedTuple):
     target: Array  # offsets of the target sentences
     cells: Array
     slots: Array
+
+
+def even_spans(grid: Grid) -> list[tuple[int, int]]:
+    """Runs of sentences with about as many cells each."""
+    edges = np.searchsorted(grid.cells, np.linspace(0, grid.cells[-1], _CHUNKS + 1))
+    return list(itertools.pairwise(edges.tolist()))
 
 
 @inner

@@ -20,7 +20,7 @@ class Sums(NamedTuple):
     best: Array  # [source tokens] the likeliest target position, or -1 for NULL
 
 
-class _Trellis(NamedTuple):
+class Trellis(NamedTuple):
     """Work space. A position p is 0 before the first link, and i + 1 after a link to target token i."""
 
     forward: Array  # [J + 1, I + 1] P(position p after j tokens | those tokens)
@@ -32,6 +32,30 @@ class _Trellis(NamedTuple):
     onward: Array  # [I]
     taken: Array  # [2 I] expected jumps, laid out like weight and still to be multiplied by it
     left: Array  # [I + 1] expected jumps from each position
+
+
+def first_jumps() -> Array:
+    return np.exp(-np.abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1) / 4)
+
+
+def next_jumps(jumps: Array, taken: Array, chances: Array) -> Array:
+    """The update of s. Z differs by position and sentence, so normalised counts could lower the likelihood."""
+    return np.maximum(np.divide(taken, chances, out=jumps.copy(), where=chances > 0), 1e-30)
+
+
+@kernel
+def new_trellis(tall: int, wide: int) -> Trellis:
+    return Trellis(
+        np.empty((tall + 1, wide + 1)),
+        np.empty((tall, wide)),
+        np.empty(tall),
+        np.empty(2 * wide),
+        np.empty(wide + 1),
+        np.empty(wide + 1),
+        np.empty(wide),
+        np.empty(2 * wide),
+        np.empty(wide + 1),
+    )
 
 
 @inner
@@ -57,7 +81,7 @@ def _record(grid: Grid, sentence: int, cell: Array, sums: Sums) -> None:
 
 
 @inner
-def _model1(cell: Array, height: int, width: int) -> float:
+def model1(cell: Array, height: int, width: int) -> float:
     """Turn cell[j, i] = t(f_j|e_i) into t(f_j|e_i) / Σ_i t(f_j|e_i), and return log P(F|E)."""
     log_likelihood = 0.0
     for j in range(height):
@@ -72,7 +96,7 @@ def _model1(cell: Array, height: int, width: int) -> float:
 
 
 @inner
-def _forward(cell: Array, height: int, width: int, null: float, work: _Trellis) -> float:
+def _forward(cell: Array, height: int, width: int, null: float, work: Trellis) -> float:
     """linked[j, i] ∝ (1 - p0) t(f_j|e_i) Σ_p forward[j, p] s(i + 1 - p) / Z(p). NULL keeps the position."""
     work.forward[0, : width + 1] = 0
     work.forward[0, 0] = 1
@@ -99,7 +123,7 @@ def _forward(cell: Array, height: int, width: int, null: float, work: _Trellis) 
 
 
 @inner
-def _backward(cell: Array, height: int, width: int, null: float, work: _Trellis) -> None:
+def _backward(cell: Array, height: int, width: int, null: float, work: Trellis) -> None:
     """Turn cell[j, i] = t(f_j|e_i) into P(a_j = i | F, E), and gather the expected jumps."""
     backward, onward = work.backward, work.onward
     backward[: width + 1] = 1
@@ -125,7 +149,7 @@ def _backward(cell: Array, height: int, width: int, null: float, work: _Trellis)
 
 
 @inner
-def _hmm(cell: Array, height: int, width: int, jumps: Array, null: float, work: _Trellis, sums: Sums) -> float:
+def hmm(cell: Array, height: int, width: int, jumps: Array, null: float, work: Trellis, sums: Sums) -> float:
     for place in range(2 * width):
         work.weight[place] = jumps[_bucket(place + 1 - width)]
     for p in range(width + 1):
@@ -151,17 +175,7 @@ def expect_links(grid: Grid, t: Array, jumps: Array, null: float, span: tuple[in
         height, width = sentence_size(grid, sentence)
         tall, wide = max(tall, height), max(wide, width)
     cell = np.empty((tall, wide + 1))
-    work = _Trellis(
-        np.empty((tall + 1, wide + 1)),
-        np.empty((tall, wide)),
-        np.empty(tall),
-        np.empty(2 * wide),
-        np.empty(wide + 1),
-        np.empty(wide + 1),
-        np.empty(wide),
-        np.empty(2 * wide),
-        np.empty(wide + 1),
-    )
+    work = new_trellis(tall, wide)
     log_likelihood = 0.0
     for sentence in range(span[0], span[1]):
         height, width = sentence_size(grid, sentence)
@@ -171,8 +185,8 @@ def expect_links(grid: Grid, t: Array, jumps: Array, null: float, span: tuple[in
             for i in range(width + 1):
                 cell[j, i] = t[grid.slots[grid.cells[sentence] + j * (width + 1) + i]]
         if len(jumps):
-            log_likelihood += _hmm(cell, height, width, jumps, null, work, sums)
+            log_likelihood += hmm(cell, height, width, jumps, null, work, sums)
         else:
-            log_likelihood += _model1(cell, height, width)
+            log_likelihood += model1(cell, height, width)
         _record(grid, sentence, cell, sums)
     return log_likelihood

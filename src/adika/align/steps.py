@@ -1,19 +1,15 @@
 """The E-steps on parallel text."""
 
-import itertools
-
 import numpy as np
 
-from adika.align.grid import build_grid
+from adika.align.grid import build_grid, even_spans
 from adika.align.links import Links, directed_links
-from adika.align.posteriors import MAX_JUMP, Sums, expect_links
+from adika.align.posteriors import Sums, expect_links, first_jumps, next_jumps
 from adika.align.table import Expectation, Table, with_values
 from adika.corpus.bitext import Bitext
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
 
-# Counts are summed over this many chunks in order, so that the number of threads cannot change them.
-_CHUNKS = 8
 # Keeps a sentence possible when t has underflowed on all its pairs.
 _TINY = 1e-30
 
@@ -25,8 +21,6 @@ class ParallelText:
         self.grid, self.pairs = build_grid(bitext, shape)
         self.tokens = int(bitext.source.lengths[bitext.target.lengths > 0].sum())
         self._threads = threads
-        edges = np.searchsorted(self.grid.cells, np.linspace(0, self.grid.cells[-1], _CHUNKS + 1)).tolist()
-        self._spans = list(itertools.pairwise(edges))
 
     def sweep(self, table: Table, jumps: Array, null: float) -> tuple[Sums, float]:
         t = np.maximum(table.at(self.pairs), _TINY)
@@ -36,7 +30,7 @@ class ParallelText:
             sums = Sums(np.zeros(len(t)), np.zeros(len(jumps)), np.zeros(len(jumps)), best)
             return sums, expect_links(self.grid, t, jumps, null, span, sums)
 
-        chunks = ordered_map(chunk, self._spans, self._threads)
+        chunks = ordered_map(chunk, even_spans(self.grid), self._threads)
         total, log_likelihood = next(chunks)
         for sums, more in chunks:
             for into, part in zip(total[:3], sums[:3], strict=True):
@@ -72,10 +66,8 @@ class Hmm(Model1):
 
     def __init__(self, text: ParallelText, null_probability: float) -> None:
         super().__init__(text)
-        self.jumps = np.exp(-np.abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1) / 4)
+        self.jumps = first_jumps()
         self._null = null_probability
 
     def _update(self, sums: Sums) -> None:
-        # Z differs by position and sentence, so normalised counts could lower the likelihood. This cannot.
-        jumps = np.divide(sums.jumps, sums.chances, out=self.jumps.copy(), where=sums.chances > 0)
-        self.jumps = np.maximum(jumps, _TINY)
+        self.jumps = next_jumps(self.jumps, sums.jumps, sums.chances)

@@ -39,9 +39,14 @@ for command in (score, score_links, stage):
 @click.option("-i", "--input", "pairs", type=FILE, help="Lines of 'source ||| target', or with a tab between.")
 @click.option("--source", type=FILE, help="Source sentences, with --target in place of -i.")
 @click.option("--target", type=FILE, help="Their translations, line for line.")
-@click.option("--system", default="baseline", show_default=True, help="baseline, one-direction, disjoint or joint.")
-@click.option("--source-mono", type=FILE, help="Untranslated source text, for disjoint and joint.")
-@click.option("--target-mono", type=FILE, help="Untranslated target text, for disjoint and joint.")
+@click.option(
+    "--system",
+    default="baseline",
+    show_default=True,
+    help="joint-plus, or one of the paper's: baseline, one-direction, disjoint or joint.",
+)
+@click.option("--source-mono", type=FILE, help="Untranslated source text. disjoint and joint need it.")
+@click.option("--target-mono", type=FILE, help="Untranslated target text, with --source-mono.")
 @click.option(
     "--links",
     type=click.Choice(
@@ -70,28 +75,40 @@ def align(
 
     Words are split at blanks, and their case is ignored. Each line in gives one line of i-j links out, source
     first and from 0. A sentence may have up to 2,000 words.
+
+    Choose joint-plus for the best links, with or without monolingual text. It gains most on a small bitext. Choose
+    another system to repeat the paper, or to save time and memory.
     """
     from adika.corpus.bigrams import adjacent_bigrams
     from adika.corpus.text import read_text
+    from adika.systems.plus import align_plus
     from adika.systems.recipe import Recipe
     from adika.systems.train import train
     from adika.workflow.config import defaults
     from adika.workflow.systems import System
 
-    config = defaults() | {"task": "alignment"} | ({"alpha": alpha} if alpha else {})
+    config: dict[str, Any] = defaults() | {"task": "alignment"} | ({"alpha": alpha} if alpha else {})
     chosen = System.named(system, config)
     monolingual = [path for path in (source_mono, target_mono) if path]
     if chosen.bigrams and len(monolingual) < 2:
         raise click.UsageError(f"--system {system} needs --source-mono and --target-mono")
     if chosen.monolingual.get("shuffled"):
         raise click.UsageError("a placebo runs only in the workflow")
-    if monolingual and not chosen.bigrams:
-        raise click.UsageError(f"--system {system} uses no monolingual text; try --system joint")
-    bitext = given_bitext(pairs, source, target)
+    if monolingual and not (chosen.bigrams or chosen.agreement):
+        raise click.UsageError(f"--system {system} uses no monolingual text; try --system joint-plus")
+    if len(monolingual) == 1:
+        raise click.UsageError("give both --source-mono and --target-mono, or neither")
+    if chosen.agreement and (links or alpha):
+        raise click.UsageError(f"--links and --alpha are for the paper's systems, and not for {system}")
+    bitext = given_bitext(pairs, source, target).lowered()
+    texts = (read_text(path).lowered() for path in monolingual)
+    if chosen.agreement:
+        print_lines(align_plus(bitext, list(texts), chosen.agreement["threshold"], threads).links.lines())
+        return
     vocabulary = config["decipherment"]["vocabulary"]
-    bigrams = [adjacent_bigrams(read_text(path).lowered(), vocabulary) for path in monolingual]
+    bigrams = [adjacent_bigrams(text, vocabulary) for text in texts]
     recipe = Recipe.of(chosen.training | ({"links": links} if links else {}))
-    print_lines(train(bitext.lowered(), bigrams, recipe, threads).links.lines())
+    print_lines(train(bitext, bigrams, recipe, threads).links.lines())
 
 
 @main.command()

@@ -51,6 +51,12 @@ class Text:
     def lowered(self) -> "Text":
         return self.respelled(str.lower)
 
+    def without(self, word: str) -> "Text":
+        """The text with this word taken out, and with no word in its list that it does not use."""
+        kept = self.ids != self.number(word)
+        text = _by_frequency(self.words, self.ids[kept], offsets_of(kept)[self.offsets])
+        return Text(text.words[: np.count_nonzero(text.counts)], text.ids, text.offsets)
+
 
 def _by_frequency(words: list[str], ids: Array, offsets: Array) -> Text:
     order = np.argsort(-np.bincount(ids, minlength=len(words)), kind="stable")

@@ -63,7 +63,9 @@ class Experiment:
             if system.bigrams and len(self.monolingual_sides) < len(SIDES):
                 raise AdikaError(f"the system {name} needs monolingual.source and monolingual.target")
         self.uses_trees = any(system.bigrams == "dependency" for system in self.systems.values())
-        self.thinnings = {system.bigram_files: system.monolingual for system in self.trainable.values()}
+        self.thinnings = {
+            system.bigram_files: system.monolingual for system in self.trainable.values() if system.bigrams
+        }
         patterns = read_resource("resources/patterns.yaml")
         if (name := config["parsing"]["patterns"]) not in patterns:
             raise AdikaError(f"parsing.patterns: {unknown('set', name, patterns)}")
@@ -91,11 +93,11 @@ class Experiment:
         return name if name in self.systems else next(alike)
 
     def placebos(self) -> dict[str, str | None]:
-        """For each system that deciphers, its placebo if that is compared too."""
+        """For each system that learns from monolingual text, its placebo if that is compared too."""
         return {
             name: next((other for other, twin in self.systems.items() if twin == placebo), None)
             for name, system in self.systems.items()
-            if (placebo := system.placebo())
+            if (placebo := system.placebo()) and len(self.monolingual_sides) == len(SIDES)
         }
 
     def parts(self, parts: Sequence[Settings]) -> list[Settings]:

@@ -51,12 +51,16 @@ class System:
             raise AdikaError(f"{name}: parallel_share would leave out lines that have given or gold links")
         if "links_file" in recipe:
             return System({}, recipe["links_file"], second_table)
+        parallel = {"share": share, "seed": config["seed"]} if share < 1 else {}
+        thinning = {"tokens": recipe.get("monolingual_tokens"), "shuffled": recipe.get("shuffled")}
+        monolingual = {key: value for key, value in thinning.items() if value}
+        if "agreement" in recipe:
+            return System({"agreement": recipe["agreement"]}, None, second_table, None, parallel, monolingual)
         phases = [phase["steps"] for phase in recipe.get("schedule", [])]
         if "links" not in recipe or all(steps == ["decipher"] for steps in phases):
             raise AdikaError(f"recipes.{name}: give links_file, or links and a schedule with model1 or hmm")
         keys = ["schedule", "links", "null_probability", "link_smoothing"]
         keys += ["alpha"] * any(len(steps) > 1 for steps in phases)
-        parallel = {"share": share, "seed": config["seed"]} if share < 1 else {}
         system = System({key: recipe[key] for key in keys}, None, second_table, parallel=parallel)
         if not any("decipher" in steps for steps in phases):
             return system
@@ -65,9 +69,12 @@ class System:
             training["swap"] = recipe["swap"]
         if recipe["e_step"] == "sampled":
             training["sampling"] = {key: recipe[key] for key in ("samples", "list_size")} | {"seed": config["seed"]}
-        thinning = {"tokens": recipe.get("monolingual_tokens"), "shuffled": recipe.get("shuffled")}
-        monolingual = {key: value for key, value in thinning.items() if value}
         return replace(system, training=training, bigrams=recipe["bigrams"], monolingual=monolingual)
+
+    @property
+    def agreement(self) -> Settings:
+        """Empty unless it is trained as joint-plus is."""
+        return self.training.get("agreement", {})
 
     @property
     def bigram_files(self) -> str:
@@ -76,12 +83,14 @@ class System:
         return "-".join([self.bigrams or "", *size, *["shuffled"] * ("shuffled" in self.monolingual)])
 
     def placebo(self) -> "System | None":
-        real = self.bigrams and "shuffled" not in self.monolingual
+        real = (self.bigrams or self.agreement) and "shuffled" not in self.monolingual
         return replace(self, monolingual=self.monolingual | {"shuffled": True}) if real else None
 
     def describe(self) -> str:
         if self.links_file:
             parts = [f"links from {self.links_file}"]
+        elif self.agreement:
+            parts = ["HMMs that agree, under a prior from spelling and any monolingual text"]
         else:
             phases = (
                 f"{' with '.join(_STEP_NAMES[step] for step in phase['steps'])} × {phase['iterations']}"
@@ -90,9 +99,10 @@ class System:
             parts = [", ".join(phases), f"{self.training['links']} links"]
         if self.parallel:
             parts.append(f"{self.parallel['share']:.0%} of the parallel text")
-        if self.bigrams:
+        if self.bigrams or self.monolingual:
             size = f" of {self.monolingual['tokens']:,} tokens" if "tokens" in self.monolingual else ""
-            parts.append(f"{self.bigrams} bigrams{size}{', shuffled' * ('shuffled' in self.monolingual)}")
+            kind = f"{self.bigrams} bigrams" if self.bigrams else "monolingual text"
+            parts.append(f"{kind}{size}{', shuffled' * ('shuffled' in self.monolingual)}")
         if "sampling" in self.training:
             parts.append(f"{self.training['sampling']['samples']} samples a bigram")
         if "alpha" in self.training:

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from generators import rngs, sentences
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import check_grad
+from scipy.sparse import csr_array
+
+from adika.corpus.text import encode
+from adika.prior.nearest import nearest
+from adika.prior.ranker import fit, loss
+from adika.prior.signals import cosines
+from adika.prior.spelling import DOUBT, TAIL, Spelling, expect_edits, log_odds
+from adika.prior.vectors import SIZE, WINDOW, association, shared_space, unit
+
+WORDS = st.text("abé", min_size=1, max_size=3)
+
+
+def ways(f, e):
+    """Each list of edits of a start of f into a start of e, with the number of letters that it leaves."""
+    yield [], len(f) + len(e)
+    for down, across in ((1, 1), (1, 0), (0, 1)):
+        if down <= len(f) and across <= len(e):
+            for rest, left in ways(f[down:], e[across:]):
+                yield [(f[0] if down else 0, e[0] if across else 0), *rest], left
+
+
+@given(WORDS, WORDS, rngs)
+def test_odds_and_expected_edits_equal_the_sums_over_all_ways_to_edit(f, e, rng):
+    edits = Spelling([f], [e]).edits
+    edits = edits._replace(odds=rng.random(edits.odds.shape))
+    total, counts = 0, np.zeros_like(edits.odds)
+    for way, left in ways(edits.source.letters, edits.target.letters):
+        total += (odds := np.prod([edits.odds[edit] for edit in way]) * TAIL**left)
+        for edit in way:
+            counts[edit] += odds
+    first = np.zeros(1, np.int32)
+    assert log_odds(edits, first, first)[0] == pytest.approx(np.log(total), abs=1e-5)
+    assert expect_edits(edits, first, first, np.full(1, 0.5)) == pytest.approx(0.5 * counts / (total + DOUBT))
+
+
+def test_letters_of_another_script_are_learned_when_most_pairs_are_unrelated():
+    rng, cyrillic = np.random.default_rng(0), str.maketrans("abdefgiklmnoprst", "абдефгиклмнопрст")
+    targets, others = (["".join(word) for word in rng.choice(list("abdefgiklmnoprst"), (500, 6))] for _ in range(2))
+    spelling = Spelling([word.translate(cyrillic) for word in targets[:150] + others[150:]], targets)
+    taught = np.arange(50, 500, dtype=np.int32)
+    spelling.learn(taught, taught, np.ones(len(taught)))
+    assert spelling.rewritten()[:50] == targets[:50]
+
+
+@given(rngs, st.integers(1, 8), st.booleans())
+def test_the_nearest_words_are_those_that_sorting_finds(rng, count, sparse):
+    queries, others = (rng.random((size, 4), np.float32) * (rng.random((size, 4)) < 0.5) for size in (3, 6))
+    bonus, products = rng.random(6), queries @ others.T
+    found = nearest(*(map(csr_array, (queries, others)) if sparse else (queries, others)), bonus, count, 2)
+    for row, words, scores in zip(products, *found, strict=True):
+        wanted = [word for word in np.argsort(-row - bonus) if row[word] or not sparse][:count]
+        assert words[np.isfinite(scores)].tolist() == wanted
+    rows, columns = np.indices(products.shape).reshape(2, -1)
+    assert cosines(queries, others, rows, columns) == pytest.approx(products.ravel(), abs=1e-6)
+
+
+@given(st.lists(sentences("abcd", 2, 7), min_size=1, max_size=4))
+def test_association_is_positive_mutual_information_within_sentences(lines):
+    text = encode(lines)
+    counts = np.zeros((len(text.words),) * 2)
+    for line in lines:
+        for a, b in np.ndindex(len(line), len(line)):
+            counts[text.number(line[a]), text.number(line[b])] += max(WINDOW + 1 - abs(a - b), 0) * (a != b)
+    contexts = counts.sum(axis=0) ** 0.75
+    wanted = np.log(np.maximum(counts / np.outer(counts.sum(axis=1), contexts / contexts.sum()), 1))
+    assert association(text, len(text.words)).toarray() == pytest.approx(wanted, abs=1e-5)
+
+
+def test_a_turned_space_is_turned_back_for_words_that_were_not_given():
+    rng = np.random.default_rng(0)
+    source = unit(rng.standard_normal((1000, SIZE), np.float32))
+    turn = np.linalg.qr(rng.standard_normal((SIZE, SIZE), np.float32))[0]
+    space = shared_space(source, source[::-1] @ turn, np.array([np.arange(200), 999 - np.arange(200)]))
+    assert (space.source @ space.target.T).argmax(axis=1).tolist() == list(range(1000))[::-1]
+
+
+def test_the_ranker_recovers_the_weights_that_chose_among_the_allowed_candidates():
+    rng, weights = np.random.default_rng(0), np.array([2, -1, 0])
+    features, offsets = rng.standard_normal((3000, 5, 3)), np.array([0, 0, 0, 0, -np.inf])
+    truth = np.eye(5)[(features @ weights + offsets + rng.gumbel(size=(3000, 5))).argmax(axis=1)]
+    value, gradient = (lambda at, part=part: loss(at, features, offsets, truth)[part] for part in (0, 1))
+    assert check_grad(value, gradient, np.ones(3)) < 0.01
+    assert fit(features, offsets, truth, np.zeros(3)) == pytest.approx(weights, abs=0.15)
