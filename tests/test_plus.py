@@ -49,6 +49,13 @@ def test_words_that_only_the_monolingual_text_has_are_translated_unless_it_is_sh
     assert accuracy(True) < 0.2
 
 
+def test_case_changes_nothing(adika, demo, write):
+    sides = ((demo[0] / f"train.{side}").read_text().splitlines()[:15] for side in ("source", "target"))
+    lines = [" ||| ".join(pair) for pair in zip(*sides, strict=True)]
+    mixed = [line.upper() if number % 2 else line for number, line in enumerate(lines)]
+    assert adika(*PLUS, "-i", write("a", "\n".join(lines))) == adika(*PLUS, "-i", write("b", "\n".join(mixed)))
+
+
 def test_one_pair_is_linked_by_its_spelling(adika, write):
     assert adika(*PLUS, "-i", write("pairs", "Unión Europea ||| European Union\n")) == ["0-1 1-0"]
 

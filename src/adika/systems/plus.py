@@ -13,7 +13,7 @@ from adika.align.links import Links
 from adika.align.table import Table
 from adika.corpus.bitext import Bitext, read_bitext
 from adika.corpus.sampling import thinned_bitext, thinned_text
-from adika.corpus.text import Text, read_text
+from adika.corpus.text import Text, encode, read_text
 from adika.prior.induce import induce
 from adika.prior.lift import lifts
 from adika.prior.signals import Language, Pairs, Signals
@@ -59,6 +59,8 @@ class Aligned(NamedTuple):
 
 def align_plus(bitext: Bitext, monolingual: Sequence[Text], threshold: float, threads: int) -> Aligned:
     """All text is lowercased. `monolingual` is the source's and the target's, or empty."""
+    # Random choices go by word number, which after lowercasing still depends on the case that a word had.
+    bitext = Bitext(*(encode(text.sentences()) for text in bitext))
     # BLAS rounds differently on different numbers of threads.
     with threadpool_limits(1):
         languages = ordered_map(lambda side: Language.of(bitext[side], *monolingual[side : side + 1]), (0, 1), threads)
