@@ -25,7 +25,7 @@ monolingual:
 dictionary:
   - {dataset: es-dictionary, files: dict/es-en.dict, format: hunalign}
 
-systems: [baseline, disjoint, joint, disjoint-placebo, joint-placebo]
+systems: [baseline, disjoint, joint]
 parsing: {patterns: by-label}
 
 parsers:
