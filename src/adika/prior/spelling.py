@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.support.arrays import offsets_of, rows_of
+from adika.support.arrays import offsets_of, ranges
 from adika.support.jit import Array, inner, kernel
 
 # Letters past these count for nothing: the later ones of a word, and the rarer ones of a language.
@@ -126,15 +126,12 @@ class Spelling:
         """Edits to start from that need no shared script: letters that stand at one place more often than by chance."""
         source, target, _ = self.edits
         lengths = np.minimum(np.diff(source.offsets)[sources], np.diff(target.offsets)[targets])
-        offsets = offsets_of(lengths)
-        pair = rows_of(offsets)
-        place = np.arange(len(pair)) - offsets[pair]
         counts = np.zeros_like(self._guess)
         facing = (
-            source.letters[source.offsets[sources[pair]] + place],
-            target.letters[target.offsets[targets[pair]] + place],
+            source.letters[ranges(source.offsets[sources], lengths)],
+            target.letters[ranges(target.offsets[targets], lengths)],
         )
-        np.add.at(counts, facing, weights[pair])
+        np.add.at(counts, facing, np.repeat(weights, lengths))
         expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / (counts.sum() or 1)
         excess = np.maximum(counts - expected - 2 * np.sqrt(expected) - 1, 0)
         return excess + 0.1 * excess.sum() * (self._chance * (self._guess > 0))

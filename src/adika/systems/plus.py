@@ -17,11 +17,10 @@ from adika.corpus.text import Text, encode, read_text
 from adika.prior.induce import induce
 from adika.prior.lift import lifts
 from adika.prior.signals import Language, Pairs, Signals
-from adika.support.files import write_json, write_lines, write_table
 from adika.support.progress import progress
 from adika.support.threads import ordered_map
-from adika.systems.lexicon import Counts, entries, write_lexicon
-from adika.systems.train import Likelihood
+from adika.systems.lexicon import Counts
+from adika.systems.train import Trained, write_trained
 
 _STEMMERS = (lambda word: word[:3], lambda word: word[:5])
 
@@ -114,8 +113,5 @@ def train_plus(
     bitext = thinned_bitext(read_bitext(source, target).lowered(), **thinning)
     texts = [thinned_text(read_text(path).lowered(), **monolingual_thinning) for path in monolingual]
     aligned = align_plus(bitext, texts, threshold, threads)
-    write_lexicon(lexicon, list(entries(lexicon_counts(aligned, threads), bitext.source)))
-    write_table(likelihoods, Likelihood._fields, [])
-    for path in history:
-        write_json(path, [])
-    write_lines(links, aligned.links.lines())
+    trained = Trained(aligned.links, [lexicon_counts(aligned, threads)], [], [])
+    write_trained(trained, bitext, links, lexicon, likelihoods, history)

@@ -142,6 +142,12 @@ def train_system(
         trained = Trained(given, [link_counts(bitext, given)], [], [])
     else:
         trained = train(bitext, [read_bigrams(path) for path in bigrams], Recipe.of(recipe), threads, bool(history))
+    write_trained(trained, bitext, links, lexicon, likelihoods, history)
+
+
+def write_trained(
+    trained: Trained, bitext: Bitext, links: Path, lexicon: Path, likelihoods: Path, history: Sequence[Path]
+) -> None:
     found = list(entries(trained.counts[0], bitext.source))
     # A closing decipherment has counts only for its own vocabulary.
     for earlier in trained.counts[1:]:
