@@ -26,6 +26,11 @@ joint-plus:
   agreement: {threshold: 0.3}
   second_table: true
 
+# The peer to beat. It is left out of an experiment where it is not installed.
+eflomal:
+  program: eflomal
+  links: grow-diag-final-and
+
 # joint differs from baseline in symmetrisation as well as in data. This control differs from it in data alone.
 one-direction:
   extends: baseline

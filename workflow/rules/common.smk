@@ -12,6 +12,9 @@ try:
 except AdikaError as error:
     sys.exit(f"Error: {error}")
 
+for name in experiment.missing:
+    logger.warning(f"The system {name} is left out, since eflomal is not installed. `make setup` installs it.")
+
 settings = experiment.config
 OUT = f"results/{settings['experiment']}"
 COMMON = f"{OUT}/common"

@@ -36,7 +36,7 @@ rule write_report:
         job=stage(
             "report",
             experiment=settings["experiment"],
-            systems=settings["systems"],
+            systems=list(experiment.systems),
             sets=list(experiment.sets),
             descriptions={name: system.describe() for name, system in experiment.systems.items()},
             kinds={name: experiment.systems[name].bigrams or "none" for name in experiment.placebos()},

@@ -134,6 +134,9 @@ properties:
             threshold:
               description: A link is kept if the geometric mean of its two posteriors is above this.
               $ref: "#/$defs/share"
+        program:
+          description: An outside aligner to run at its defaults, in place of `schedule`.
+          enum: [eflomal]
         links_file:
           description: >-
             Links to use in place of training, with a line for each line of

@@ -43,7 +43,7 @@ for command in (score, score_links, stage):
     "--system",
     default="baseline",
     show_default=True,
-    help="joint-plus, or one of the paper's: baseline, one-direction, disjoint or joint.",
+    help="joint-plus; one of the paper's: baseline, one-direction, disjoint or joint; or eflomal, if installed.",
 )
 @click.option("--source-mono", type=FILE, help="Untranslated source text. disjoint and joint need it.")
 @click.option("--target-mono", type=FILE, help="Untranslated target text, with --source-mono.")
@@ -79,6 +79,7 @@ def align(
     Choose joint-plus for the best links, with or without monolingual text. It gains most on a small bitext. Choose
     another system to repeat the paper, or to save time and memory.
     """
+    from adika.align.peer import eflomal_links
     from adika.corpus.bigrams import adjacent_bigrams
     from adika.corpus.text import read_text
     from adika.systems.plus import align_plus
@@ -104,6 +105,9 @@ def align(
     texts = (read_text(path).lowered() for path in monolingual)
     if chosen.agreement:
         print_lines(align_plus(bitext, list(texts), chosen.agreement["threshold"], threads).links.lines())
+        return
+    if chosen.program:
+        print_lines(eflomal_links(bitext, links or chosen.training["links"]).lines())
         return
     vocabulary = config["decipherment"]["vocabulary"]
     bigrams = [adjacent_bigrams(text, vocabulary) for text in texts]

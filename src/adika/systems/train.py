@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from adika.align.links import Links, read_links
+from adika.align.peer import eflomal_links
 from adika.align.steps import Hmm, Model1, ParallelText
 from adika.align.symmetrise import symmetrise
 from adika.align.table import Step, Table
@@ -137,8 +138,8 @@ def train_system(
 ) -> None:
     """The training stage. A system with a file of links in `given_links` trains nothing."""
     bitext = thinned_bitext(read_bitext(source, target).lowered(), **thinning)
-    if given_links:
-        given = read_links(given_links[0], bitext, source)
+    if given_links or "program" in recipe:
+        given = read_links(given_links[0], bitext, source) if given_links else eflomal_links(bitext, recipe["links"])
         trained = Trained(given, [link_counts(bitext, given)], [], [])
     else:
         trained = train(bitext, [read_bigrams(path) for path in bigrams], Recipe.of(recipe), threads, bool(history))

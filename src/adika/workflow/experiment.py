@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import Any
 
 from adika.corpus.parts import Part
@@ -45,7 +46,11 @@ class Experiment:
             for name in reserved.intersection(config[key]):
                 raise AdikaError(f"{key}: the name {name!r} is reserved")
         self.systems = {name: System.named(name, config) for name in config["systems"]}
-        self.baseline = "baseline" if "baseline" in self.systems else config["systems"][0]
+        self.missing = [name for name, own in self.systems.items() if own.program and not find_spec(own.program)]
+        self.systems = {name: system for name, system in self.systems.items() if name not in self.missing}
+        if not self.systems:
+            raise AdikaError(f"systems: {', '.join(self.missing)} cannot run, since eflomal is not installed")
+        self.baseline = "baseline" if "baseline" in self.systems else next(iter(self.systems))
         self.runs = range(1, config["tuning"]["runs"] + 1)
         self.sets = {"tune": config["tune"], **config["test"]}
         self.monolingual_sides = [side for side in SIDES if config["monolingual"][side]]

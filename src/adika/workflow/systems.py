@@ -52,6 +52,9 @@ class System:
         if "links_file" in recipe:
             return System({}, recipe["links_file"], second_table)
         parallel = {"share": share, "seed": config["seed"]} if share < 1 else {}
+        if "program" in recipe:
+            training = {"program": recipe["program"], "links": recipe.get("links", "grow-diag-final-and")}
+            return System(training, None, second_table, parallel=parallel)
         thinning = {"tokens": recipe.get("monolingual_tokens"), "shuffled": recipe.get("shuffled")}
         monolingual = {key: value for key, value in thinning.items() if value}
         if "agreement" in recipe:
@@ -77,6 +80,11 @@ class System:
         return self.training.get("agreement", {})
 
     @property
+    def program(self) -> str | None:
+        """The outside aligner that it runs, if any."""
+        return self.training.get("program")
+
+    @property
     def bigram_files(self) -> str:
         """The name under which its bigrams are counted, once for all systems that use the same."""
         size = [str(self.monolingual["tokens"])] if "tokens" in self.monolingual else []
@@ -89,6 +97,8 @@ class System:
     def describe(self) -> str:
         if self.links_file:
             parts = [f"links from {self.links_file}"]
+        elif self.program:
+            parts = [f"{self.program} at its defaults", f"{self.training['links']} links"]
         elif self.agreement:
             parts = ["HMMs that agree, under a prior from spelling and any monolingual text"]
         else:

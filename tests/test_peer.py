@@ -1,0 +1,35 @@
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from adika.support.errors import AdikaError
+from adika.support.resources import read_resource
+from adika.workflow.experiment import Experiment
+
+installed = pytest.mark.skipif(not find_spec("eflomal"), reason="needs eflomal, which `make setup` builds")
+EFLOMAL = "align", "--system", "eflomal"
+
+
+@installed
+def test_eflomal_links_each_line_source_first_whatever_blanks_its_words_hold(adika, write):
+    rows = [np.random.default_rng(seed).permutation(12)[:3] for seed in range(150)]
+    lines = [f"f\xa0{a} f\xa0{b} f\xa0{c} ||| e{b} e{c} e{a}" for a, b, c in rows]
+    found = adika(*EFLOMAL, "-i", write("pairs", "\n".join(["", "a |||", *lines])))
+    assert found[:2] == ["", ""] and len(found) == 152
+    assert found.count("0-2 1-0 2-1") > 140
+
+
+@installed
+def test_eflomal_takes_no_pair_that_it_would_pass_over(adika, write):
+    assert "pair 2 has" in adika(*EFLOMAL, "-i", write("long", f"a ||| b\n{'a ' * 1100}||| b"), fails=True)
+    assert adika(*EFLOMAL, "-i", write("empty", "a |||\n")) == [""]
+
+
+def test_an_experiment_leaves_eflomal_out_where_it_is_not_installed(monkeypatch):
+    monkeypatch.setattr("adika.workflow.experiment.find_spec", lambda _: None)
+    demo = read_resource("config/demo.yaml")
+    experiment = Experiment(demo | {"systems": ["eflomal", "joint"]})
+    assert (list(experiment.systems), experiment.missing, experiment.baseline) == (["joint"], ["eflomal"], "joint")
+    with pytest.raises(AdikaError, match="eflomal is not installed"):
+        Experiment(demo | {"systems": ["eflomal"]})
