@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint envs/pins.txt
 
-.PHONY: run demo claims figures test lint format setup
+.PHONY: run ablation demo claims figures test lint format setup
 
 run: .venv/installed
 	$(BIN)/snakemake --cores all $(ARGS)
+
+ablation: .venv/installed
+	$(BIN)/snakemake --cores all --config 'report_studies=[ablation]' $(ARGS)
 
 demo: .venv/installed
 	$(BIN)/snakemake --configfile config/demo.yaml --cores all $(ARGS)

@@ -16,8 +16,8 @@ include: "workflow/rules/treebanks.smk"
 include: "workflow/rules/parse.smk"
 include: "workflow/rules/translate.smk"
 include: "workflow/rules/score.smk"
-include: "workflow/rules/report.smk"
 include: "workflow/rules/studies.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:

@@ -25,7 +25,7 @@ monolingual:
 dictionary:
   - {dataset: es-dictionary, files: dict/es-en.dict, format: hunalign}
 
-systems: [baseline, disjoint, joint]
+systems: [baseline, disjoint, joint, joint-plus, eflomal]
 parsing: {patterns: by-label}
 
 parsers:

@@ -24,6 +24,7 @@ joint:
 
 joint-plus:
   agreement: {threshold: 0.3}
+  weighted: true
   second_table: true
 
 # The peer to beat. It is left out of an experiment where it is not installed.

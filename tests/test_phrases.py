@@ -71,6 +71,23 @@ def test_tables_equal_their_definition(tmp_path, sentence_pairs, rng, longest):
         assert reordering[f, e][0] == pytest.approx((turns + 0.5) / (len(instances) + 1.5), rel=1e-5)
 
 
+@given(pairs(0, 5), rngs)
+def test_a_weighted_line_scores_as_that_many_copies_of_it(tmp_path, sentence_pairs, rng):
+    # Each word has one possible partner, so the copies cannot change which links are the commonest.
+    lines = [(f, [word.upper() for word in f] + ["alone"], {(j, j) for j in range(len(f))}) for f, _ in sentence_pairs]
+    copies = rng.integers(1, 4, len(lines))
+
+    def scores(repeats, weights):
+        own = [line for line, count in zip(lines, repeats, strict=True) for _ in range(count)]
+        bitext, links = bitext_of([line[:2] for line in own]), links_of([line[2] for line in own])
+        write_tables(bitext, links, 3, False, tmp_path, 1, weights)
+        return {pair: row[0] for pair, row in read_table(tmp_path / "phrase-table.gz").items()}
+
+    plain, repeated = scores([1] * len(lines), None), scores(copies, None)
+    for pair, both in scores([1] * len(lines), copies / 7).items():
+        assert both == pytest.approx(plain[pair] + repeated[pair], rel=1e-4)
+
+
 @given(st.lists(st.lists(st.sampled_from(["a", "a!", "ab", "~", "é", "!"]), max_size=6), min_size=1, max_size=4))
 def test_phrases_are_numbered_in_byte_order(lines):
     text = encode(lines)

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
+from adika.corpus.bitext import Bitext
 from adika.corpus.demo import generate_demo
+from adika.corpus.likeness import likeness
 from adika.corpus.text import encode
 from adika.support.files import read_table
-from adika.systems.lexicon import read_lexicon
-from adika.systems.plus import train_plus
+from adika.systems.induced import read_guesses, train_plus
 
 PLUS = "align", "--system", "joint-plus"
 
@@ -34,19 +35,28 @@ def test_links_follow_the_key_on_any_number_of_threads(adika, demo):
     assert sum(right) > 0.95 * sum(map(len, sources))
 
 
-def test_words_that_only_the_monolingual_text_has_are_translated_unless_it_is_shuffled(demo, tmp_path):
+def test_words_that_only_the_monolingual_text_has_are_translated_unless_it_is_shuffled(demo, tmp_path, write):
     folder, key = demo
     train, texts = ([folder / f"{name}.{side}" for side in ("source", "target")] for name in ("train", "monolingual"))
-    outs = [tmp_path / name for name in ("links", "lexicon", "likelihoods")]
+    outs = [tmp_path / name for name in ("links", "lexicon", "guesses", "likelihoods")]
+    casings, held_out = [write("casing", "")] * 2, [write("test", f"{next(iter(key))}x")]
 
-    def accuracy(shuffled):
-        train_plus(*train, texts, 0.3, {}, {"seed": 1, "shuffled": shuffled}, *outs, [], 2)
-        best = {entry.source: entry.target for entry in reversed(list(read_lexicon(outs[1]))) if not entry.seen}
-        assert len(best) > 30
-        return np.mean([key[word] == found for word, found in best.items()])
+    def found(shuffled):
+        train_plus(*train, texts, casings, held_out, {}, 0.3, None, {}, {"seed": 1, "shuffled": shuffled}, *outs, [], 2)
+        best = {guess.source: guess.target for guess in reversed(list(read_guesses(outs[2]))) if not guess.seen}
+        assert held_out[0].read_text() not in best
+        return sum(key[word] == target for word, target in best.items()) / len(unseen)
 
-    assert accuracy(False) > 0.6
-    assert accuracy(True) < 0.2
+    unseen = set(texts[0].read_text().split()) - set(train[0].read_text().split())
+    assert len(unseen) > 30
+    assert found(False) > 0.6
+    assert found(True) < 0.2
+
+
+def test_a_pair_is_as_like_the_monolingual_text_as_its_words_are():
+    bitext = Bitext(encode([["thee"], ["web"], ["the"], []]), encode([["x"], ["x"], ["x"], []]))
+    old, new, neutral, empty = likeness(bitext, [encode([["web", "web", "the"]]), encode([["x"]])])
+    assert old < 0.2 and new == pytest.approx(2**0.5 / (1 + 2**0.5), abs=1e-3) and neutral == empty == 0.5
 
 
 def test_case_changes_nothing(adika, demo, write):

@@ -1,3 +1,6 @@
+import itertools
+from difflib import SequenceMatcher
+
 import numpy as np
 import pytest
 from generators import rngs, sentences
@@ -7,11 +10,16 @@ from scipy.optimize import check_grad
 from scipy.sparse import csr_array
 
 from adika.corpus.text import encode
+from adika.prior.company import weighted_sums
+from adika.prior.contexts import Window, context_counts
+from adika.prior.forms import changes
 from adika.prior.nearest import nearest
+from adika.prior.network import Examples, Layers, Ranker, forward, gradient
 from adika.prior.ranker import fit, loss
 from adika.prior.signals import cosines
 from adika.prior.spelling import DOUBT, TAIL, Spelling, expect_edits, log_odds
-from adika.prior.vectors import SIZE, WINDOW, association, shared_space, unit
+from adika.prior.vectors import SIZE, association, shared_space, unit
+from adika.support.arrays import offsets_of
 
 WORDS = st.text("abé", min_size=1, max_size=3)
 
@@ -52,7 +60,7 @@ def test_letters_of_another_script_are_learned_when_most_pairs_are_unrelated():
 def test_the_nearest_words_are_those_that_sorting_finds(rng, count, sparse):
     queries, others = (rng.random((size, 4), np.float32) * (rng.random((size, 4)) < 0.5) for size in (3, 6))
     bonus, products = rng.random(6), queries @ others.T
-    found = nearest(*(map(csr_array, (queries, others)) if sparse else (queries, others)), bonus, count, 2)
+    found = nearest(*(map(csr_array, (queries, others)) if sparse else (queries, others)), bonus, count)
     for row, words, scores in zip(products, *found, strict=True):
         wanted = [word for word in np.argsort(-row - bonus) if row[word] or not sparse][:count]
         assert words[np.isfinite(scores)].tolist() == wanted
@@ -60,23 +68,64 @@ def test_the_nearest_words_are_those_that_sorting_finds(rng, count, sparse):
     assert cosines(queries, others, rows, columns) == pytest.approx(products.ravel(), abs=1e-6)
 
 
-@given(st.lists(sentences("abcd", 2, 7), min_size=1, max_size=4))
-def test_association_is_positive_mutual_information_within_sentences(lines):
+@given(st.lists(sentences("abcd", 2, 7), min_size=1, max_size=4), st.integers(1, 3), st.booleans(), st.booleans())
+def test_contexts_are_counted_as_defined_and_weighted_by_mutual_information(lines, reach, sided, crosses):
     text = encode(lines)
-    counts = np.zeros((len(text.words),) * 2)
-    for line in lines:
+    size = len(text.words)
+    counts = np.zeros((size, size * (1 + sided)))
+    for line in [text.ids] if crosses else np.split(text.ids, text.offsets[1:-1]):
         for a, b in np.ndindex(len(line), len(line)):
-            counts[text.number(line[a]), text.number(line[b])] += max(WINDOW + 1 - abs(a - b), 0) * (a != b)
+            if 0 < abs(a - b) <= reach:
+                counts[line[a], line[b] + size * (sided and b > a)] += 1 / abs(a - b) if sided else 1
+    found = context_counts(text, Window(reach, sided, crosses), size, size)
+    assert found.toarray() == pytest.approx(counts, abs=1e-5)
     contexts = counts.sum(axis=0) ** 0.75
-    wanted = np.log(np.maximum(counts / np.outer(counts.sum(axis=1), contexts / contexts.sum()), 1))
-    assert association(text, len(text.words)).toarray() == pytest.approx(wanted, abs=1e-5)
+    wanted = np.log(np.maximum(counts / np.outer(counts.sum(axis=1), contexts / contexts.sum()).clip(1e-9), 1))
+    assert association(found).toarray() == pytest.approx(wanted, abs=1e-5)
+
+
+@given(rngs)
+def test_weighted_sums_are_the_cells_of_a_product(rng):
+    counts, logs = csr_array(rng.random((3, 5), np.float32) * (rng.random((3, 5)) < 0.5)), rng.random((4, 5), "f")
+    found = weighted_sums((counts.indptr, counts.indices, counts.data), logs, *np.indices((4, 5)).reshape(2, -1))
+    assert found == pytest.approx(np.pad(counts @ logs.T, (0, 1)).ravel(), abs=1e-5)
+
+
+@given(st.lists(st.text("ab", min_size=1, max_size=4), min_size=2, max_size=4))
+def test_two_pairs_share_a_change_if_the_same_letters_lie_around_their_longest_common_run(words):
+    letters, pairs = np.frombuffer("".join(words).encode("utf-32-le"), np.int32), np.indices((len(words),) * 2)
+    found, around = changes(letters, offsets_of(np.array(list(map(len, words)))), *pairs.reshape(2, -1)), []
+    for place, (a, b) in enumerate(itertools.product(words, repeat=2)):
+        x, y, run = SequenceMatcher(None, a, b).find_longest_match()
+        assert found.letters[:, place].tolist() == [run, len(a) - run, len(b) - run]
+        around.append((a[:x], b[:y], a[x + run :], b[y + run :]))
+    for keys, part in zip(found.keys, (slice(2), slice(2, 4), slice(4)), strict=True):
+        parts = [own[part] for own in around]
+        assert len(set(keys)) == len(set(parts)) == len(set(zip(keys, parts, strict=True)))
+
+
+def test_the_network_has_the_right_gradient_and_learns_a_choice_that_no_line_separates():
+    rng = np.random.default_rng(0)
+    features, allowed = rng.standard_normal((2000, 4, 2)), rng.random((2000, 4)) < 0.8
+    truth = np.eye(5)[np.column_stack([np.where(allowed, features.prod(axis=2), -9), np.zeros(2000)]).argmax(axis=1)]
+    few = Examples(features[:9], allowed[:9], truth[:9])
+
+    def layers(at):
+        return Layers(at[:6].reshape(2, 3), at[6:9], at[9:12], at[12:])
+
+    def value(at):
+        return -np.log(forward(layers(at), *few[:2])[1][few.truth > 0]).sum()
+
+    assert check_grad(value, lambda at: np.concatenate(gradient(layers(at), few), None), rng.random(13)) < 1e-4
+    chances = Ranker(Examples(features, allowed, truth)).chances(features, allowed)
+    assert np.mean(np.column_stack([chances, 1 - chances.sum(axis=1)]).argmax(axis=1) == truth.argmax(axis=1)) > 0.85
 
 
 def test_a_turned_space_is_turned_back_for_words_that_were_not_given():
     rng = np.random.default_rng(0)
     source = unit(rng.standard_normal((1000, SIZE), np.float32))
     turn = np.linalg.qr(rng.standard_normal((SIZE, SIZE), np.float32))[0]
-    space = shared_space(source, source[::-1] @ turn, np.array([np.arange(200), 999 - np.arange(200)]))
+    space = shared_space(source, source[::-1] @ turn, np.array([np.arange(200), 999 - np.arange(200)]), 3)
     assert (space.source @ space.target.T).argmax(axis=1).tolist() == list(range(1000))[::-1]
 
 

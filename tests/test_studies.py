@@ -43,7 +43,17 @@ def test_a_study_reuses_the_systems_and_the_training_that_it_can():
     assert experiment.compared("alpha", translated=True) == ["baseline", "joint+alpha=5"]
     assert experiment.trainer("joint+second_table=false") == "joint"
     assert experiment.trainer("joint+alpha=5") == "joint+alpha=5"
-    assert list(experiment.systems) == ["baseline", "disjoint", "joint"]
+    assert list(experiment.systems) == ["baseline", "disjoint", "joint", "joint-plus"]
+
+
+def test_an_ablation_repeats_only_the_stages_that_its_part_touches():
+    parts = ["aligner", "stems", "weighting", "second-table"]
+    study = {"systems": ["joint-plus"], "vary": "without", "values": [None, *parts]}
+    experiment = Experiment(DEMO | {"studies": {"ablation": study}})
+    whole, *names = experiment.compared("ablation")[1:]
+    assert [experiment.trainer(name) == whole for name in names] == [True, False, True, True]
+    assert [experiment.phraser(name) == whole for name in names] == [False, False, False, True]
+    assert [experiment.trainable[name].weighted for name in names] == [True, True, False, True]
 
 
 @pytest.mark.parametrize(
@@ -52,6 +62,8 @@ def test_a_study_reuses_the_systems_and_the_training_that_it_can():
         ({"vary": "alhpa", "values": [1]}, "studies.own: unknown key 'alhpa'"),
         ({"vary": "alpha", "values": [-1]}, "studies.own: alpha: -1 is less than"),
         ({"vary": "alpha", "values": [1], "translate": [2]}, "2 is not among the values"),
+        ({"vary": "without", "values": ["stems"]}, "joint: without does nothing without agreement"),
+        ({"systems": ["joint-plus"], "vary": "alpha", "values": [1]}, "alpha does nothing with agreement"),
     ],
 )
 def test_a_fault_in_a_study_is_named(study, message):

@@ -14,7 +14,7 @@ import yaml
 from adika.support.files import read_json, read_lines, read_table
 
 ROOT = Path(__file__).parents[1]
-SYSTEMS = ["baseline", "disjoint", "joint"]
+SYSTEMS = ["baseline", "disjoint", "joint", "joint-plus"]
 
 
 def snakemake(folder, *arguments, cores=2, fails=False, **changes):
@@ -65,6 +65,7 @@ def test_joint_recovers_the_frequent_words_that_only_monolingual_text_has(folder
 
     assert recovered("baseline") == 0
     assert recovered("joint") > 0.8
+    assert recovered("joint-plus") > 0.6
 
 
 def test_the_outputs_keep_the_contract(results):
@@ -174,6 +175,7 @@ def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_p
         "dictionary": [{"files": str(data / "key.tsv")}],
         "systems": ["one-direction", "joint", "joint-placebo", "joint-plus"],
         "studies": {"step": {"systems": ["joint"], "vary": "e_step", "values": ["exact", "sampled"]}},
+        "report_studies": ["step"],
         "resamples": 100,
     }
     snakemake(tmp_path, "all", "studies", **changes)
@@ -186,6 +188,7 @@ def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_p
     assert curve[-1]["value"] == pytest.approx(f1["joint"], abs=0.006)
     page = (own / "report.html").read_text()
     assert "F1 at each iteration" in page and "words shuffled" in page and "top 5, rare" in page
+    assert re.search(r"Study: step.*<td>sampled</td>.*?, p = ", page, re.DOTALL)
     points = [
         row for row in read_table(own / "studies/step/points.tsv") if (row["set"], row["metric"]) == ("all", "f1")
     ]

@@ -62,10 +62,13 @@ def trained(name, *systems):
     return [f"{OUT}/{experiment.trainer(system)}/{name}" for system in systems]
 
 
-def for_second_table(path):
-    return lambda wildcards: [path.format(system=experiment.trainer(wildcards.system))] * bool(
-        system_of(wildcards).second_table
-    )
+def second_lexicon(wildcards):
+    system = system_of(wildcards)
+    return trained("induced.tsv" if system.agreement else "lexicon.tsv", wildcards.system) * bool(system.second_table)
+
+
+def monolingual_thinning(wildcards):
+    return system_of(wildcards).monolingual | {"seed": settings["seed"]}
 
 
 def compared(wildcards):

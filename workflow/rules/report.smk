@@ -4,6 +4,7 @@ rule write_report:
         template=[resource_path(f"workflow/report/{name}.html.j2") for name in ("report", "syntax", "words")],
         scores=rules.score_systems.output.details,
         words=rules.score_words.output.details,
+        studies=expand(rules.plot_study.output.summary, study=settings["report_studies"]),
         tallies=[
             rules.prepare_parallel.output.tally,
             *expand(rules.prepare_monolingual.output.tally, side=experiment.monolingual_sides),
@@ -50,4 +51,4 @@ rule write_report:
         "--words {input.words:q} --tallies {input.tallies:q} --likelihoods {input.likelihoods:q} "
         "--weights {input.weights:q} --sources {input.sources:q} --references {input.references:q} "
         "--hypotheses {input.hypotheses:q} --parsers {input.parsers:q} --examples {input.examples:q} "
-        "--bigrams {input.bigrams:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        "--bigrams {input.bigrams:q} --studies {input.studies:q} --out {output.out:q} 2>&1 | tee {log:q}"

@@ -24,6 +24,7 @@ rule plot_study:
         details=study_scores,
     output:
         table=f"{OUT}/studies/{{study}}/points.tsv",
+        summary=f"{OUT}/studies/{{study}}/summary.json",
         plot=f"{OUT}/studies/{{study}}/plot.svg",
     log:
         f"{OUT}/logs/plot_study/study={{study}}/job.log",
@@ -43,7 +44,7 @@ rule plot_study:
         ),
     shell:
         "adika stage {params.job:q} --details {input.details:q} --table {output.table:q} --plot {output.plot:q} "
-        "2>&1 | tee {log:q}"
+        "--summary {output.summary:q} 2>&1 | tee {log:q}"
 
 
 rule studies:

@@ -87,9 +87,12 @@ rule train_plus:
         source=rules.prepare_parallel.output.source,
         target=rules.prepare_parallel.output.target,
         monolingual=both_monolingual(),
+        casings=expand(rules.learn_casing.output.out, side=SIDES),
+        held_out=held_out("source"),
     output:
         links=f"{OUT}/{{system}}/links.txt",
         lexicon=f"{OUT}/{{system}}/lexicon.tsv",
+        guesses=f"{OUT}/{{system}}/induced.tsv",
         likelihoods=f"{OUT}/{{system}}/likelihoods.tsv",
         history=[f"{OUT}/{{system}}/history.json.gz"] * experiment.aligns,
     log:
@@ -108,11 +111,14 @@ rule train_plus:
             "train-plus",
             threshold=lambda wildcards: system_of(wildcards).agreement["threshold"],
             thinning=lambda wildcards: system_of(wildcards).parallel,
-            monolingual_thinning=lambda wildcards: system_of(wildcards).monolingual | {"seed": settings["seed"]},
+            monolingual_thinning=monolingual_thinning,
+            without=lambda wildcards: system_of(wildcards).agreement.get("without"),
+            tokeniser=experiment.tokenisers["source"],
         ),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
-        "--monolingual {input.monolingual:q} --links {output.links:q} --lexicon {output.lexicon:q} "
+        "--monolingual {input.monolingual:q} --casings {input.casings:q} --held-out {input.held_out:q} "
+        "--links {output.links:q} --lexicon {output.lexicon:q} --guesses {output.guesses:q} "
         "--likelihoods {output.likelihoods:q} --history {output.history:q} --threads {threads} 2>&1 | tee {log:q}"
 
 
@@ -121,7 +127,10 @@ rule extract_phrases:
     input:
         source=rules.prepare_parallel.output.source,
         target=rules.prepare_parallel.output.target,
-        links=rules.train_system.output.links,
+        links=lambda wildcards: trained(
+            "links.txt", "baseline" if system_of(wildcards).baseline_links else wildcards.system
+        ),
+        monolingual=lambda wildcards: both_monolingual() * system_of(wildcards).weighted,
     output:
         out=directory(f"{OUT}/{{system}}/phrases"),
     log:
@@ -134,7 +143,12 @@ rule extract_phrases:
     resources:
         mem_mb=2000,
     params:
-        job=stage("extract-phrases", thinning=lambda wildcards: system_of(wildcards).parallel, **settings["phrases"]),
+        job=stage(
+            "extract-phrases",
+            thinning=lambda wildcards: system_of(wildcards).parallel,
+            monolingual_thinning=monolingual_thinning,
+            **settings["phrases"],
+        ),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
-        "--links {input.links:q} --out {output.out:q} --threads {threads} 2>&1 | tee {log:q}"
+        "--links {input.links:q} --monolingual {input.monolingual:q} --out {output.out:q} --threads {threads} 2>&1 | tee {log:q}"

@@ -1,12 +1,12 @@
 rule assemble_model:
     """Make a model folder at Moses' default weights."""
     input:
-        phrases=lambda wildcards: trained("phrases", wildcards.system)[0],
+        phrases=lambda wildcards: f"{OUT}/{experiment.phraser(wildcards.system)}/phrases",
         language_model=rules.estimate_language_model.output.out,
         lm_index=rules.estimate_language_model.output.lm_index,
         casing=f"{COMMON}/casing.target.txt",
-        lexicon=for_second_table(rules.train_system.output.lexicon),
-        source_casing=for_second_table(f"{COMMON}/casing.source.txt"),
+        lexicon=second_lexicon,
+        source_casing=lambda wildcards: [f"{COMMON}/casing.source.txt"] * bool(system_of(wildcards).second_table),
     output:
         out=directory(f"{OUT}/{{system}}/untuned"),
     log:
@@ -22,6 +22,8 @@ rule assemble_model:
         job=stage(
             "assemble",
             deciphered=lambda wildcards: system_of(wildcards).second_table,
+            guessed=lambda wildcards: bool(system_of(wildcards).agreement),
+            weighted=lambda wildcards: system_of(wildcards).weighted,
             tokenisers=experiment.tokenisers,
             order=settings["language_model"]["order"],
             **settings["decoder"],

@@ -96,7 +96,7 @@ properties:
     minItems: 1
     uniqueItems: true
     items: {$ref: "#/$defs/name"}
-    default: [baseline, disjoint, joint]
+    default: [baseline, disjoint, joint, joint-plus]
   recipes:
     description: Systems of your own, by name.
     type: object
@@ -145,6 +145,14 @@ properties:
         second_table:
           description: Whether the decoder gets the system's lexicon as a second table.
           type: boolean
+        weighted:
+          description: >-
+            Whether phrases get four more scores, from counts in which a line weighs more the more it is like the
+            monolingual text. It does nothing unless both languages have such text.
+          type: boolean
+        without:
+          description: A part of joint-plus to take away. null is none.
+          enum: [null, aligner, stems, spelling, vectors, forms, weighting, second-table]
         parallel_share:
           description: Train on this share of the parallel text's lines, chosen at random.
           type: number
@@ -188,6 +196,12 @@ properties:
         translate:
           description: The values that are also tuned and scored by BLEU.
           type: array
+  report_studies:
+    description: Studies that the report shows, and that therefore run with it.
+    type: array
+    uniqueItems: true
+    items: {type: string}
+    default: []
 
   alpha:
     description: >-

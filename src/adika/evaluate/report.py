@@ -15,8 +15,8 @@ from adika.evaluate.verdicts import verdicts
 from adika.support.files import read_json, read_lines, read_table, write_lines
 
 _SAMPLES = 4
-# Shows what one-direction systems owe to their links' direction, and not to their data.
-_CONTROL = "one-direction"
+# The first shows what systems owe to their links' direction, and not to their data. The second is the peer to beat.
+_CONTROLS = "one-direction", "eflomal"
 
 
 def _samples(columns: Mapping[str, Path], rng: np.random.Generator) -> list[tuple[int, dict[str, str]]]:
@@ -57,6 +57,7 @@ def write_report(
     template: Sequence[Path],
     scores: Path,
     words: Path,
+    studies: Sequence[Path],
     tallies: Sequence[Path],
     likelihoods: Sequence[Path],
     weights: Sequence[Path],
@@ -74,10 +75,9 @@ def write_report(
     metrics = list(dict.fromkeys(row["metric"] for row in details["scores"]))
     headline = {system: table[system, ALL, metrics[0]] for system in systems}
     said = list(verdicts(headline, details["baseline"], placebos))
-    if _CONTROL in systems and details["baseline"] != _CONTROL:
-        said += verdicts(
-            {name: row for name, row in headline.items() if name != details["baseline"]}, _CONTROL, placebos
-        )
+    others = {name: row for name, row in headline.items() if name != details["baseline"]}
+    for control in (name for name in _CONTROLS if name in others):
+        said += verdicts(others, control, placebos)
     rng = np.random.default_rng(seed)
     samples = {}
     for place, name in list(enumerate(sets))[1:] if hypotheses else ():
@@ -108,6 +108,7 @@ def write_report(
             system: [read_json(path)["bleu"] for path in paths] for system, paths in zip(systems, runs, strict=True)
         },
         words=lexicons,
+        studies={path.parent.name: read_json(path) for path in studies},
         samples=samples,
         kinds=kinds,
         budget=budget,

@@ -1,5 +1,6 @@
 """From a bitext and its links to the four files of a Moses phrase model."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -9,21 +10,30 @@ import numpy as np
 
 from adika.align.links import Links, read_links
 from adika.corpus.bitext import Bitext, read_bitext
+from adika.corpus.likeness import likeness
 from adika.corpus.reserved import escape
-from adika.corpus.sampling import thinned_bitext
+from adika.corpus.sampling import thinned_bitext, thinned_text
+from adika.corpus.text import read_text
 from adika.phrases.extract import extract
 from adika.phrases.lexical import lex_lines, word_table
 from adika.phrases.numbering import number_phrases
-from adika.phrases.score import Pairs, Side, good_turing, table_lines
+from adika.phrases.score import Estimates, Pairs, Side, good_turing, table_lines
+from adika.support.arrays import rows_of
 from adika.support.emit import spell
 from adika.support.files import create, staged
+from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
 
 PHRASE_TABLE, REORDERING_TABLE = "phrase-table.gz", "reordering-table.gz"
+# What a line weighs that is wholly unlike the monolingual text, beside one that is like it.
+_LEAST_WEIGHT = 0.005
 
 
-def write_tables(bitext: Bitext, links: Links, longest: int, discount: bool, out: Path, threads: int) -> None:
+def write_tables(
+    bitext: Bitext, links: Links, longest: int, discount: bool, out: Path, threads: int, weights: Array | None = None
+) -> None:
+    """With `weights`, one for each line, Moses' four scores are followed by the same four from weighted counts."""
     bitext = Bitext(*(text.respelled(escape) for text in bitext))
     source, target = bitext
     instances = extract(bitext, links, longest)
@@ -35,11 +45,22 @@ def write_tables(bitext: Bitext, links: Links, longest: int, discount: bool, out
     order = order[np.argsort(keys[order], kind="stable")]
     offsets = np.append(np.flatnonzero(np.diff(keys[order], prepend=-1)), len(order))
     firsts, counts = order[offsets[:-1]], np.diff(offsets)
-    pairs = Pairs(instances[order], offsets, good_turing(counts) if discount else counts.astype(float))
-    inverse, direct = word_table(bitext.reversed(), links.reversed()), word_table(bitext, links)
+    instances, kept = instances[order], good_turing(counts) if discount else 1
+    lines = rows_of(source.offsets)[instances["source"]]
+
+    def estimates(own: Array) -> Estimates:
+        mass = np.add.reduceat(own[lines], offsets[:-1])
+        inverse, direct = (kept * mass / np.bincount(side[firsts], mass)[side[firsts]] for side in (e, f))
+        return Estimates(
+            inverse, word_table(bitext.reversed(), links.reversed(), own), direct, word_table(bitext, links, own)
+        )
+
+    weightings = [np.ones(len(source)), *([] if weights is None else [weights])]
+    pairs = Pairs(instances, offsets, tuple(ordered_map(estimates, weightings, threads)))
+    _, inverse, _, direct = pairs.estimates[0]
     sides = (
-        Side(source.ids, spell(source.words), inverse, np.bincount(f)[f[firsts]]),
-        Side(target.ids, spell(target.words), direct, np.bincount(e)[e[firsts]]),
+        Side(source.ids, spell(source.words), np.bincount(f)[f[firsts]]),
+        Side(target.ids, spell(target.words), np.bincount(e)[e[firsts]]),
     )
     # All four files appear together, at the end.
     with ExitStack() as stack:
@@ -49,24 +70,26 @@ def write_tables(bitext: Bitext, links: Links, longest: int, discount: bool, out
         f2e.writelines(f"{line}\n".encode() for line in lex_lines(direct, source.words, target.words))
         e2f.writelines(f"{line}\n".encode() for line in lex_lines(inverse, target.words, source.words))
         pieces = spans(len(counts), 50_000)
-        for lines in progress(
-            ordered_map(partial(table_lines, *sides, pairs), pieces, threads), "phrases", len(pieces)
-        ):
-            phrases.write(lines[0].data)
-            reordering.write(lines[1].data)
+        for text in progress(ordered_map(partial(table_lines, *sides, pairs), pieces, threads), "phrases", len(pieces)):
+            phrases.write(text[0].data)
+            reordering.write(text[1].data)
 
 
 def build_phrases(
     source: Path,
     target: Path,
     links: Path,
+    monolingual: Sequence[Path],
     max_length: int,
     good_turing: bool,
     thinning: dict[str, Any],
+    monolingual_thinning: dict[str, Any],
     out: Path,
     threads: int,
 ) -> None:
-    """The workflow's tables, of lowercased text."""
+    """The workflow's tables, of lowercased text. With `monolingual` text, lines that are like it weigh more."""
     bitext = thinned_bitext(read_bitext(source, target).lowered(), **thinning)
+    texts = [thinned_text(read_text(path).lowered(), **monolingual_thinning) for path in monolingual]
+    weights = _LEAST_WEIGHT + likeness(bitext, texts) if texts else None
     with staged(out) as folder:
-        write_tables(bitext, read_links(links, bitext, source), max_length, good_turing, folder, threads)
+        write_tables(bitext, read_links(links, bitext, source), max_length, good_turing, folder, threads, weights)

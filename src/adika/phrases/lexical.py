@@ -25,16 +25,17 @@ class WordTable(NamedTuple):
     null: int
 
 
-def word_table(bitext: Bitext, links: Links) -> WordTable:
-    """w(target | source) by relative frequency. An unlinked token counts as linked to NULL."""
+def word_table(bitext: Bitext, links: Links, weights: Array) -> WordTable:
+    """w(target | source) by relative frequency, with a weight for each line. An unlinked token is linked to NULL."""
     nulls = len(bitext.source.words), len(bitext.target.words)
-    linked, alone = [], []
+    linked, alone, masses = [], [], [weights[rows_of(links.offsets)]]
     for text, tokens in zip(bitext, links.tokens(bitext), strict=True):
         linked.append(text.ids[tokens])
         alone.append(np.delete(text.ids, tokens))
+        masses.append(weights[np.delete(rows_of(text.offsets), tokens)])
     rows = np.concatenate([linked[0], alone[0], np.full(len(alone[1]), nulls[0])])
     columns = np.concatenate([linked[1], np.full(len(alone[0]), nulls[1]), alone[1]])
-    counts = coo_array((np.ones(len(rows)), (rows, columns)), (nulls[0] + 1, nulls[1] + 1)).tocsr()
+    counts = coo_array((np.concatenate(masses), (rows, columns)), (nulls[0] + 1, nulls[1] + 1)).tocsr()
     probabilities = np.round(counts.data / counts.sum(axis=1)[rows_of(counts.indptr)], _DECIMALS)
     starts, words = counts.indptr.astype(np.int64), counts.indices.astype(np.int64)
     return WordTable(starts, words, np.maximum(probabilities, 10.0**-_DECIMALS), nulls[0])

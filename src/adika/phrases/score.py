@@ -30,8 +30,16 @@ class Side(NamedTuple):
 
     ids: Array
     spelling: Spelling
-    words: WordTable  # w(this side's word | the other's)
     totals: Array  # [pairs] the count of this side's phrase
+
+
+class Estimates(NamedTuple):
+    """What four scores are made from, under one weighting of the lines."""
+
+    inverse: Array  # [pairs] φ(f|e)
+    inverse_words: WordTable  # w(f|e)
+    direct: Array
+    direct_words: WordTable
 
 
 class Pairs(NamedTuple):
@@ -39,15 +47,15 @@ class Pairs(NamedTuple):
 
     instances: Array
     offsets: Array
-    smoothed: Array  # [pairs] the count after any discount
+    estimates: tuple[Estimates, ...]
 
 
 def good_turing(counts: Array) -> Array:
-    """c* = (c + 1) n(c + 1) / n(c), with Moses' guards: the ratio c* / c never falls, and is at most 1."""
+    """c* / c, where c* = (c + 1) n(c + 1) / n(c). By Moses' guards, the ratio never falls, and is at most 1."""
     n = np.bincount(np.minimum(counts, _DISCOUNTED + 1), minlength=_DISCOUNTED + 2) + 0.1
     c = np.arange(1, _DISCOUNTED)
     ratios = np.maximum.accumulate(np.clip((c + 1) / c * n[c + 1] / n[c], 0.01, 1))
-    return counts * np.append(ratios, 1)[np.minimum(counts, _DISCOUNTED) - 1]
+    return np.append(ratios, 1)[np.minimum(counts, _DISCOUNTED) - 1]
 
 
 @inner
@@ -111,16 +119,16 @@ def _put_pair(out: Array, at: int, source: Side, target: Side, instances: Array)
 
 @inner
 def _put_phrase_scores(out: Array, at: int, source: Side, target: Side, pairs: Pairs, pair: int) -> int:
-    """φ(f|e) lex(f|e) φ(e|f) lex(e|f) ||| links ||| c(e) c(f) c(f, e) ||| |||"""
+    """φ(f|e) lex(f|e) φ(e|f) lex(e|f), for each weighting ||| links ||| c(e) c(f) c(f, e) ||| |||"""
     instances = pairs.instances[pairs.offsets[pair] : pairs.offsets[pair + 1]]
     first = instances[0]
     f = source.ids[first["source"] : first["source"] + first["source_length"]]
     e = target.ids[first["target"] : first["target"] + first["target_length"]]
-    links = _commonest_links(instances, False)
-    at = _put_score(out, at, pairs.smoothed[pair] / target.totals[pair])
-    at = _put_score(out, at, lexical_weight(source.words, e, f, _commonest_links(instances, True)))
-    at = _put_score(out, at, pairs.smoothed[pair] / source.totals[pair])
-    at = _put_bars(out, _put_score(out, at, lexical_weight(target.words, f, e, links)))
+    links, turned = _commonest_links(instances, False), _commonest_links(instances, True)
+    for own in pairs.estimates:
+        at = _put_score(out, _put_score(out, at, own.inverse[pair]), lexical_weight(own.inverse_words, e, f, turned))
+        at = _put_score(out, _put_score(out, at, own.direct[pair]), lexical_weight(own.direct_words, f, e, links))
+    at = _put_bars(out, at)
     for bit in range(LONGEST * len(e)):
         if (links >> np.uint64(bit)) & np.uint64(1):
             at = put_integer(out, put_byte(out, at, BLANK), bit % LONGEST, 1)
@@ -158,7 +166,7 @@ def table_lines(source: Side, target: Side, pairs: Pairs, span: tuple[int, int])
         first = pairs.instances[pairs.offsets[pair]]
         size += _phrase_bytes(source, first["source"], first["source_length"])
         size += _phrase_bytes(target, first["target"], first["target_length"])
-        size += 9 * NUMBER_BYTES + 4 * LONGEST * LONGEST
+        size += (5 + 4 * len(pairs.estimates)) * NUMBER_BYTES + 4 * LONGEST * LONGEST
     phrases, reordering = np.empty(size, np.uint8), np.empty(size, np.uint8)
     at, other = 0, 0
     for pair in range(span[0], span[1]):

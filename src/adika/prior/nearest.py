@@ -10,7 +10,7 @@ from scipy.sparse import coo_array, csr_array, diags_array
 
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.jit import Array, inner, kernel
-from adika.support.threads import ordered_map, spans
+from adika.support.threads import spans
 
 
 class Nearest(NamedTuple):
@@ -34,11 +34,14 @@ def _offer(word: int, score: float, words: Array, scores: Array) -> None:
 
 
 @kernel
+def _none(rows: int, count: int) -> Nearest:
+    return Nearest(np.zeros((rows, count), np.int32), np.full((rows, count), -np.inf, np.float32))
+
+
+@kernel
 def _largest(starts: Array, columns: Array, values: Array, bonus: Array, count: int) -> Nearest:
     """Each row's largest values, with its column's bonus added to each. No `columns` means that rows are full."""
-    found = Nearest(
-        np.zeros((len(starts) - 1, count), np.int32), np.full((len(starts) - 1, count), -np.inf, np.float32)
-    )
+    found = _none(len(starts) - 1, count)
     for row in range(len(starts) - 1):
         words, scores = found.words[row], found.scores[row]
         for place in range(starts[row], starts[row + 1]):
@@ -53,16 +56,39 @@ def largest(scores: Array | csr_array, bonus: Array, count: int) -> Nearest:
     if isinstance(scores, np.ndarray):
         starts = np.arange(len(scores) + 1) * scores.shape[1]
         return _largest(starts, np.empty(0, np.int32), scores.ravel(), bonus, count)
-    return _largest(
-        scores.indptr.astype(np.int64), scores.indices.astype(np.int32), scores.data.astype(np.float32), bonus, count
-    )
+    return _largest(*_parts(scores), bonus, count)
 
 
-def nearest(queries: Array | csr_array, others: Array | csr_array, bonus: Array, count: int, threads: int) -> Nearest:
+@kernel
+def _nearest_sparse(queries: tuple[Array, ...], turned: tuple[Array, ...], bonus: Array, count: int) -> Nearest:
+    """Each is a CSR matrix's starts, columns and values. A word that shares nothing with a query is not near it."""
+    (starts, runs, weights), (firsts, holders, values) = queries, turned
+    found = _none(len(starts) - 1, count)
+    sums = np.zeros(len(bonus), np.float32)
+    for row in range(len(starts) - 1):
+        for place in range(starts[row], starts[row + 1]):
+            for other in range(firsts[runs[place]], firsts[runs[place] + 1]):
+                sums[holders[other]] += weights[place] * values[other]
+        words, scores = found.words[row], found.scores[row]
+        least = scores[count - 1]
+        for word in range(len(sums)):
+            if (sums[word] + bonus[word] > least) & (sums[word] != 0):
+                _offer(word, sums[word] + bonus[word], words, scores)
+                least = scores[count - 1]
+        sums[:] = 0
+    return found
+
+
+def _parts(matrix: csr_array) -> tuple[Array, ...]:
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
+
+
+def nearest(queries: Array | csr_array, others: Array | csr_array, bonus: Array, count: int) -> Nearest:
     """By the product of their rows, plus each other word's bonus."""
-    turned = others.T if isinstance(others, np.ndarray) else others.T.tocsr()
-    chunks = spans(queries.shape[0], 512) or [(0, 0)]
-    parts = ordered_map(lambda span: largest(queries[slice(*span)] @ turned, bonus, count), chunks, threads)
+    if not isinstance(others, np.ndarray):
+        return _nearest_sparse(_parts(queries), _parts(others.T.tocsr()), bonus.astype(np.float32), count)
+    chunks = spans(queries.shape[0], 256) or [(0, 0)]
+    parts = (largest(queries[slice(*span)] @ others.T, bonus, count) for span in chunks)
     return Nearest(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -77,6 +103,5 @@ def letter_runs(words: Sequence[str], lengths: range) -> csr_array:
     rows = rows_of(offsets_of(np.array(list(map(len, runs)), np.int64)))
     weights = np.log(1 + len(words) / np.bincount(columns)[columns])
     matrix = coo_array((weights, (rows, columns)), (len(words), len(number))).tocsr()
-    return (diags_array(np.maximum(np.bincount(rows, weights**2, len(words)), 1e-12) ** -0.5) @ matrix).astype(
-        np.float32
-    )
+    sizes = np.maximum(np.bincount(rows, weights**2, len(words)), 1e-12) ** 0.5
+    return (diags_array(1 / sizes) @ matrix).astype(np.float32).tocsr()

@@ -1,6 +1,5 @@
 """How alike two words are spelled, by letter correspondences learned from pairs of translations."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -107,9 +106,8 @@ class Spelling:
         ]
         shares[0][0] = shares[1][0] = 1
         self._chance = np.outer(*shares)
-        # The first guess is that a letter is written as itself, accents aside, and that any other edit is rare.
-        bare = [np.array([unicodedata.normalize("NFD", letter)[:1] for letter in own]) for own in (ours, self._theirs)]
-        same = (bare[0][:, None] == bare[1]) & (bare[1] != "")
+        # The first guess is that a letter is written as itself, and that any other edit is rare.
+        same = (np.array(ours)[:, None] == self._theirs) & (np.array(self._theirs) != "")
         self._guess = 0.08 * self._chance + 0.76 * same * np.minimum.outer(*shares)
         self._guess[0, 0] = 0
         self.edits = Edits(source, target, self._guess / self._chance)

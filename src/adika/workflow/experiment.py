@@ -62,6 +62,8 @@ class Experiment:
         # Trees are projected across the baseline's links, whether or not it is among the systems compared.
         self.trainable = self.systems | {"baseline": System.named("baseline", config)}
         self.studies = {name: study_points(name, config, self.trainable) for name in config["studies"]}
+        for name in set(config["report_studies"]).difference(self.studies):
+            raise AdikaError(f"report_studies: {unknown('study', name, self.studies)}")
         for name, system in self.trainable.items():
             if system.bigrams == "dependency" and not self.syntax.parsers:
                 raise AdikaError(f"the system {name} uses dependency bigrams, which need parsers.target")
@@ -91,11 +93,19 @@ class Experiment:
         names = (point.name for point in self.studies[study] if point.translated or not translated)
         return list(dict.fromkeys([self.baseline, *names]))
 
-    def trainer(self, name: str) -> str:
-        """Whose links and lexicon a system uses. A study's point may differ from another in decoding alone."""
-        own = replace(self.trainable[name], second_table={})
-        alike = (other for other, system in self.trainable.items() if replace(system, second_table={}) == own)
+    def _first_alike(self, name: str, **ignored: Any) -> str:
+        """A study's point uses the files of the first system that differs from it only in the ignored fields."""
+        own = replace(self.trainable[name], **ignored)
+        alike = (other for other, system in self.trainable.items() if replace(system, **ignored) == own)
         return name if name in self.systems else next(alike)
+
+    def trainer(self, name: str) -> str:
+        """Whose links and lexicon a system has."""
+        return self._first_alike(name, second_table={}, weighted=False, baseline_links=False)
+
+    def phraser(self, name: str) -> str:
+        """Whose phrase and reordering tables a system has."""
+        return self._first_alike(name, second_table={})
 
     def placebos(self) -> dict[str, str | None]:
         """For each system that learns from monolingual text, its placebo if that is compared too."""

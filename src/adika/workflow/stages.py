@@ -21,7 +21,7 @@ STAGES = {
     "score-parsers": "adika.evaluate.parsers:score_parsers",
     "estimate-lm": "adika.lm.estimate:build_language_model",
     "train": "adika.systems.train:train_system",
-    "train-plus": "adika.systems.plus:train_plus",
+    "train-plus": "adika.systems.induced:train_plus",
     "extract-phrases": "adika.phrases.build:build_phrases",
     "assemble": "adika.translate.assemble:assemble_model",
     "tune": "adika.translate.tune:tune_model",

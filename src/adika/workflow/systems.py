@@ -10,6 +10,7 @@ from adika.workflow.config import Settings, unknown
 PLACEBO = "-placebo"
 # Chosen on mg-en's tune BLEU, and on es-align's dev links.
 _ALPHAS = {"translation": 1, "alignment": 30}
+_TRAINED_PARTS = ("stems", "spelling", "vectors", "forms")
 _STEP_NAMES = {"model1": "Model 1", "hmm": "HMM", "decipher": "decipherment"}
 
 
@@ -35,6 +36,8 @@ class System:
     # How each kind of text is thinned. Empty for all of it, as it is.
     parallel: Settings = field(default_factory=dict)
     monolingual: Settings = field(default_factory=dict)
+    weighted: bool = False  # phrases are also scored with more weight on lines like the monolingual text
+    baseline_links: bool = False  # phrases come from the baseline's links, and not from its own
 
     @staticmethod
     def named(name: str, config: Settings, **changes: Any) -> "System":
@@ -44,7 +47,20 @@ class System:
         bigrams = config.get("bigrams", "dependency" if "target" in config["parsers"] else "adjacent")
         alpha = config.get("alpha", _ALPHAS[config["task"]])
         shared = {"alpha": alpha, "bigrams": bigrams, **config["alignment"], **config["decipherment"]}
-        recipe = shared | _inherited(name, built_in | config["recipes"]) | changes
+        own = _inherited(name, built_in | config["recipes"]) | changes
+        for key in own.keys() & ({"schedule", "links", "alpha"} if "agreement" in own else {"without"}):
+            raise AdikaError(f"{name}: {key} does nothing {'with' if 'agreement' in own else 'without'} agreement")
+        without = own.get("without")
+        if without == "aligner" and own.get("parallel_share", 1) < 1:
+            raise AdikaError(
+                f"{name}: the baseline's links are for all of the parallel text, so parallel_share must be 1"
+            )
+        system = System._of(name, shared | own | ({"second_table": False} if without == "second-table" else {}), config)
+        weighted = bool(own.get("weighted")) and without != "weighting" and all(config["monolingual"].values())
+        return replace(system, weighted=weighted, baseline_links=without == "aligner")
+
+    @staticmethod
+    def _of(name: str, recipe: Settings, config: Settings) -> "System":
         second_table = {key: recipe[key] for key in ("max_count", "candidates") if recipe.get("second_table")}
         share = recipe.get("parallel_share", 1)
         if share < 1 and ("links_file" in recipe or config["task"] == "alignment"):
@@ -58,7 +74,8 @@ class System:
         thinning = {"tokens": recipe.get("monolingual_tokens"), "shuffled": recipe.get("shuffled")}
         monolingual = {key: value for key, value in thinning.items() if value}
         if "agreement" in recipe:
-            return System({"agreement": recipe["agreement"]}, None, second_table, None, parallel, monolingual)
+            without = {"without": recipe["without"]} if recipe.get("without") in _TRAINED_PARTS else {}
+            return System({"agreement": recipe["agreement"] | without}, None, second_table, None, parallel, monolingual)
         phases = [phase["steps"] for phase in recipe.get("schedule", [])]
         if "links" not in recipe or all(steps == ["decipher"] for steps in phases):
             raise AdikaError(f"recipes.{name}: give links_file, or links and a schedule with model1 or hmm")
@@ -101,6 +118,7 @@ class System:
             parts = [f"{self.program} at its defaults", f"{self.training['links']} links"]
         elif self.agreement:
             parts = ["HMMs that agree, under a prior from spelling and any monolingual text"]
+            parts += [f"without {self.agreement['without']}"] if "without" in self.agreement else []
         else:
             phases = (
                 f"{' with '.join(_STEP_NAMES[step] for step in phase['steps'])} × {phase['iterations']}"
@@ -117,4 +135,5 @@ class System:
             parts.append(f"{self.training['sampling']['samples']} samples a bigram")
         if "alpha" in self.training:
             parts.append(f"α = {self.training['alpha']:g}")
+        parts += ["phrases from the baseline's links"] * self.baseline_links + ["weighted lines"] * self.weighted
         return "; ".join(parts + ["second table"] * bool(self.second_table))

@@ -1,0 +1,44 @@
+"""All that is known of one language's words, from its side of the bitext and from its monolingual text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from adika.corpus.text import Text, encode
+from adika.corpus.tokenise import GAP
+from adika.prior.vectors import word_vectors
+from adika.support.jit import Array
+
+# Accents, and not the vowel signs of scripts such as Devanagari.
+_DRESSING = re.compile("[\u0300-\u036f']")
+
+
+class Language(NamedTuple):
+    """The monolingual text's words come first, from the commonest, and so keep their numbers."""
+
+    words: list[str]
+    bare: list[str]  # without accents and apostrophes
+    seen: Array  # counts in the parallel text
+    heard: Array  # counts in the monolingual text
+    parallel: Array  # the number here of each of the parallel text's words
+    monolingual: Text
+    vectors: Array  # for the first words
+
+    @staticmethod
+    def of(parallel: Text, monolingual: Text | None = None, further: Iterable[str] = ()) -> "Language":
+        # Vectors that drew on the parallel text would make its rare words look easier than unseen ones are.
+        text = (monolingual or encode([])).without(GAP)
+        number = {word: place for place, word in enumerate(dict.fromkeys([*text.words, *parallel.words, *further]))}
+        places = np.array([number[word] for word in parallel.words], np.int32)
+        return Language(
+            list(number),
+            [_DRESSING.sub("", unicodedata.normalize("NFD", word)) or word for word in number],
+            np.bincount(places[parallel.ids], minlength=len(number)),
+            np.bincount(text.ids, minlength=len(number)),
+            places,
+            text,
+            word_vectors(text) if len(text.ids) else np.empty((0, 0), np.float32),
+        )
