@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 import pytest
+from generators import rngs
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,6 +18,7 @@ from adika.support.emit import put_number
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, split_words
 from adika.support.index import index_of, load_indexed, write_index
+from adika.support.lanes import LANES, sum_rows
 from adika.support.scan import parse_numbers, read_fields
 
 CLEAN = "é b\n\nc\n"
@@ -109,3 +111,15 @@ def test_a_cached_kernel_sees_an_edit_to_a_helper_in_another_file(write, tmp_pat
         environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
         assert subprocess.check_output(command, env=environment, text=True).strip() == answer
         assert list(tmp_path.rglob("user.use*.nbi"))
+
+
+@given(rngs, st.integers(1, 40), st.integers(0, 5), st.integers(-3, 3))
+def test_rows_summed_in_lanes_equal_their_plain_sum(rng, count, rows, step):
+    weights, data, out = rng.random((rows, 2))[:, 0], rng.random(100), np.zeros(count + LANES)
+    summed_rows(out, count, weights, data, 15, step)
+    assert out[:count] == pytest.approx([weights @ data[15 + k + step * np.arange(rows)] for k in range(count)])
+
+
+@numba.njit
+def summed_rows(*arguments):
+    sum_rows(*arguments)

@@ -6,6 +6,7 @@ import numpy as np
 
 from adika.align.grid import Grid, sentence_size
 from adika.support.jit import Array, inner, kernel
+from adika.support.lanes import LANES, sum_rows
 
 # Jumps longer than this, either way, share one weight.
 MAX_JUMP = 15
@@ -17,7 +18,7 @@ class Sums(NamedTuple):
     pairs: Array  # [slots] expected links
     jumps: Array  # [2 MAX_JUMP + 1] expected jumps of each width
     chances: Array  # [2 MAX_JUMP + 1] over all expected jumps, the sum of 1 / Z where that width was open
-    best: Array  # [source tokens] the likeliest target position, or -1 for NULL
+    best: Array  # [source tokens] the likeliest target position, or -1 for NULL; empty if not wanted
 
 
 class Trellis(NamedTuple):
@@ -27,11 +28,13 @@ class Trellis(NamedTuple):
     linked: Array  # [J, I] the part of forward[j + 1, i + 1] in which token j links to i
     scale: Array  # [J] P(token j | the tokens before)
     weight: Array  # [2 I] s(i + 1 - p) is weight[I - p + i]
+    turned: Array  # [2 I] the same, backwards
     share: Array  # [I + 1] 1 / Z(p)
     backward: Array  # [I + 1]
-    onward: Array  # [I]
-    taken: Array  # [2 I] expected jumps, laid out like weight and still to be multiplied by it
-    left: Array  # [I + 1] expected jumps from each position
+    onward: Array  # [J × I] what follows from token j's link to i, in rows as long as those of `linked`
+    taken: Array  # [2 I] expected jumps, laid out like weight
+    left: Array  # [2 I] the sum of 1 / Z over expected jumps from where that width was open
+    row: Array  # [I + 1]
 
 
 def first_jumps() -> Array:
@@ -45,17 +48,10 @@ def next_jumps(jumps: Array, taken: Array, chances: Array) -> Array:
 
 @kernel
 def new_trellis(tall: int, wide: int) -> Trellis:
-    return Trellis(
-        np.empty((tall + 1, wide + 1)),
-        np.empty((tall, wide)),
-        np.empty(tall),
-        np.empty(2 * wide),
-        np.empty(wide + 1),
-        np.empty(wide + 1),
-        np.empty(wide),
-        np.empty(2 * wide),
-        np.empty(wide + 1),
-    )
+    row, rows = np.zeros((3, wide + LANES)), np.zeros((4, 2 * wide + LANES))
+    forward, linked = np.empty((tall + 1, wide + 1)), np.empty((tall, wide + LANES))
+    onward = np.zeros(linked.size)
+    return Trellis(forward, linked, np.empty(tall), rows[0], rows[1], row[0], row[1], onward, rows[2], rows[3], row[2])
 
 
 @inner
@@ -64,20 +60,15 @@ def _bucket(jump: int) -> int:
 
 
 @inner
-def _record(grid: Grid, sentence: int, cell: Array, sums: Sums) -> None:
-    """Add the [J, I + 1] posteriors to the counts, and note each token's best link."""
-    height, width = sentence_size(grid, sentence)
-    slots = grid.slots[grid.cells[sentence] :]
+def _note_best(cell: Array, height: int, width: int, best: Array) -> None:
     for j in range(height):
-        best, top = -1, cell[j, width]
-        sums.pairs[slots[j * (width + 1) + width]] += top
+        best[j], top = -1, cell[j, width]
         for i in range(width):
-            sums.pairs[slots[j * (width + 1) + i]] += cell[j, i]
-            # Model 1 cannot tell a repeated word's places apart. Take the one nearest the diagonal.
-            value = cell[j, i] * (1 - 1e-6 * abs((i + 0.5) / width - (j + 0.5) / height))
-            if value > top:
-                best, top = i, value
-        sums.best[grid.source[sentence] + j] = best
+            if cell[j, i] > top:
+                # Model 1 cannot tell a repeated word's places apart. Take the one nearest the diagonal.
+                value = cell[j, i] * (1 - 1e-6 * abs((i + 0.5) / width - (j + 0.5) / height))
+                if value > top:
+                    best[j], top = i, value
 
 
 @inner
@@ -103,11 +94,9 @@ def _forward(cell: Array, height: int, width: int, null: float, work: Trellis) -
     log_likelihood = 0.0
     for j in range(height):
         before, after, linked = work.forward[j], work.forward[j + 1], work.linked[j]
-        linked[:width] = 0
         for p in range(width + 1):
-            mass, weights = before[p] * work.share[p], work.weight[width - p :]
-            for i in range(width):
-                linked[i] += mass * weights[i]
+            work.row[p] = before[p] * work.share[p]
+        sum_rows(linked, width, work.row[: width + 1], work.weight, width, -1)
         stay = null * cell[j, width]
         total = stay
         for i in range(width):
@@ -124,46 +113,53 @@ def _forward(cell: Array, height: int, width: int, null: float, work: Trellis) -
 
 @inner
 def _backward(cell: Array, height: int, width: int, null: float, work: Trellis) -> None:
-    """Turn cell[j, i] = t(f_j|e_i) into P(a_j = i | F, E), and gather the expected jumps."""
-    backward, onward = work.backward, work.onward
+    """Turn cell[j, i] = t(f_j|e_i) into P(a_j = i | F, E)."""
+    backward, reach = work.backward, work.row
     backward[: width + 1] = 1
-    work.taken[: 2 * width] = 0
-    work.left[: width + 1] = 0
     for j in range(height - 1, -1, -1):
-        stay = null * cell[j, width] / work.scale[j]
+        stay, leave = null * cell[j, width] / work.scale[j], (1 - null) / work.scale[j]
+        onward, own, linked, forward = work.onward[j * work.linked.shape[1] :], cell[j], work.linked[j], work.forward[j]
         for i in range(width):
-            onward[i] = cell[j, i] * backward[i + 1] * ((1 - null) / work.scale[j])
-            cell[j, i] = work.linked[j, i] * backward[i + 1]
+            onward[i] = own[i] * backward[i + 1] * leave
+            own[i] = linked[i] * backward[i + 1]
+        sum_rows(reach, width + 1, onward[:width], work.turned, width - 1, -1)
         unlinked = 0.0
         for p in range(width + 1):
-            mass = work.forward[j, p] * work.share[p]
-            weights, taken = work.weight[width - p :], work.taken[width - p :]
-            reach = 0.0
-            for i in range(width):
-                reach += weights[i] * onward[i]
-                taken[i] += mass * onward[i]
-            work.left[p] += mass * reach
-            unlinked += work.forward[j, p] * stay * backward[p]
-            backward[p] = stay * backward[p] + work.share[p] * reach
-        cell[j, width] = unlinked
+            unlinked += forward[p] * backward[p]
+            backward[p] = stay * backward[p] + work.share[p] * reach[p]
+        own[width] = stay * unlinked
+
+
+@inner
+def _count_jumps(height: int, width: int, work: Trellis, sums: Sums) -> None:
+    """The expected jumps from p to i are s(i + 1 - p) / Z(p) Σ_j forward[j, p] onward[j, i]."""
+    work.taken[: 2 * width] = 0
+    work.left[: 2 * width] = 0
+    for p in range(width + 1):
+        sum_rows(work.row, width, work.forward[:height, p], work.onward, 0, work.linked.shape[1])
+        weight, taken, left = work.weight[width - p :], work.taken[width - p :], work.left[width - p :]
+        total, share = 0.0, work.share[p]
+        for i in range(width):
+            total += share * weight[i] * work.row[i]
+            taken[i] += share * weight[i] * work.row[i]
+        for i in range(width):
+            left[i] += share * total
+    for place in range(2 * width):
+        sums.jumps[_bucket(place + 1 - width)] += work.taken[place]
+        sums.chances[_bucket(place + 1 - width)] += work.left[place]
 
 
 @inner
 def hmm(cell: Array, height: int, width: int, jumps: Array, null: float, work: Trellis, sums: Sums) -> float:
     for place in range(2 * width):
-        work.weight[place] = jumps[_bucket(place + 1 - width)]
+        work.weight[place] = work.turned[2 * width - 1 - place] = jumps[_bucket(place + 1 - width)]
+    work.row[:width] = 1
+    sum_rows(work.share, width + 1, work.row[:width], work.turned, width - 1, -1)
     for p in range(width + 1):
-        total = 0.0
-        for i in range(width):
-            total += work.weight[width - p + i]
-        work.share[p] = 1 / total
+        work.share[p] = 1 / work.share[p]
     log_likelihood = _forward(cell, height, width, null, work)
     _backward(cell, height, width, null, work)
-    for place in range(2 * width):
-        sums.jumps[_bucket(place + 1 - width)] += work.taken[place] * work.weight[place]
-    for p in range(width + 1):
-        for i in range(width):
-            sums.chances[_bucket(i + 1 - p)] += work.left[p] * work.share[p]
+    _count_jumps(height, width, work, sums)
     return log_likelihood
 
 
@@ -174,19 +170,24 @@ def expect_links(grid: Grid, t: Array, jumps: Array, null: float, span: tuple[in
     for sentence in range(span[0], span[1]):
         height, width = sentence_size(grid, sentence)
         tall, wide = max(tall, height), max(wide, width)
-    cell = np.empty((tall, wide + 1))
+    cells = np.empty(tall * (wide + 1))
     work = new_trellis(tall, wide)
     log_likelihood = 0.0
     for sentence in range(span[0], span[1]):
         height, width = sentence_size(grid, sentence)
         if not height:
             continue
-        for j in range(height):
-            for i in range(width + 1):
-                cell[j, i] = t[grid.slots[grid.cells[sentence] + j * (width + 1) + i]]
+        slots = grid.slots[grid.cells[sentence] :][: height * (width + 1)].view(np.uint32)
+        own = cells[: len(slots)]
+        for place in range(len(slots)):
+            own[place] = t[slots[place]]
+        cell = own.reshape(height, width + 1)
         if len(jumps):
             log_likelihood += hmm(cell, height, width, jumps, null, work, sums)
         else:
             log_likelihood += model1(cell, height, width)
-        _record(grid, sentence, cell, sums)
+        for place in range(len(slots)):
+            sums.pairs[slots[place]] += own[place]
+        if len(sums.best):
+            _note_best(cell, height, width, sums.best[grid.source[sentence] :])
     return log_likelihood

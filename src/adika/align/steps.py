@@ -6,6 +6,7 @@ from adika.align.grid import build_grid, even_spans
 from adika.align.links import Links, directed_links
 from adika.align.posteriors import Sums, expect_links, first_jumps, next_jumps
 from adika.align.table import Expectation, Table, with_values
+from adika.align.unordered import Occurrences, expect_words
 from adika.corpus.bitext import Bitext
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
@@ -20,11 +21,22 @@ class ParallelText:
     def __init__(self, bitext: Bitext, shape: tuple[int, int], threads: int) -> None:
         self.grid, self.pairs = build_grid(bitext, shape)
         self.tokens = int(bitext.source.lengths[bitext.target.lengths > 0].sum())
-        self._threads = threads
+        self._occurrences, self._threads = Occurrences.of(bitext), threads
 
-    def sweep(self, table: Table, jumps: Array, null: float) -> tuple[Sums, float]:
+    def unordered(self, table: Table) -> Expectation:
+        """Model 1's counts, sooner than a sweep gives them."""
+        t, pairs, text = np.maximum(table.at(self.pairs), _TINY), self.pairs, self._occurrences
+        counts = np.empty(len(t))
+
+        def chunk(span: tuple[int, int]) -> float:
+            return expect_words(text, pairs.indptr, pairs.indices, t, pairs.shape[1] - 1, span, counts)
+
+        log_likelihood = sum(ordered_map(chunk, text.even_spans(), self._threads))
+        return Expectation(Table.of(with_values(pairs, counts)), log_likelihood)
+
+    def sweep(self, table: Table, jumps: Array, null: float, drawn: bool = False) -> tuple[Sums, float]:
         t = np.maximum(table.at(self.pairs), _TINY)
-        best = np.full(self.grid.source[-1], -1, np.int32)
+        best = np.full(self.grid.source[-1] * drawn, -1, np.int32)
 
         def chunk(span: tuple[int, int]) -> tuple[Sums, float]:
             sums = Sums(np.zeros(len(t)), np.zeros(len(jumps)), np.zeros(len(jumps)), best)
@@ -48,16 +60,11 @@ class Model1:
         self._null = 0.0
 
     def expect(self, table: Table) -> Expectation:
-        sums, log_likelihood = self._text.sweep(table, self.jumps, self._null)
-        self._update(sums)
-        return Expectation(Table.of(with_values(self._text.pairs, sums.pairs)), log_likelihood)
-
-    def _update(self, sums: Sums) -> None:
-        """Model 1 has no parameter but t."""
+        return self._text.unordered(table)
 
     def links(self, table: Table) -> Links:
         """Link each source token to its likeliest target token, unless NULL is likelier."""
-        sums, _ = self._text.sweep(table, self.jumps, self._null)
+        sums, _ = self._text.sweep(table, self.jumps, self._null, drawn=True)
         return directed_links(sums.best, self._text.grid.source)
 
 
@@ -69,5 +76,7 @@ class Hmm(Model1):
         self.jumps = first_jumps()
         self._null = null_probability
 
-    def _update(self, sums: Sums) -> None:
+    def expect(self, table: Table) -> Expectation:
+        sums, log_likelihood = self._text.sweep(table, self.jumps, self._null)
         self.jumps = next_jumps(self.jumps, sums.jumps, sums.chances)
+        return Expectation(Table.of(with_values(self._text.pairs, sums.pairs)), log_likelihood)

@@ -62,6 +62,8 @@ class Table(NamedTuple):
 
     def at(self, pairs: csr_array) -> Array:
         """The values at the stored entries of `pairs`, in their order."""
+        if np.shares_memory(self.sparse.indices, pairs.indices) and not self.rows.any():
+            return self.sparse.data
         own = self.sparse.indptr, self.sparse.indices, self.sparse.data
         return _gather(*own, self.rows, self.columns, pairs.indptr, pairs.indices)
 
