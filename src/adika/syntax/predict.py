@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
+from torch.overrides import TorchFunctionMode
 
 from adika.corpus.text import Text
 from adika.corpus.tokenise import GAP
@@ -27,6 +29,15 @@ from adika.syntax.network import (
 from adika.syntax.trees import UNKNOWN, Parse
 
 _BATCH_TOKENS = 2000
+
+
+class _OneDnn(TorchFunctionMode):
+    """Runs linear layers through oneDNN, which on AMD's processors is twice as fast as PyTorch's default."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is functional.linear and args[0].is_cpu and torch.backends.mkldnn.is_available():  # type: ignore[no-untyped-call]
+            return torch.ops.mkldnn._linear_pointwise(*(*args, None)[:3], "none", [], "")
+        return func(*args, **kwargs or {})
 
 
 def _inputs(model: Any, text: Text, label: str) -> Iterator[tuple[Array, Tensor, Tensor, Tensor]]:
@@ -53,7 +64,11 @@ def tag(tagger: Any, text: Text) -> tuple[Array, Array]:
 @torch.no_grad()
 def parse(tagger: Any, parser: Any, text: Text, least_confidence: float = 0) -> Parse:
     """A tag or an arc whose probability is under `least_confidence` is left unknown."""
-    tags, confidence = tag(tagger, text)
+    with _OneDnn():  # type: ignore[no-untyped-call]
+        return _parse(parser, text, *tag(tagger, text), least_confidence)
+
+
+def _parse(parser: Any, text: Text, tags: Array, confidence: Array, least_confidence: float) -> Parse:
     heads, labels = np.empty_like(tags), np.empty_like(tags)
     for places, _, words, missing in _inputs(parser, text, "parsing"):
         states = parser_states(parser, words, torch.from_numpy(tags[places]).to(words), missing)
