@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint envs/pins.txt
 
-.PHONY: run ablation demo claims figures test lint format setup
+.PHONY: run ablation benchmarks demo claims figures test lint format setup
 
 run: .venv/installed
 	$(BIN)/snakemake --cores all $(ARGS)
@@ -13,6 +13,9 @@ ablation: .venv/installed
 demo: .venv/installed
 	$(BIN)/snakemake --configfile config/demo.yaml --cores all $(ARGS)
 
+benchmarks: .venv/installed
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
 claims: .venv/installed
 	for name in config es-align es-en; do $(BIN)/snakemake all studies --cores all --configfile config/$$name.yaml || exit; done
 	$(BIN)/python benchmarks/ciphers.py
@@ -21,7 +24,7 @@ claims: .venv/installed
 	$(MAKE) figures
 
 figures: .venv/installed
-	$(BIN)/python docs/templates/render.py
+	$(BIN)/python docs/templates/render.py $(ARGS)
 
 test: .venv/installed
 	$(BIN)/pytest $(ARGS)

@@ -2,20 +2,25 @@
 
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
-from measure import measure, publish
+from measure import THREADS, measure, publish
 from scipy.sparse import coo_array, csr_array
 
+from adika.align.steps import Model1, ParallelText
 from adika.align.table import Table
+from adika.corpus.bigrams import read_bigrams
+from adika.corpus.bitext import read_bitext
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling
+from adika.decipher.step import Decipherment
+from adika.systems.em import iterate as em_iterate
 from adika.workflow.config import defaults
 
 # Words a side, and bigram tokens a side.
 SIZES = ((20_000, 1_000_000), (100_000, 1_000_000))
-THREADS = 2
 
 
 def bigrams(words: int, tokens: int, rng: np.random.Generator) -> csr_array:
@@ -44,6 +49,25 @@ def iterate(kind: str, words: int, tokens: int) -> float:
     return time.perf_counter() - start
 
 
+def iterate_on(common: Path) -> float:
+    """The seconds of joint's second decipherment step, on an experiment's dependency bigrams."""
+    bitext, settings = (
+        read_bitext(common / "train.source", common / "train.target").lowered(),
+        defaults()["decipherment"],
+    )
+    cipher, plain = (read_bigrams(common / f"bigrams/dependency.{side}.npz") for side in ("source", "target"))
+    words = [list(dict.fromkeys([*text.words, *own.words])) for text, own in zip(bitext, (cipher, plain), strict=True)]
+    text = ParallelText(bitext, shape := (len(words[0]), len(words[1]) + 1), THREADS)
+    table, step = Table.uniform(shape), Decipherment(cipher, plain, *words, text.pairs, settings["top_k"], THREADS)
+    for _ in range(5):
+        table = Model1(text).expect(table).counts.normalised()
+    steps = {"model1": (Model1(text), 1), "decipher": (step, text.tokens / step.tokens)}
+    table = em_iterate(step.opened(table, settings["floor"]), steps).table
+    start = time.perf_counter()
+    step.expect(table).counts.normalised()
+    return time.perf_counter() - start
+
+
 def main() -> None:
     rows = []
     for kind in ("exact", "sampled"):
@@ -59,7 +83,9 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
+    if len(sys.argv) == 2:
+        print(iterate_on(Path(sys.argv[1])))
+    elif sys.argv[1:]:
         print(iterate(sys.argv[1], int(sys.argv[2]), int(sys.argv[3])))
     else:
         main()

@@ -1,17 +1,14 @@
 """F1, time and memory of `adika align` and of eflomal on XL-WA's Spanish. Needs es-align's prepared text."""
 
-import sys
 import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from aligners import eflomal
 from measure import Measured, measure, publish
 
 from adika.align.gold import parse_links
-from adika.align.links import read_links
-from adika.align.symmetrise import symmetrise
-from adika.corpus.bitext import read_bitext
 from adika.corpus.sampling import thinned_text
 from adika.corpus.text import read_text
 from adika.evaluate.links import link_scores, link_statistics
@@ -25,17 +22,6 @@ SOURCE, TARGET = (COMMON / f"train.{side}" for side in SIDES)
 def adika(system: str, monolingual: Sequence[Path] = ()) -> Measured:
     flags = [f"--{side}-mono={path}" for side, path in zip(SIDES, monolingual, strict=False)]
     return measure("-m", "adika", "align", "--source", SOURCE, "--target", TARGET, "--system", system, *flags)
-
-
-def eflomal(folder: Path, letters: int) -> Measured:
-    """Its defaults, with words cut to this many letters unless that is 0, and grow-diag-final-and."""
-    paths = folder / f"forward{letters}", folder / f"reverse{letters}"
-    cut = "--source-prefix", letters, "--target-prefix", letters
-    program = Path(sys.executable).with_name("eflomal-align")
-    done = measure(program, "-s", SOURCE, "-t", TARGET, "-f", paths[0], "-r", paths[1], *cut)
-    # In its forward links a target word has one source word, which is adika's reverse.
-    reverse, forward = (read_links(path, read_bitext(SOURCE, TARGET), SOURCE) for path in paths)
-    return done._replace(output="\n".join(symmetrise(forward, reverse, "grow-diag-final-and").lines()))
 
 
 def f1_by_set(output: str) -> list[str]:
@@ -57,8 +43,8 @@ def main(folder: Path) -> None:
     runs = {}
     if find_spec("eflomal"):
         runs = {
-            ("eflomal", "none"): eflomal(folder, 0),
-            ("eflomal on four-letter prefixes", "none"): eflomal(folder, 4),
+            ("eflomal", "none"): eflomal(SOURCE, TARGET, folder),
+            ("eflomal on four-letter prefixes", "none"): eflomal(SOURCE, TARGET, folder, 4),
         }
     runs |= {(system, "none"): adika(system) for system in ("baseline", "joint-plus")}
     runs |= {("joint-plus", name): adika("joint-plus", own) for name, own in (("shuffled", shuffled), ("real", real))}

@@ -1,5 +1,6 @@
 """What the benchmarks share. Each is run from the top of a checkout, with nothing else running."""
 
+import json
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from adika.support.files import write_table
 
 RESULTS = Path("results/benchmarks")
+THREADS = 2
 
 
 class Measured(NamedTuple):
@@ -19,16 +21,44 @@ class Measured(NamedTuple):
     megabytes: float
 
 
-def measure(*arguments: object) -> Measured:
-    """Run Python with these arguments, as a process of its own."""
+def run(*command: object, read: Path | None = None, folder: Path | None = None) -> Measured:
+    """Run a program, with the file `read` as its input. Its memory is that of the largest process that it starts."""
     start = time.perf_counter()
-    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
+    with (
+        (read or Path(os.devnull)).open("rb") as stream,
+        subprocess.Popen(list(map(str, command)), stdin=stream, stdout=subprocess.PIPE, cwd=folder) as process,
+    ):
         assert process.stdout
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"failed: {arguments}")
-    return Measured(output, time.perf_counter() - start, usage.ru_maxrss / 1024)
+        sys.exit(f"failed: {command}")
+    seconds = time.perf_counter() - start
+    return Measured(output.decode(), seconds, usage.ru_maxrss / 1024)
+
+
+def measure(*arguments: object) -> Measured:
+    """Run Python with these arguments, as a process of its own."""
+    return run(sys.executable, *arguments)
+
+
+def adika(*arguments: object, read: Path | None = None) -> Measured:
+    return run(sys.executable, "-m", "adika", *arguments, "--threads", THREADS, read=read)
+
+
+def stage(name: str, **settings: object) -> Measured:
+    """Run one of the workflow's stages. A path, or a tuple of them, is passed as a flag."""
+    flags = []
+    for key, value in list(settings.items()):
+        paths = value if isinstance(value, tuple) else (value,)
+        if key == "threads" or all(isinstance(path, Path) for path in paths):
+            flags += [f"--{key.replace('_', '-')}", *paths]
+            del settings[key]
+    return measure("-m", "adika", "stage", json.dumps({"stage": name, "settings": settings}), *flags)
+
+
+def in_turn(steps: Sequence[Measured]) -> Measured:
+    return Measured(steps[-1].output, sum(step.seconds for step in steps), max(step.megabytes for step in steps))
 
 
 def publish(name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -15,6 +15,7 @@ LAYERS = [
     "systems",
     "phrases",
     "translate",
+    "moses",
     "evaluate",
     "workflow",
     "cli",

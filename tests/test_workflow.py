@@ -5,38 +5,14 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 import sacrebleu
-import yaml
+from running import snakemake
 
 from adika.support.files import read_json, read_lines, read_table
 
-ROOT = Path(__file__).parents[1]
 SYSTEMS = ["baseline", "disjoint", "joint", "joint-plus"]
-
-
-def snakemake(folder, *arguments, cores=2, fails=False, **changes):
-    config = folder / "config.yaml"
-    config.write_text(
-        yaml.safe_dump(yaml.safe_load((ROOT / "config/demo.yaml").read_text()) | changes, sort_keys=False)
-    )
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *arguments,
-        "-s",
-        ROOT / "Snakefile",
-        "--configfile",
-        config,
-        "--cores",
-        str(cores),
-    ]
-    done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    assert bool(done.returncode) == fails, done.stdout
-    return done.stdout
 
 
 @pytest.fixture(scope="module")

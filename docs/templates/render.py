@@ -1,5 +1,6 @@
-"""Write each page that has a template here, with its figures from results/. Run it from the top of a checkout."""
+"""Write the named pages, or all that have a template here, with figures from results/. Run it from the top."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
@@ -69,7 +70,7 @@ def main() -> None:
         loader=FileSystemLoader(HERE), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     helpers = {helper.__name__: helper for helper in (scores, at_iteration, table, points, level, gain, verdict)}
-    for path in HERE.glob("*.md.j2"):
+    for path in [HERE / f"{name}.md.j2" for name in sys.argv[1:]] or HERE.glob("*.md.j2"):
         page = environment.get_template(path.name).render(
             **helpers, costs=lambda name, systems: stage_costs(RESULTS / name / "benchmarks", systems)
         )

@@ -37,6 +37,7 @@ rule write_report:
         job=stage(
             "report",
             experiment=settings["experiment"],
+            engine=settings["engine"],
             systems=list(experiment.systems),
             sets=list(experiment.sets),
             descriptions={name: system.describe() for name, system in experiment.systems.items()},

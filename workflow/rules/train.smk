@@ -38,7 +38,7 @@ rule estimate_language_model:
     resources:
         mem_mb=2500,
     params:
-        job=stage("estimate-lm", **settings["language_model"]),
+        job=experiment.engine_stage("estimate-lm", **settings["language_model"]),
     shell:
         "adika stage {params.job:q} --texts {input.texts:q} --out {output.out:q} --threads {threads} "
         "2>&1 | tee {log:q}"
@@ -143,7 +143,7 @@ rule extract_phrases:
     resources:
         mem_mb=2000,
     params:
-        job=stage(
+        job=experiment.engine_stage(
             "extract-phrases",
             thinning=lambda wildcards: system_of(wildcards).parallel,
             monolingual_thinning=monolingual_thinning,

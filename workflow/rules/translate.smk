@@ -52,7 +52,7 @@ rule tune_weights:
     resources:
         mem_mb=1500,
     params:
-        job=stage(
+        job=experiment.engine_stage(
             "tune",
             run=lambda wildcards: int(wildcards.run),
             seed=settings["seed"],
@@ -81,7 +81,7 @@ rule translate_sets:
     resources:
         mem_mb=1500,
     params:
-        job=stage("translate-sets"),
+        job=experiment.engine_stage("translate-sets"),
     shell:
         "adika stage {params.job:q} --model {input.model:q} --weights {input.weights:q} "
         "--sources {input.sources:q} --outs {output.outs:q} --threads {threads} 2>&1 | tee {log:q}"

@@ -25,6 +25,13 @@ properties:
     type: array
     items: {type: string}
     default: [../shared/corpora]
+  engine:
+    description: What makes the language model and the phrase tables, tunes and decodes.
+    enum: [adika, moses]
+    default: adika
+  moses:
+    description: For that engine, the folder of a built Moses, which holds bin/ and scripts/.
+    type: string
   languages:
     description: Language codes, which choose tokeniser settings from resources/languages.yaml.
     type: object

@@ -46,6 +46,7 @@ def stage_costs(folder: Path, systems: Sequence[str]) -> list[dict[str, Any]]:
 
 def write_report(
     experiment: str,
+    engine: str,
     systems: Sequence[str],
     sets: Sequence[str],
     descriptions: Mapping[str, str],
@@ -93,6 +94,7 @@ def write_report(
     )
     page = environment.get_template(template[0].name).render(
         experiment=experiment,
+        engine=engine,
         systems=systems,
         sets=[ALL, *sets[1:], sets[0]],
         descriptions=descriptions,

@@ -75,6 +75,20 @@ def write_tables(
             reordering.write(text[1].data)
 
 
+def read_material(
+    source: Path,
+    target: Path,
+    links: Path,
+    monolingual: Sequence[Path],
+    thinning: dict[str, Any],
+    monolingual_thinning: dict[str, Any],
+) -> tuple[Bitext, Links, Array | None]:
+    """What the workflow's tables are made from: lowercased text, links and, with `monolingual` text, lines' weights."""
+    bitext = thinned_bitext(read_bitext(source, target).lowered(), **thinning)
+    texts = [thinned_text(read_text(path).lowered(), **monolingual_thinning) for path in monolingual]
+    return bitext, read_links(links, bitext, source), _LEAST_WEIGHT + likeness(bitext, texts) if texts else None
+
+
 def build_phrases(
     source: Path,
     target: Path,
@@ -87,9 +101,6 @@ def build_phrases(
     out: Path,
     threads: int,
 ) -> None:
-    """The workflow's tables, of lowercased text. With `monolingual` text, lines that are like it weigh more."""
-    bitext = thinned_bitext(read_bitext(source, target).lowered(), **thinning)
-    texts = [thinned_text(read_text(path).lowered(), **monolingual_thinning) for path in monolingual]
-    weights = _LEAST_WEIGHT + likeness(bitext, texts) if texts else None
+    bitext, given, weights = read_material(source, target, links, monolingual, thinning, monolingual_thinning)
     with staged(out) as folder:
-        write_tables(bitext, read_links(links, bitext, source), max_length, good_turing, folder, threads, weights)
+        write_tables(bitext, given, max_length, good_turing, folder, threads, weights)

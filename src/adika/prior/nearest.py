@@ -79,7 +79,7 @@ def _nearest_sparse(queries: tuple[Array, ...], turned: tuple[Array, ...], bonus
     return found
 
 
-def _parts(matrix: csr_array) -> tuple[Array, ...]:
+def _parts(matrix: csr_array) -> tuple[Array, Array, Array]:
     return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
 
 

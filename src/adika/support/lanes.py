@@ -12,7 +12,7 @@ from adika.support.jit import Array, inner
 LANES = 16
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _sum_rows(_: Any, out: Any, at: Any, weights: Any, data: Any, start: Any, step: Any) -> Any:
     """out[at : at + LANES] = Σ_n weights[n] data[start + n step :][:LANES]. Only `weights` may be strided."""
 

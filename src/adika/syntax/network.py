@@ -112,5 +112,5 @@ def label_scores(parser: Any, states: Tensor, heads: Tensor) -> Tensor:
     scorer, bilinear = parser.deprel, parser.deprel.scorer.W_bilin
     ends = scorer.W1(states[:, 1:]), scorer.W2(states.gather(1, heads[..., None].expand(-1, -1, states.shape[2])))
     dependent, head = (functional.pad(functional.relu(end), (0, 1), value=1) for end in ends)
-    halfway = functional.linear(dependent, bilinear.weight.flatten(1).T).unflatten(2, bilinear.weight.shape[1:])
+    halfway = torch.unflatten(functional.linear(dependent, bilinear.weight.flatten(1).T), 2, bilinear.weight.shape[1:])
     return (head[..., None, :] @ halfway).squeeze(2) + bilinear.bias

@@ -64,7 +64,7 @@ def tag(tagger: Any, text: Text) -> tuple[Array, Array]:
 @torch.no_grad()
 def parse(tagger: Any, parser: Any, text: Text, least_confidence: float = 0) -> Parse:
     """A tag or an arc whose probability is under `least_confidence` is left unknown."""
-    with _OneDnn():  # type: ignore[no-untyped-call]
+    with _OneDnn():
         return _parse(parser, text, *tag(tagger, text), least_confidence)
 
 

@@ -35,7 +35,9 @@ def decode_file(
 
 
 def translate_file(model: Path, path: Path, threads: int) -> Iterator[Iterable[str]]:
-    translator = Translator(model, threads)
+    translator = Translator.of(model, threads)
     for first_line, block in read_blocks(path):
         lines = split_lines(block)
-        yield progress(translator.translate(lines, path, first_line), "translating", len(lines))
+        yield progress(
+            translator.translate(lines, translator.split(lines, path, first_line)), "translating", len(lines)
+        )

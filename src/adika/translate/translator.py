@@ -1,6 +1,6 @@
 """From raw text to readable text: tokenise, decode, recase and detokenise."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -39,23 +39,36 @@ def recase(translation: Translation, source: Sequence[str], casing: Mapping[str,
 
 
 class Translator:
-    def __init__(self, model: Path, threads: int, weights: Path | None = None) -> None:
-        configuration, tokenisers = open_model(model)
-        self._source, self._target = Tokeniser(**tokenisers["source"]), Tokeniser(**tokenisers["target"])
-        self._casing = read_casing(model / CASING)
-        self._decoder = Decoder(with_weights(configuration, weights) if weights else configuration, threads)
+    """What a model folder does to text before and after `decode`, which takes lowercased sentences."""
 
-    def translate(self, lines: Sequence[str], path: Path, first_line: int = 1) -> Iterator[str]:
-        """Translate some lines of the file at `path`, one line out for each."""
-        sentences = tokenise_lines(self._source, lines, path, first_line)
-        best = self._decoder.translate([[token.lower() for token in sentence] for sentence in sentences])
-        for line, source, translations in zip(lines, sentences, best, strict=True):
-            words = recase(translations[0], list(map(self._source.unelided, source)), self._casing)
+    def __init__(self, model: Path, decode: Callable[[Sequence[Sequence[str]]], Iterable[Translation]]) -> None:
+        tokenisers = open_model(model)[1]
+        self._source, self._target = Tokeniser(**tokenisers["source"]), Tokeniser(**tokenisers["target"])
+        self._casing, self._decode = read_casing(model / CASING), decode
+
+    @staticmethod
+    def of(model: Path, threads: int, weights: Path | None = None) -> "Translator":
+        """With adika's own decoder."""
+        configuration = open_model(model)[0]
+        decoder = Decoder(with_weights(configuration, weights) if weights else configuration, threads)
+        return Translator(model, lambda sentences: (best[0] for best in decoder.translate(sentences)))
+
+    def split(self, lines: Sequence[str], path: Path, first_line: int = 1) -> list[list[str]]:
+        """Tokenise some lines of the file at `path`."""
+        return tokenise_lines(self._source, lines, path, first_line)
+
+    def translate(self, lines: Sequence[str], sentences: Sequence[Sequence[str]]) -> Iterator[str]:
+        """One line out for each line, whose tokens are in `sentences`."""
+        best = self._decode([[token.lower() for token in sentence] for sentence in sentences])
+        for line, source, translation in zip(lines, sentences, best, strict=True):
+            words = recase(translation, list(map(self._source.unelided, source)), self._casing)
             yield self._target.join(words, quote_style(line))
 
 
 def translate_sets(model: Path, weights: Path, sources: Sequence[Path], outs: Sequence[Path], threads: int) -> None:
-    translator = Translator(model, threads, weights)
+    translator = Translator.of(model, threads, weights)
     for source, out in zip(sources, outs, strict=True):
         lines = list(read_lines(source))
-        write_lines(out, progress(translator.translate(lines, source), source.name, len(lines)))
+        write_lines(
+            out, progress(translator.translate(lines, translator.split(lines, source)), source.name, len(lines))
+        )

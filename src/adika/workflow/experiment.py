@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from adika.corpus.parts import Part
+from adika.moses.installation import check_installation
 from adika.support.digest import code_digest
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
@@ -45,6 +46,10 @@ class Experiment:
         for key, reserved in _RESERVED.items():
             for name in reserved.intersection(config[key]):
                 raise AdikaError(f"{key}: the name {name!r} is reserved")
+        if config["engine"] == "moses":
+            if "moses" not in config:
+                raise AdikaError("engine: moses needs the key moses, with the folder of an installation")
+            check_installation(config["moses"])
         self.systems = {name: System.named(name, config) for name in config["systems"]}
         self.missing = [name for name, own in self.systems.items() if own.program and not find_spec(own.program)]
         self.systems = {name: system for name, system in self.systems.items() if name not in self.missing}
@@ -85,6 +90,12 @@ class Experiment:
         self._used = dict.fromkeys(part["dataset"] for parts in groups for part in parts if "dataset" in part)
         for name in self._used.keys() - {DEMO, *self.manifest}:
             raise AdikaError(unknown("data set", name, self.manifest))
+
+    def engine_stage(self, name: str, /, **settings: Any) -> Callable[[Any], str]:
+        """Like `stage`, for one that either engine can run."""
+        if self.config["engine"] == "moses":
+            return stage(f"moses-{name}", installation=self.config["moses"], **settings)
+        return stage(name, **settings)
 
     def compared(self, study: str | None, translated: bool = False) -> list[str]:
         """The systems that the report scores, or those that a study does, with the baseline."""
