@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import adika
+from adika.corpus.text import encode, read_text
 from adika.support.emit import put_number
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, split_words
@@ -123,3 +124,10 @@ def test_rows_summed_in_lanes_equal_their_plain_sum(rng, count, rows, step):
 @numba.njit
 def summed_rows(*arguments):
     sum_rows(*arguments)
+
+
+@given(st.lists(st.lists(st.text("ab é\xa0\u2028\t\r", max_size=9), max_size=4), min_size=1, max_size=4))
+def test_text_read_by_hash_is_the_text_read_word_by_word(write, files):
+    paths = [write(str(name), "".join(f"{line}\n" for line in lines)) for name, lines in enumerate(files)]
+    found, wanted = read_text(*paths), encode(split_words(line) for lines in files for line in lines)
+    assert found.words == wanted.words and list(found.sentences()) == list(wanted.sentences())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.support.arrays import offsets_of
-from adika.support.jit import Array
+from adika.support.jit import Array, kernel
 
 
 class Level(NamedTuple):
@@ -18,23 +18,48 @@ class Level(NamedTuple):
     prefix: Array  # [n-grams] its first n - 1 words, in the level before; 0 for single words
 
 
+@kernel
+def _lengthen(places: Array, at: Array, frequency: Array, words: Array, size: int) -> tuple[Array, Level]:
+    """The next level, and its sorted places, from the sorted places of this one's n-grams.
+
+    words[p] is the word before place p, or -1 where a sentence starts. A stable sort by it orders the longer n-grams.
+    """
+    firsts, bounds = np.empty(len(places), np.int32), np.zeros(size + 2, np.int64)
+    for rank in range(len(places)):
+        firsts[rank] = words[places[rank]]
+    for word in firsts:
+        bounds[word + 2] += word >= 0
+    bounds = np.cumsum(bounds)
+    ordered, rests = np.empty(bounds[-1], np.int32), np.empty(bounds[-1], np.int32)
+    rank = 0
+    for ngram in range(len(frequency)):
+        for _ in range(frequency[ngram]):
+            if firsts[rank] >= 0:
+                slot = bounds[firsts[rank] + 1]
+                ordered[slot], rests[slot] = places[rank] - 1, ngram
+                bounds[firsts[rank] + 1] += 1
+            rank += 1
+    longer, start, counts = np.full(len(at), -1, np.int32), firsts, np.zeros(len(ordered), np.int32)
+    ngram = -1
+    for word in range(size):
+        for slot in range(bounds[word], bounds[word + 1]):
+            ngram += slot == bounds[word] or rests[slot] != rests[slot - 1]
+            longer[ordered[slot]], start[ngram] = ngram, ordered[slot]
+            counts[ngram] += 1
+    start = start[: ngram + 1]
+    return ordered, Level(longer, start, counts[: ngram + 1], at[start])
+
+
 def ngram_levels(ids: Array, offsets: Array, longest: int) -> Iterator[Level]:
     """Yield the levels from 1 to `longest`. No n-gram crosses the end of a sentence."""
-    room = np.repeat(offsets[1:], np.diff(offsets)) - np.arange(len(ids))
-    size = int(ids.max(initial=0)) + 1
-    at = np.zeros(len(ids), np.int32)
-    for length in range(1, longest + 1):
-        places = np.flatnonzero(room >= length)
-        keys = at[places].astype(np.int64) * size + ids[places + length - 1]
-        order = np.argsort(keys)
-        keys, places = keys[order], places[order]
-        fresh = np.ones(len(keys), np.bool_)
-        fresh[1:] = keys[1:] != keys[:-1]
-        firsts = np.flatnonzero(fresh)
-        at = np.full(len(ids), -1, np.int32)
-        at[places] = np.cumsum(fresh, dtype=np.int32) - 1
-        count = np.diff(firsts, append=len(keys))
-        yield Level(at, *(part.astype(np.int32) for part in (places[firsts], count, keys[firsts] // size)))
+    size, before = int(ids.max(initial=0)) + 1, np.append(np.int32(-1), ids.astype(np.int32, copy=False))
+    # The one n-gram of no words stands after every token.
+    places, at = np.arange(1, len(ids) + 1, dtype=np.int32), np.zeros(len(ids), np.int32)
+    frequency = np.array([len(ids)], np.int32)
+    for _ in range(longest):
+        places, level = _lengthen(places, at, frequency, before, size)
+        at, frequency, before[offsets] = level.at, level.frequency, -1
+        yield level
 
 
 def wrap_sentences(ids: Array, offsets: Array, begin: int, end: int) -> tuple[Array, Array]:

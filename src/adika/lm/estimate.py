@@ -1,12 +1,13 @@
 """Interpolated modified Kneser-Ney estimation (Chen and Goodman 1998), with the conventions of KenLM's lmplz."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
-from adika.corpus.ngrams import ngram_levels, wrap_sentences
+from adika.corpus.ngrams import Level, ngram_levels, wrap_sentences
 from adika.corpus.reserved import escape
 from adika.corpus.text import Text, read_text
 from adika.lm.arpa import BEGIN, END, UNKNOWN, Ngrams, write_arpa
@@ -14,7 +15,7 @@ from adika.lm.model import read_model
 from adika.support.errors import AdikaError
 from adika.support.files import create
 from adika.support.index import write_index
-from adika.support.jit import Array
+from adika.support.jit import Array, kernel
 from adika.support.progress import note, progress
 
 _MARKERS = [UNKNOWN, BEGIN, END]
@@ -24,7 +25,7 @@ _FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])
 
 def _discounts(adjusted: Array, length: int) -> Array:
     """D(k) = k - (k + 1) Y n(k + 1) / n(k) for k of 1, 2 and 3 or more, where Y = n(1) / (n(1) + 2 n(2))."""
-    n = np.bincount(np.minimum(adjusted, 5), minlength=6)
+    n = np.array([np.count_nonzero(adjusted == count) for count in range(5)])
     k = np.arange(1, 4)
     if n[k].all():
         discounts = k - (k + 1) * n[1] / (n[1] + 2 * n[2]) * n[k + 1] / n[k]
@@ -32,6 +33,36 @@ def _discounts(adjusted: Array, length: int) -> Array:
             return np.concatenate(([0], discounts))
     note(f"too few distinct {length}-grams to estimate discounts; using 0.5, 1 and 1.5")
     return _FALLBACK_DISCOUNTS
+
+
+@kernel
+def _interpolate(
+    prefix: Array, suffix: Array, adjusted: Array, kept: Array, discounts: Array, lower: Array
+) -> tuple[Array, Array]:
+    """p(w | c) of each n-gram, and b(c) of each shorter one, from `lower`, which is p of the shorter ones."""
+    found, backoff = np.empty(len(prefix)), np.ones(len(lower))
+    start, total, mass = 0, 0, 0.0
+    for row in range(len(prefix)):
+        found[row] = kept[row] * (adjusted[row] - discounts[min(adjusted[row], 3)])
+        total, mass = total + adjusted[row], mass + found[row]
+        if row + 1 == len(prefix) or prefix[row + 1] != prefix[row]:
+            backoff[prefix[row]] = 1 - mass / max(total, 1)
+            for own in range(start, row + 1):
+                found[own] = found[own] / max(total, 1) + backoff[prefix[row]] * lower[suffix[own]]
+            start, total, mass = row + 1, 0, 0.0
+    return found, backoff
+
+
+@kernel
+def _continuations(level: Level, above: Level, opening: tuple[int, int]) -> tuple[Array, Array]:
+    """Each longer n-gram's suffix, and the adjusted counts. The n-grams that start with <s> lie in `opening`."""
+    suffix, adjusted = np.empty(len(above.start), np.int32), np.zeros(len(level.start), np.int32)
+    for row in range(len(suffix)):
+        suffix[row] = level.at[above.start[row] + 1]
+    for row in range(len(suffix)):
+        adjusted[suffix[row]] += 1
+    adjusted[opening[0] : opening[1]] = level.frequency[opening[0] : opening[1]]
+    return suffix, adjusted
 
 
 def _thresholds(prune: Sequence[int], order: int) -> list[int]:
@@ -63,16 +94,12 @@ def estimate(text: Text, order: int, prune: Sequence[int] = ()) -> tuple[list[st
         above = next(levels, None)
         adjusted = level.frequency.copy()
         if above:
-            suffix_above = level.at[above.start + 1]
-            continuations = np.bincount(suffix_above, minlength=len(adjusted))
-            adjusted = np.where(ids[level.start] == _BEGIN, adjusted, continuations)
+            first, last = (bisect_left(level.start, word, key=ids.__getitem__) for word in (_BEGIN, _BEGIN + 1))
+            suffix_above, adjusted = _continuations(level, above, (first, last))
         if length == 1:
             adjusted[[0, _BEGIN]] = 0
         kept = level.frequency > thresholds[length - 1]
-        mass = np.where(kept, adjusted - _discounts(adjusted, length)[np.minimum(adjusted, 3)], 0)
-        total = np.maximum(np.bincount(level.prefix, adjusted, len(lower)), 1)
-        backoff = 1 - np.bincount(level.prefix, mass, len(lower)) / total
-        lower = mass / total[level.prefix] + backoff[level.prefix] * lower[suffix]
+        lower, backoff = _interpolate(level.prefix, suffix, adjusted, kept, _discounts(adjusted, length), lower)
         if model:
             model[-1].backoff[:] = np.log10(backoff[kept_before])
         probability = np.log10(lower[kept]).astype(np.float32)
