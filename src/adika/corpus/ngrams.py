@@ -40,14 +40,14 @@ def _lengthen(places: Array, at: Array, frequency: Array, words: Array, size: in
                 bounds[firsts[rank] + 1] += 1
             rank += 1
     longer, start, counts = np.full(len(at), -1, np.int32), firsts, np.zeros(len(ordered), np.int32)
-    ngram = -1
+    last = np.int64(-1)
     for word in range(size):
         for slot in range(bounds[word], bounds[word + 1]):
-            ngram += slot == bounds[word] or rests[slot] != rests[slot - 1]
-            longer[ordered[slot]], start[ngram] = ngram, ordered[slot]
-            counts[ngram] += 1
-    start = start[: ngram + 1]
-    return ordered, Level(longer, start, counts[: ngram + 1], at[start])
+            last += slot == bounds[word] or rests[slot] != rests[slot - 1]
+            longer[ordered[slot]], start[last] = last, ordered[slot]
+            counts[last] += 1
+    start = start[: last + 1]
+    return ordered, Level(longer, start, counts[: last + 1], at[start])
 
 
 def ngram_levels(ids: Array, offsets: Array, longest: int) -> Iterator[Level]:
