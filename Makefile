@@ -17,11 +17,12 @@ benchmarks: .venv/installed
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 claims: .venv/installed
-	for name in config es-align es-en; do $(BIN)/snakemake all studies --cores all --configfile config/$$name.yaml || exit; done
+	$(BIN)/snakemake all studies --cores all --configfile config/config.yaml config/claims.yaml
+	for name in es-align es-en; do $(BIN)/snakemake all studies --cores all --configfile config/$$name.yaml || exit; done
 	$(BIN)/python benchmarks/ciphers.py
 	$(BIN)/python benchmarks/e_steps.py
 	$(BIN)/python benchmarks/links.py
-	$(MAKE) figures
+	$(MAKE) figures ARGS='claims results comparison'
 
 figures: .venv/installed
 	$(BIN)/python docs/templates/render.py $(ARGS)

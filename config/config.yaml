@@ -73,12 +73,12 @@ studies:
     vary: without
     values: &parts [null, aligner, stems, spelling, vectors, forms, weighting, second-table]
     translate: *parts
-  weighting: {systems: [eflomal], vary: weighted, values: [false, true], translate: [false, true]}
-  bigrams: {systems: [joint], vary: bigrams, values: [dependency, adjacent], translate: [dependency, adjacent]}
+  weighting: {systems: [joint-plus, eflomal], vary: weighted, values: [false, true], translate: [false, true]}
+  plus-placebo: {systems: [joint-plus], vary: shuffled, values: [false, true], translate: [false, true]}
   alpha: {systems: [joint], vary: alpha, values: [0.1, 1, 10], translate: [0.1, 1, 10]}
   parallel-size: {systems: [baseline, joint], vary: parallel_share, values: [0.1, 0.3, 1]}
   monolingual-size: {systems: [joint], vary: monolingual_tokens, values: [100000, 1000000, null]}
   second-table: {systems: [joint], vary: second_table, values: [false, true], translate: [false, true]}
   both-directions:
     {systems: [joint], vary: links, values: [forward, grow-diag-final], translate: [forward, grow-diag-final]}
-  placebo: {systems: [joint, joint-plus], vary: shuffled, values: [false, true], translate: [false, true]}
+  placebo: {systems: [joint], vary: shuffled, values: [false, true], translate: [false, true]}

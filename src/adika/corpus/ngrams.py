@@ -27,8 +27,8 @@ def _lengthen(places: Array, at: Array, frequency: Array, words: Array, size: in
     firsts, bounds = np.empty(len(places), np.int32), np.zeros(size + 2, np.int64)
     for rank in range(len(places)):
         firsts[rank] = words[places[rank]]
-    for word in firsts:
-        bounds[word + 2] += word >= 0
+    for first in firsts:
+        bounds[first + 2] += first >= 0
     bounds = np.cumsum(bounds)
     ordered, rests = np.empty(bounds[-1], np.int32), np.empty(bounds[-1], np.int32)
     rank = 0

@@ -1,0 +1,5 @@
+# Goes after config.yaml, with `--config moses=FOLDER`: three of its systems again, by Moses.
+experiment: mg-en-moses
+engine: moses
+systems: [baseline, joint, eflomal]
+tuning: {runs: 1}
