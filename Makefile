@@ -28,7 +28,7 @@ figures: .venv/installed
 	$(BIN)/python docs/templates/render.py $(ARGS)
 
 test: .venv/installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check
@@ -41,6 +41,7 @@ format: .venv/installed
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	$(BIN)/snakefmt Snakefile workflow
+	$(BIN)/python docs/templates/keys.py > docs/config.md
 
 setup: .venv/installed
 	$(PIP) --editable '.[peers]' || echo "eflomal and kenlm need a C++ compiler; going on without them"

@@ -1,11 +1,17 @@
 from snakemake.utils import min_version
 
+from adika.workflow.launch import clear_dead_locks, default_config
+
 min_version("9.27")
 
 # --configfile merges into this directive's file, which would leak one experiment into another.
 if not workflow.overwrite_configfiles:
 
-    configfile: "config/config.yaml"
+    configfile: default_config()
+
+
+if workflow.is_main_process:
+    clear_dead_locks()
 
 
 include: "workflow/rules/common.smk"

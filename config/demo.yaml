@@ -27,4 +27,5 @@ parsers:
 parsing: {training_tokens: 120000, shards: 1, patterns: by-label}
 language_model: {order: 3}
 decoder: {pop_limit: 100}
+decoding_shards: 1
 tuning: {runs: 2, iterations: 4, nbest: 50}

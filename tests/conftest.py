@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from adika.cli.main import main
+from adika.corpus.demo import generate_demo
 
 # No deadline, because a first call compiles its kernel.
 settings.register_profile(
@@ -53,3 +55,33 @@ def write(tmp_path):
         return path
 
     return make
+
+
+@pytest.fixture(scope="session")
+def generated(tmp_path_factory):
+    """The demo's files."""
+    generate_demo(1, folder := tmp_path_factory.mktemp("generated") / "demo")
+    return folder
+
+
+@pytest.fixture
+def browser():
+    """Open a report in Chromium. It must ask for no other file, and raise no error."""
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs chromium on the PATH")
+    quiet = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    requests, errors = [], []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program, args=quiet).new_page(offline=True)
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+
+        def visit(path):
+            page.goto(path.as_uri())
+            page.wait_for_selector("#lexicon tbody tr")
+            return page
+
+        yield visit
+    assert not errors and len([url for url in requests if not url.startswith("blob:")]) == 1

@@ -2,6 +2,10 @@
 
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import yaml
@@ -9,23 +13,26 @@ import yaml
 ROOT = Path(__file__).parents[1]
 
 
-def snakemake(folder, *arguments, cores=2, fails=False, **changes):
+def command_in(folder, *arguments, cores=2, base=None, **changes):
+    """Writes the config: the demo's or `base`, with these changes."""
     config = folder / "config.yaml"
-    config.write_text(
-        yaml.safe_dump(yaml.safe_load((ROOT / "config/demo.yaml").read_text()) | changes, sort_keys=False)
-    )
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *arguments,
-        "-s",
-        ROOT / "Snakefile",
-        "--configfile",
-        config,
-        "--cores",
-        str(cores),
-    ]
+    base = base or yaml.safe_load((ROOT / "config/demo.yaml").read_text())
+    config.write_text(yaml.safe_dump(base | changes, sort_keys=False))
+    return [sys.executable, "-m", "adika", "run", *arguments, "--cores", str(cores)]
+
+
+def snakemake(folder, *arguments, fails=False, **settings):
+    command = command_in(folder, *arguments, **settings)
     done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     assert bool(done.returncode) == fails, done.stdout
     return done.stdout
+
+
+@contextmanager
+def serving(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -17,7 +17,9 @@ LAYERS = [
     "translate",
     "moses",
     "evaluate",
+    "check",
     "workflow",
+    "tools",
     "cli",
 ]
 
@@ -30,5 +32,7 @@ def test_a_package_imports_only_those_above_it_and_in_the_form_that_digests_foll
             if isinstance(node, ast.Import):
                 assert not any(name.name.startswith("adika") for name in node.names), path
             elif isinstance(node, ast.ImportFrom) and (node.level or node.module.startswith("adika")):
+                if node.module == "adika.api" and path.parent.name == "cli":
+                    continue
                 _, package, _ = node.module.split(".")
                 assert LAYERS.index(package) <= LAYERS.index(path.parent.name), path

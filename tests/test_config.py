@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from adika.support.errors import AdikaError
@@ -9,7 +12,10 @@ DEMO = read_resource("config/demo.yaml")
 
 @pytest.mark.parametrize("name", sorted(path.name for path in resource_path("config").glob("*.yaml")))
 def test_each_shipped_config_is_valid(name):
-    assert Experiment(read_resource(f"config/{name}")).systems
+    config = read_resource(f"config/{name}")
+    if name in ("claims.yaml", "moses.yaml"):
+        config = read_resource("config/config.yaml") | config | {"engine": "adika"}
+    assert Experiment(config).systems
 
 
 @pytest.mark.parametrize(
@@ -54,3 +60,8 @@ def test_corrected_trees_go_to_the_source_parser_and_not_to_the_seed():
     parsers = Experiment(DEMO | {"parsers": DEMO["parsers"] | {"source": source}}).syntax.parsers
     assert parsers["source"].gold == ["source.treebank", "source.corrected"] and parsers["source"].projected
     assert parsers["source-seed"].gold == ["source.treebank"] and not parsers["source-seed"].projected
+
+
+def test_the_reference_is_made_from_the_schema_as_it_stands():
+    made = subprocess.run([sys.executable, resource_path("docs/templates/keys.py")], capture_output=True, check=True)
+    assert made.stdout == resource_path("docs/config.md").read_bytes(), "run `make format`"

@@ -1,14 +1,17 @@
 """The whole DAG, on the generated languages."""
 
+import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from collections import Counter
 
 import pytest
 import sacrebleu
-from running import snakemake
+from running import ROOT, command_in, snakemake
 
 from adika.support.files import read_json, read_lines, read_table
 
@@ -74,6 +77,17 @@ def test_the_report_leads_with_the_comparison_and_needs_no_other_file(results):
     assert not re.search(r"""(src|href)=["'](?!#)""", page)
 
 
+def test_the_report_marks_deciphered_words_and_no_others(results, browser):
+    page = browser(results / "report.html")
+    page.select_option("#compared", "joint")
+    page.check("#marked")
+    marked = {word.lower() for word in page.locator("#sentences mark").all_inner_texts()}
+    second = {line.split(" ||| ")[1] for line in read_lines(results / "joint/model/deciphered-table.gz")}
+    assert marked - set((results / "common/train.target").read_text().lower().split()) and marked <= second
+    page.select_option("#compared", "baseline")
+    assert not page.locator("#sentences tr").count()
+
+
 def test_a_moved_model_translates_as_the_workflow_did(adika, results, tmp_path, write):
     model = shutil.copytree(results / "joint/model", tmp_path / "moved")
     expected = list(read_lines(results / "joint/news.hyp"))
@@ -98,13 +112,26 @@ def test_a_pipe_is_answered_line_by_line(results):
 def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder):
     assert "Nothing to be done" in snakemake(folder)
     outputs = re.findall(r"^ +output: results/demo/([\w.]+)", snakemake(folder, "--dry-run", alpha=17), re.MULTILINE)
-    assert set(outputs) == {"joint", "scores.tsv", "words.tsv", "report.html"}
+    assert set(outputs) == {"joint", "scores.tsv", "words.tsv", "report.html", "common"}
 
 
-def test_one_thread_gives_the_same_bytes_as_two(results, tmp_path):
-    snakemake(tmp_path, "results/demo/joint/model", cores=1)
+def test_a_run_that_is_killed_again_and_again_on_one_thread_ends_with_the_same_bytes(results, tmp_path):
+    target, settings = "results/demo/joint/model", {"cores": 1, "decoding_shards": 3}
+    for state in ("train-joint/forward", "tune-joint-1/tuning"):
+        command = command_in(tmp_path, target, **settings)
+        with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL) as process:
+            while not (tmp_path / "results/demo/checkpoints" / state).exists():
+                assert process.poll() is None
+                time.sleep(0.002)
+            os.killpg(process.pid, signal.SIGKILL)
+        assert not (tmp_path / target).exists()
+    snakemake(tmp_path, target, **settings)
+    own = tmp_path / "results/demo"
+    for log in ("train_system/joint/job.log", "tune_weights/joint/1.log"):
+        assert "resuming after iteration" in (own / "logs" / log).read_text()
     for name in ("links.txt", "lexicon.tsv", "likelihoods.tsv", "news.hyp", "model/moses.ini", "model/phrase-table.gz"):
-        assert (tmp_path / "results/demo/joint" / name).read_bytes() == (results / "joint" / name).read_bytes(), name
+        assert (own / "joint" / name).read_bytes() == (results / "joint" / name).read_bytes(), name
+    assert not [*own.rglob(".partial*"), *own.glob("checkpoints/*")]
 
 
 def test_own_files_given_links_and_the_other_systems_run_without_monolingual_text(results, tmp_path, write):
@@ -171,6 +198,12 @@ def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_p
     exact, sampled = (float(row["value"]) for row in points)
     assert exact == f1["joint"] and sampled == pytest.approx(exact, abs=3)
     assert "e_step" in (own / "studies/step/plot.svg").read_text()
+
+
+def test_every_rule_tells_a_cluster_its_threads_memory_and_time():
+    rules = [rule for path in ROOT.glob("workflow/rules/*.smk") for rule in re.split(r"\brule \w+:", path.read_text())]
+    working = [rule for rule in rules if "shell:" in rule]
+    assert len(working) > 30 and all(key in rule for rule in working for key in ("threads:", "mem_mb=", "runtime="))
 
 
 def test_a_mistyped_key_stops_the_run_without_a_traceback(tmp_path):

@@ -1,4 +1,10 @@
 """Word alignment, decipherment and phrase-based translation.
 
-The public interface is the `adika` command and the workflow's config. Every module here is private.
+The public interface is the names below, the `adika` command and the workflow's config. Every module is private.
 """
+
+from adika.api import Aligner, Lexicon, Translator
+from adika.support.errors import AdikaError
+from adika.tools.lookup import Example, Translation
+
+__all__ = ["AdikaError", "Aligner", "Example", "Lexicon", "Translation", "Translator"]

@@ -6,14 +6,18 @@ from pathlib import Path
 from adika.support.errors import AdikaError
 from adika.support.resources import resource_path
 from adika.workflow.experiment import SIDES, Experiment, stage
+from adika.workflow.starter import ADJACENT
 
 try:
     experiment = Experiment(config)
+    text_files = experiment.inputs(experiment.text_parts)
 except AdikaError as error:
     sys.exit(f"Error: {error}")
 
 for name in experiment.missing:
     logger.warning(f"The system {name} is left out, since eflomal is not installed. `make setup` installs it.")
+if workflow.is_main_process and not experiment.syntax.parsers and experiment.thinnings:
+    logger.warning(ADJACENT)
 
 settings = experiment.config
 OUT = f"results/{settings['experiment']}"
@@ -42,6 +46,16 @@ wildcard_constraints:
     run=r"\d+",
 
 
+def grown(amount):
+    """A rule's megabytes or minutes. Each retry gets twice as much."""
+    return lambda wildcards, attempt: round(amount * settings["resource_scale"] * 2 ** (attempt - 1))
+
+
+def checkpoint_of(*names):
+    """Snakemake deletes the outputs of a job that fails, so this is not among them."""
+    return lambda wildcards: "/".join([OUT, "checkpoints", "-".join([*names, *wildcards])])
+
+
 def system_of(wildcards):
     return experiment.trainable[wildcards.system]
 
@@ -65,6 +79,14 @@ def trained(name, *systems):
 def second_lexicon(wildcards):
     system = system_of(wildcards)
     return trained("induced.tsv" if system.agreement else "lexicon.tsv", wildcards.system) * bool(system.second_table)
+
+
+def looked_up(wildcards):
+    names = ["lexicon.tsv"] + ["induced.tsv"] * bool(system_of(wildcards).agreement)
+    return [
+        *(path for name in names for path in trained(name, wildcards.system)),
+        f"{OUT}/{wildcards.system}/examples.tsv.gz",
+    ]
 
 
 def monolingual_thinning(wildcards):

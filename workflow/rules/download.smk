@@ -10,7 +10,8 @@ rule download_dataset:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(60),
     params:
         job=lambda wildcards: experiment.download_job(wildcards.dataset),
     shell:
@@ -29,8 +30,29 @@ rule generate_demo:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage("generate-demo", seed=1),
+    shell:
+        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
+rule fetch_url:
+    """Download a file that the config names by its URL."""
+    output:
+        out="data/urls/{url}",
+    log:
+        "data/logs/fetch_url/{url}.log",
+    benchmark:
+        "data/benchmarks/fetch_url/{url}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(1000),
+        runtime=grown(60),
+    params:
+        job=lambda wildcards: experiment.fetch_job(f"data/urls/{wildcards.url}"),
     shell:
         "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"

@@ -16,7 +16,8 @@ rule train_parser:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1500,
+        mem_mb=grown(1500),
+        runtime=grown(60),
     params:
         job=stage(
             "train-parser",
@@ -46,7 +47,8 @@ rule name_parser:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
+        mem_mb=grown(2000),
+        runtime=grown(30),
     params:
         job=stage("name-parser", options=lambda wildcards: parser_of(wildcards).stanza),
     shell:
@@ -68,7 +70,8 @@ rule parse_bitext:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=grown(1000),
+        runtime=grown(30),
     params:
         job=stage("parse-file"),
     shell:
@@ -91,7 +94,8 @@ rule parse_test_trees:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage("reparse"),
     shell:
@@ -114,7 +118,8 @@ rule parse_shard:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=grown(1000),
+        runtime=grown(60),
     params:
         job=stage(
             "parse-shard",
@@ -145,7 +150,8 @@ rule count_dependency_bigrams:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1500,
+        mem_mb=grown(1500),
+        runtime=grown(15),
     params:
         job=stage(
             "count-dependencies",
@@ -174,7 +180,8 @@ rule score_parsers:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage(
             "score-parsers", tests=[(parser, test) for parser, _, test in experiment.syntax.tested()], **BOOTSTRAP

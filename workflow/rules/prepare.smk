@@ -1,3 +1,25 @@
+rule check_data:
+    """Look for faults in the text, and estimate the run's cost."""
+    input:
+        data=text_files,
+    output:
+        out=f"{OUT}/check.txt",
+    log:
+        f"{OUT}/logs/check_data/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/check_data/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(1000),
+        runtime=grown(15),
+    params:
+        job=stage("check", settings=experiment.check_settings()),
+    shell:
+        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
 rule prepare_set:
     """Gather a tune or test set as raw text."""
     input:
@@ -9,23 +31,61 @@ rule prepare_set:
         f"{OUT}/logs/prepare_set/{{set}}.log",
     benchmark:
         f"{OUT}/benchmarks/prepare_set/{{set}}.tsv"
+    wildcard_constraints:
+        set=any_of(experiment.given_sets),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage("prepare-set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
     shell:
         "adika stage {params.job:q} --source {output.source:q} --target {output.target:q} 2>&1 | tee {log:q}"
 
 
+if experiment.held_out:
+
+    rule hold_out_sets:
+        """Draw the sets that the config lacks from the training pairs."""
+        input:
+            data=experiment.inputs(settings["train"]),
+            given_sources=[f"{COMMON}/{name}.source" for name in experiment.given_sets],
+            given_targets=[f"{COMMON}/{name}.target" for name in experiment.given_sets],
+        output:
+            sources=[f"{COMMON}/{name}.source" for name in experiment.held_out],
+            targets=[f"{COMMON}/{name}.target" for name in experiment.held_out],
+        log:
+            f"{OUT}/logs/hold_out_sets/job.log",
+        benchmark:
+            f"{OUT}/benchmarks/hold_out_sets/job.tsv"
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=grown(1000),
+            runtime=grown(15),
+        params:
+            job=stage(
+                "hold-out",
+                parts=experiment.parts(settings["train"]),
+                tokenisers=experiment.tokenisers,
+                sizes=experiment.held_out,
+                seed=settings["seed"],
+                **settings["clean"],
+            ),
+        shell:
+            "adika stage {params.job:q} --given-sources {input.given_sources:q} --given-targets {input.given_targets:q} "
+            "--sources {output.sources:q} --targets {output.targets:q} 2>&1 | tee {log:q}"
+
+
 rule prepare_gold_links:
     """Gather a tune or test set's gold links."""
     input:
         data=lambda wildcards: experiment.inputs(experiment.sets[wildcards.set]),
-        source=rules.prepare_set.output.source,
-        target=rules.prepare_set.output.target,
+        source=f"{COMMON}/{{set}}.source",
+        target=f"{COMMON}/{{set}}.target",
     output:
         out=f"{COMMON}/{{set}}.gold",
     log:
@@ -36,7 +96,8 @@ rule prepare_gold_links:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage("prepare-gold", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
     shell:
@@ -47,7 +108,8 @@ rule prepare_gold_links:
 rule prepare_parallel:
     """Tokenise and clean the training pairs."""
     input:
-        data=lambda wildcards: experiment.inputs(settings["train"]),
+        data=experiment.inputs(experiment.training),
+        checked=ancient(rules.check_data.output.out),
         held_source=held_out("source"),
         held_target=held_out("target"),
     output:
@@ -62,11 +124,12 @@ rule prepare_parallel:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage(
             "prepare-parallel",
-            parts=experiment.parts(settings["train"]),
+            parts=experiment.parts(experiment.training),
             tokenisers=experiment.tokenisers,
             with_sets=experiment.aligns,
             **settings["clean"],
@@ -93,7 +156,8 @@ rule prepare_monolingual:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage(
             "prepare-monolingual",
@@ -119,7 +183,8 @@ rule learn_casing:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage("learn-casing"),
     shell:

@@ -1,7 +1,42 @@
+rule gather_views:
+    """Gather what the report lets one search and sort."""
+    input:
+        lexicons=trained("lexicon.tsv", *experiment.systems),
+        links=trained("links.txt", *experiment.systems),
+        source=rules.prepare_parallel.output.source,
+        target=rules.prepare_parallel.output.target,
+        sources=held_out("source"),
+        references=held_out("target"),
+        pieces=with_translation(*expand(rules.choose_run.output.out_pieces, system=experiment.systems)),
+    output:
+        out=f"{COMMON}/views.json.gz",
+    log:
+        f"{OUT}/logs/gather_views/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/gather_views/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(1000),
+        runtime=grown(15),
+    params:
+        job=stage("explore", systems=list(experiment.systems), sets=list(experiment.sets), seed=settings["seed"]),
+    shell:
+        "adika stage {params.job:q} --lexicons {input.lexicons:q} --links {input.links:q} --source {input.source:q} "
+        "--target {input.target:q} --sources {input.sources:q} --references {input.references:q} "
+        "--pieces {input.pieces:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
 rule write_report:
     """Write the report as one HTML file."""
     input:
-        template=[resource_path(f"workflow/report/{name}.html.j2") for name in ("report", "syntax", "words")],
+        template=[
+            *(resource_path(f"workflow/report/{name}.html.j2") for name in ("report", "syntax", "words", "explore")),
+            resource_path("workflow/report/explore.js"),
+        ],
+        check=rules.check_data.output.out,
+        views=rules.gather_views.output.out,
         scores=rules.score_systems.output.details,
         words=rules.score_words.output.details,
         studies=expand(rules.plot_study.output.summary, study=settings["report_studies"]),
@@ -24,6 +59,8 @@ rule write_report:
         ),
     output:
         out=report(f"{OUT}/report.html", caption="../report/report.rst"),
+        latex=f"{OUT}/table.tex",
+        tsv=f"{OUT}/table.tsv",
     log:
         f"{OUT}/logs/write_report/job.log",
     benchmark:
@@ -32,7 +69,8 @@ rule write_report:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage(
             "report",
@@ -52,4 +90,5 @@ rule write_report:
         "--words {input.words:q} --tallies {input.tallies:q} --likelihoods {input.likelihoods:q} "
         "--weights {input.weights:q} --sources {input.sources:q} --references {input.references:q} "
         "--hypotheses {input.hypotheses:q} --parsers {input.parsers:q} --examples {input.examples:q} "
-        "--bigrams {input.bigrams:q} --studies {input.studies:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        "--bigrams {input.bigrams:q} --studies {input.studies:q} --check {input.check:q} --views {input.views:q} "
+        "--latex {output.latex:q} --tsv {output.tsv:q} --out {output.out:q} 2>&1 | tee {log:q}"

@@ -17,7 +17,8 @@ if experiment.aligns:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=1000,
+            mem_mb=grown(1000),
+            runtime=grown(15),
         params:
             job=stage(
                 "score-alignments",
@@ -48,7 +49,8 @@ else:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=1000,
+            mem_mb=grown(1000),
+            runtime=grown(15),
         params:
             job=stage(
                 "score", systems=translated, sets=list(experiment.sets), baseline=experiment.baseline, **BOOTSTRAP
@@ -78,7 +80,8 @@ rule score_words:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage(
             "score-words",

@@ -14,7 +14,8 @@ rule count_adjacent_bigrams:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage("count-adjacent", vocabulary=settings["decipherment"]["vocabulary"], thinning=thinning_of),
     shell:
@@ -36,7 +37,8 @@ rule estimate_language_model:
         ENVIRONMENT
     threads: 2
     resources:
-        mem_mb=2500,
+        mem_mb=grown(2500),
+        runtime=grown(30),
     params:
         job=experiment.engine_stage("estimate-lm", **settings["language_model"]),
     shell:
@@ -64,18 +66,20 @@ rule train_system:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=2500,
+        mem_mb=grown(2500),
+        runtime=grown(60),
     params:
         job=stage(
             "train",
             recipe=lambda wildcards: system_of(wildcards).training,
             thinning=lambda wildcards: system_of(wildcards).parallel,
         ),
+        checkpoint=checkpoint_of("train"),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
         "--bigrams {input.bigrams:q} --given-links {input.given_links:q} --links {output.links:q} "
         "--lexicon {output.lexicon:q} --likelihoods {output.likelihoods:q} --history {output.history:q} "
-        "--threads {threads} 2>&1 | tee {log:q}"
+        "--checkpoint {params.checkpoint:q} --threads {threads} 2>&1 | tee {log:q}"
 
 
 ruleorder: train_plus > train_system
@@ -105,7 +109,8 @@ rule train_plus:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=3000,
+        mem_mb=grown(3000),
+        runtime=grown(60),
     params:
         job=stage(
             "train-plus",
@@ -115,11 +120,13 @@ rule train_plus:
             without=lambda wildcards: system_of(wildcards).agreement.get("without"),
             tokeniser=experiment.tokenisers["source"],
         ),
+        checkpoint=checkpoint_of("train"),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
         "--monolingual {input.monolingual:q} --casings {input.casings:q} --held-out {input.held_out:q} "
         "--links {output.links:q} --lexicon {output.lexicon:q} --guesses {output.guesses:q} "
-        "--likelihoods {output.likelihoods:q} --history {output.history:q} --threads {threads} 2>&1 | tee {log:q}"
+        "--likelihoods {output.likelihoods:q} --history {output.history:q} --checkpoint {params.checkpoint:q} "
+        "--threads {threads} 2>&1 | tee {log:q}"
 
 
 rule extract_phrases:
@@ -141,7 +148,8 @@ rule extract_phrases:
         ENVIRONMENT
     threads: 2
     resources:
-        mem_mb=2000,
+        mem_mb=grown(2000),
+        runtime=grown(30),
     params:
         job=experiment.engine_stage(
             "extract-phrases",
@@ -151,4 +159,5 @@ rule extract_phrases:
         ),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
-        "--links {input.links:q} --monolingual {input.monolingual:q} --out {output.out:q} --threads {threads} 2>&1 | tee {log:q}"
+        "--links {input.links:q} --monolingual {input.monolingual:q} --out {output.out:q} "
+        "--threads {threads} 2>&1 | tee {log:q}"

@@ -17,7 +17,8 @@ rule assemble_model:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
+        mem_mb=grown(2000),
+        runtime=grown(15),
     params:
         job=stage(
             "assemble",
@@ -50,7 +51,8 @@ rule tune_weights:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1500,
+        mem_mb=grown(1500),
+        runtime=grown(60),
     params:
         job=experiment.engine_stage(
             "tune",
@@ -58,33 +60,90 @@ rule tune_weights:
             seed=settings["seed"],
             **{key: value for key, value in settings["tuning"].items() if key != "runs"},
         ),
+        checkpoint=checkpoint_of("tune"),
     shell:
         "adika stage {params.job:q} --model {input.model:q} --source {input.source:q} "
-        "--reference {input.reference:q} --out {output.out:q} --threads {threads} 2>&1 | tee {log:q}"
+        "--reference {input.reference:q} --out {output.out:q} --checkpoint {params.checkpoint:q} "
+        "--threads {threads} 2>&1 | tee {log:q}"
 
 
-rule translate_sets:
-    """Translate the tune and test sets with one run's weights."""
+rule translate_shard:
+    """Translate a share of the tune and test sets with one run's weights."""
     input:
         model=rules.assemble_model.output.out,
         weights=rules.tune_weights.output.out,
         sources=held_out("source"),
     output:
-        outs=[f"{OUT}/{{system}}/runs/{{run}}/{name}.hyp" for name in experiment.sets],
+        out=f"{OUT}/{{system}}/runs/{{run}}/shards/{{shard}}.json",
     log:
-        f"{OUT}/logs/translate_sets/{{system}}/{{run}}.log",
+        f"{OUT}/logs/translate_shard/{{system}}/{{run}}.{{shard}}.log",
     benchmark:
-        f"{OUT}/benchmarks/translate_sets/{{system}}/{{run}}.tsv"
+        f"{OUT}/benchmarks/translate_shard/{{system}}/{{run}}.{{shard}}.tsv"
     conda:
         ENVIRONMENT
-    threads: 2
+    threads: 1
     resources:
-        mem_mb=1500,
+        mem_mb=grown(1500),
+        runtime=grown(30),
     params:
-        job=experiment.engine_stage("translate-sets"),
+        job=experiment.engine_stage(
+            "translate-shard", shard=lambda wildcards: int(wildcards.shard), shards=settings["decoding_shards"]
+        ),
     shell:
-        "adika stage {params.job:q} --model {input.model:q} --weights {input.weights:q} "
-        "--sources {input.sources:q} --outs {output.outs:q} --threads {threads} 2>&1 | tee {log:q}"
+        "adika stage {params.job:q} --model {input.model:q} --weights {input.weights:q} --sources {input.sources:q} "
+        "--out {output.out:q} --threads {threads} 2>&1 | tee {log:q}"
+
+
+rule join_shards:
+    """Put one run's translations back in order, set by set."""
+    input:
+        shards=expand(rules.translate_shard.output.out, shard=range(settings["decoding_shards"]), allow_missing=True),
+        sources=held_out("source"),
+    output:
+        outs=[f"{OUT}/{{system}}/runs/{{run}}/{name}.hyp" for name in experiment.sets],
+        pieces=f"{OUT}/{{system}}/runs/{{run}}/pieces.json",
+    log:
+        f"{OUT}/logs/join_shards/{{system}}/{{run}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/join_shards/{{system}}/{{run}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(1000),
+        runtime=grown(15),
+    params:
+        job=stage("join-shards"),
+    shell:
+        "adika stage {params.job:q} --shards {input.shards:q} --sources {input.sources:q} --outs {output.outs:q} "
+        "--pieces {output.pieces:q} 2>&1 | tee {log:q}"
+
+
+rule gather_examples:
+    """Gather the sentences that `adika lookup` shows."""
+    input:
+        source=rules.prepare_parallel.output.source,
+        target=rules.prepare_parallel.output.target,
+        links=lambda wildcards: trained("links.txt", wildcards.system),
+        lexicon=lambda wildcards: trained("lexicon.tsv", wildcards.system),
+        monolingual=texts_of("source")[1:],
+    output:
+        out=f"{OUT}/{{system}}/examples.tsv.gz",
+    log:
+        f"{OUT}/logs/gather_examples/{{system}}/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/gather_examples/{{system}}/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(1000),
+        runtime=grown(15),
+    params:
+        job=stage("gather-examples"),
+    shell:
+        "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} --links {input.links:q} "
+        "--lexicon {input.lexicon:q} --monolingual {input.monolingual:q} --out {output.out:q} 2>&1 | tee {log:q}"
 
 
 rule choose_run:
@@ -94,8 +153,11 @@ rule choose_run:
         reference=f"{COMMON}/tune.target",
         weights=expand(rules.tune_weights.output.out, run=experiment.runs, allow_missing=True),
         hypotheses=run_hypotheses(["{system}"]),
+        pieces=expand(rules.join_shards.output.pieces, run=experiment.runs, allow_missing=True),
+        further=looked_up,
     output:
         outs=[f"{OUT}/{{system}}/{name}.hyp" for name in experiment.sets],
+        out_pieces=f"{OUT}/{{system}}/pieces.json",
         out_model=directory(f"{OUT}/{{system}}/model"),
     log:
         f"{OUT}/logs/choose_run/{{system}}/job.log",
@@ -105,10 +167,12 @@ rule choose_run:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage("choose-run"),
     shell:
         "adika stage {params.job:q} --model {input.model:q} --reference {input.reference:q} "
         "--weights {input.weights:q} --hypotheses {input.hypotheses:q} --outs {output.outs:q} "
+        "--pieces {input.pieces:q} --further {input.further:q} --out-pieces {output.out_pieces:q} "
         "--out-model {output.out_model:q} 2>&1 | tee {log:q}"

@@ -14,7 +14,8 @@ rule prepare_treebank:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage(
             "prepare-trees",
@@ -41,7 +42,8 @@ rule prepare_test_trees:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage(
             "prepare-trees",
@@ -69,7 +71,8 @@ rule prepare_tag_dictionary:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage("prepare-dictionary", parts=experiment.annotated_parts(experiment.syntax.dictionaries)),
     shell:
@@ -96,7 +99,8 @@ rule project_trees:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=grown(1000),
+        runtime=grown(15),
     params:
         job=stage("project", min_coverage=settings["parsing"]["min_coverage"], seed=settings["seed"]),
     shell:

@@ -2,8 +2,9 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: An experiment. A key that is left out takes the default given here.
 type: object
 additionalProperties: false
-required: [experiment, languages, tune, test]
+required: [experiment, languages]
 if: {required: [task], properties: {task: {const: alignment}}}
+then: {required: [tune, test]}
 else: {required: [train]}
 properties:
   experiment:
@@ -33,23 +34,45 @@ properties:
     description: For that engine, the folder of a built Moses, which holds bin/ and scripts/.
     type: string
   languages:
-    description: Language codes, which choose tokeniser settings from resources/languages.yaml.
+    description: Language codes. They choose built-in tokeniser settings, and the sides of a TMX or an OPUS zip.
     type: object
     additionalProperties: false
     required: [source, target]
     properties:
-      source: {type: string}
-      target: {type: string}
+      source: {type: string, description: The language to translate from.}
+      target: {type: string, description: The language to translate into.}
+  tokenisers:
+    description: How each side's raw text is split. A key here overrides the built-in one for that language.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      source: {$ref: "#/$defs/tokeniser"}
+      target: {$ref: "#/$defs/tokeniser"}
 
   train:
     description: The parallel text.
     $ref: "#/$defs/parallel"
     default: []
+  word_lists:
+    description: >-
+      Files with a source word or phrase and its translation on each line, with a tab or `|||` between. They join
+      the parallel text.
+    $ref: "#/$defs/monolingual"
+    default: []
+  hold_out:
+    description: The most lines of a set that is held out. It never takes more than a tenth of the training pairs.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      tune: {$ref: "#/$defs/count", default: 500, description: Where `tune` is not given.}
+      test: {$ref: "#/$defs/count", default: 1000, description: Where `test` is not given.}
   tune:
-    description: The pairs on which the decoder's weights are tuned.
+    description: The pairs on which the decoder's weights are tuned. Without it, they are held out of `train`.
     $ref: "#/$defs/parallel"
   test:
-    description: Test sets by name. The set `all` joins them in this order.
+    description: Test sets by name. The set `all` joins them in this order. Without it, the set `held-out` is drawn from `train`.
     type: object
     minProperties: 1
     propertyNames: {$ref: "#/$defs/name"}
@@ -426,6 +449,17 @@ properties:
         type: integer
         minimum: 0
         default: 5
+  decoding_shards:
+    description: The number of jobs that the sets are translated in, for each tuning run. It changes no result.
+    $ref: "#/$defs/count"
+    default: 2
+  resource_scale:
+    description: >-
+      Multiplies the memory and time that each rule asks a cluster for. 1 suits a million tokens of parallel text
+      and ten million of monolingual text.
+    type: number
+    exclusiveMinimum: 0
+    default: 1
   resamples:
     description: Bootstrap samples behind the intervals and p-values.
     type: integer
@@ -441,6 +475,29 @@ $defs:
   e_step: {enum: [exact, sampled]}
   samples: {type: integer, minimum: 2, maximum: 1000}
   bigrams: {enum: [dependency, adjacent]}
+  tokeniser:
+    type: object
+    additionalProperties: false
+    properties:
+      split:
+        description: >-
+          `words`, the default, splits words from marks. `blanks` is for text that is already tokenised.
+          `characters` is `words` with each letter a token in Chinese, Japanese, Thai, Lao, Khmer, Burmese and Tibetan.
+        enum: [words, blanks, characters]
+      apostrophe_is_letter:
+        description: Keep an apostrophe at either end of a word too, as in `ja'`. One inside a word always stays.
+        type: boolean
+      elision:
+        description: Letters after which an apostrophe ends a word, as in `l'eau`.
+        type: string
+      clitics:
+        description: Endings that are words of their own, such as `'s`.
+        type: array
+        items: {type: string, minLength: 1}
+      abbreviations:
+        description: Words that keep their full stop.
+        type: array
+        items: {type: string, minLength: 1}
   one_origin: {type: object, oneOf: [{required: [treebank]}, {required: [stanza]}]}
   stanza:
     description: "Arguments of stanza.Pipeline, such as {lang: en}. The text reaches it already tokenised."
@@ -485,25 +542,30 @@ $defs:
     type: array
     minItems: 1
     items:
-      description: Line-aligned files. The matches of the two patterns are paired in name order.
+      description: Either `source` and `target`, whose files are paired in name order, or `files`.
       type: object
       additionalProperties: false
       if: {required: [files]}
-      then: {required: [columns], propertyNames: {enum: [dataset, files, columns, documents, lines]}}
+      then: {propertyNames: {enum: [dataset, files, columns, format, documents, lines]}}
       else: {required: [source, target]}
-      dependentRequired: {columns: [files]}
+      dependentRequired: {columns: [files], format: [files]}
       properties:
         dataset: {$ref: "#/$defs/dataset"}
-        source: {type: string}
-        target: {type: string}
+        source: {type: string, description: "Source sentences, one a line."}
+        target: {type: string, description: "Their translations, line for line."}
         links:
           description: Gold links for the alignment task, as i-j lines, source first and from 0. i?j is a possible link.
           type: string
         files:
-          description: Tab-separated files, in place of the three above.
+          description: Files that hold both sides.
           type: string
+        format:
+          description: >-
+            `pairs` has `|||` or a tab between the sides, and `opus` is a zip in OPUS's Moses format. The default is
+            `tmx` for a name in .tmx, `opus` for .zip, and else `pairs`.
+          enum: [pairs, tmx, opus]
         columns:
-          description: What the columns of `files` hold. A link's first number belongs to the earlier column.
+          description: What the tab-separated columns of `files` hold. A link's first number belongs to the earlier column.
           enum: [[source, target], [target, source], [source, target, links], [target, source, links]]
         documents: {$ref: "#/$defs/documents"}
         lines: {$ref: "#/$defs/lines"}

@@ -1,6 +1,7 @@
 """The state of training by agreement: a soft link in every cell of the bitext, and each direction's jumps."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,11 +10,26 @@ from adika.align.agreement import Model, Tally, add_links, agree
 from adika.align.grid import even_spans
 from adika.align.links import Links
 from adika.align.posteriors import Sums, first_jumps, next_jumps
-from adika.align.stems import build_views
+from adika.align.stems import build_views, name_classes
 from adika.align.table import with_values
 from adika.corpus.bitext import Bitext
+from adika.support.arrays import numbers_in
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
+
+# A count this small moves no link.
+_LEAST = 1e-4
+
+
+class Totals(NamedTuple):
+    """What training by agreement has learned, by the names of the classes."""
+
+    names: list[str]
+    pairs: csr_array  # [source class, target class] c(f, e)
+    linked: Array  # c(f) and c(e)
+    sizes: Array  # tokens of the class
+    tokens: Array  # and of its side
+    jumps: Array
 
 
 class AgreedLinks:
@@ -21,7 +37,7 @@ class AgreedLinks:
         self.grid, self.pairs, self._views = build_views(bitext, stemmers)
         self.cells = np.zeros(len(self.grid.slots), np.float32)
         self.jumps = np.stack([first_jumps()] * 2)
-        self._threads = threads
+        self._threads, self._text = threads, (bitext, stemmers)
 
     def _counts(self, views: int | None = None) -> Array:
         counts = np.zeros(self._views.ends.shape[1])
@@ -33,11 +49,34 @@ class AgreedLinks:
         """The expected links of each pair of words."""
         return with_values(self.pairs, self._counts(1)[: self.pairs.nnz])
 
-    def step(self, lifts: Array, ordered: bool, root: bool, pace: float) -> None:
-        """One iteration, of the HMM if `ordered` and else of Model 1. `lifts` has a value for each of `pairs`."""
+    def _tally(self) -> Tally:
         counts = self._counts()
         source, target = (np.bincount(end, counts, len(self._views.sizes)) for end in self._views.ends)
-        tally = Tally(counts, (source + target).astype(float))
+        return Tally(counts, (source + target).astype(float))
+
+    def totals(self) -> Totals:
+        (names, tokens), (counts, linked) = name_classes(*self._text), self._tally()
+        kept = counts > _LEAST
+        pairs = csr_array((counts[kept].astype(np.float32), tuple(self._views.ends[:, kept])), (len(names),) * 2)
+        return Totals(names, pairs, linked, self._views.sizes, tokens, self.jumps)
+
+    def follow(self, totals: Totals, lifts: Array) -> None:
+        """Link this text by another's totals. Its cells are still empty, so nothing is left out of them."""
+        names, tokens = name_classes(*self._text)
+        known = numbers_in(totals.names, names)
+        f, e = known[self._views.ends]
+        counts, both = np.zeros(len(f)), (f >= 0) & (e >= 0)
+        if both.any():
+            counts[both] = totals.pairs[f[both], e[both]]
+        # A class's frequency is that in the other text, with the token itself added.
+        sides = np.array([totals.tokens[0], totals.tokens[-1]])[[int(name[1] == "e") for name in names]]
+        self._views = self._views._replace(sizes=(np.append(totals.sizes, 0)[known] + 1) * tokens / (sides + 1))
+        self.jumps = totals.jumps
+        self.step(lifts, ordered=True, root=True, pace=1, tally=Tally(counts, np.append(totals.linked, 0)[known]))
+
+    def step(self, lifts: Array, ordered: bool, root: bool, pace: float, tally: Tally | None = None) -> None:
+        """One iteration, of the HMM if `ordered` and else of Model 1. `lifts` has a value for each of `pairs`."""
+        tally = tally or self._tally()
         model = Model(lifts, self.jumps if ordered else np.empty((2, 0)))
         best = np.empty(0, np.int32)
 

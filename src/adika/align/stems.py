@@ -46,3 +46,14 @@ def build_views(bitext: Bitext, stemmers: Sequence[Callable[[str], str]]) -> tup
         first_class += sum(pairs.shape)
         first_pair += pairs.nnz
     return grid, words, Views(slots, np.stack(sources), np.stack(targets), np.hstack(ends), np.hstack(sizes))
+
+
+def name_classes(bitext: Bitext, stemmers: Sequence[Callable[[str], str]]) -> tuple[list[str], Array]:
+    """For each class of the views, a name that is the same in any bitext, and the number of tokens on its side."""
+    names: list[str] = []
+    tokens = []
+    for view, texts in enumerate([bitext, *([text.respelled(stem) for text in bitext] for stem in stemmers)]):
+        for side, text, null in zip("fe", texts, ([], [""]), strict=True):
+            names += [f"{view}{side}{word}" for word in text.words + null]
+            tokens += [len(text.ids)] * len(text.words + null)
+    return names, np.array(tokens)

@@ -57,14 +57,14 @@ class Model1:
     def __init__(self, text: ParallelText) -> None:
         self._text, self.tokens = text, text.tokens
         self.jumps: Array = np.empty(0)
-        self._null = 0.0
+        self.null = 0.0
 
     def expect(self, table: Table) -> Expectation:
         return self._text.unordered(table)
 
     def links(self, table: Table) -> Links:
         """Link each source token to its likeliest target token, unless NULL is likelier."""
-        sums, _ = self._text.sweep(table, self.jumps, self._null, drawn=True)
+        sums, _ = self._text.sweep(table, self.jumps, self.null, drawn=True)
         return directed_links(sums.best, self._text.grid.source)
 
 
@@ -74,9 +74,9 @@ class Hmm(Model1):
     def __init__(self, text: ParallelText, null_probability: float) -> None:
         super().__init__(text)
         self.jumps = first_jumps()
-        self._null = null_probability
+        self.null = null_probability
 
     def expect(self, table: Table) -> Expectation:
-        sums, log_likelihood = self._text.sweep(table, self.jumps, self._null)
+        sums, log_likelihood = self._text.sweep(table, self.jumps, self.null)
         self.jumps = next_jumps(self.jumps, sums.jumps, sums.chances)
         return Expectation(Table.of(with_values(self._text.pairs, sums.pairs)), log_likelihood)

@@ -6,9 +6,11 @@ from typing import Any
 
 import click
 
-from adika.cli.options import FILE, NEW_FILE, given_bitext, input_option, print_lines, seed_option, threads_option
+from adika.cli.options import FILE, FOLDER, NEW_FILE, NEW_FOLDER, input_option, print_lines, seed_option, threads_option
+from adika.cli.project import check, init, run
 from adika.cli.scoring import score, score_links
 from adika.cli.stage import stage
+from adika.cli.words import align, export, lookup
 from adika.support.errors import AdikaError
 
 
@@ -20,6 +22,8 @@ class _Commands(click.Group):
             raise  # click ends quietly on this
         except (AdikaError, OSError) as error:
             raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException("out of memory; use less text, or a larger machine") from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -31,95 +35,15 @@ def main() -> None:
     """
 
 
-for command in (score, score_links, stage):
+for command in (init, check, run, align, lookup, export, score, score_links, stage):
     main.add_command(command)
-
-
-@main.command()
-@click.option("-i", "--input", "pairs", type=FILE, help="Lines of 'source ||| target', or with a tab between.")
-@click.option("--source", type=FILE, help="Source sentences, with --target in place of -i.")
-@click.option("--target", type=FILE, help="Their translations, line for line.")
-@click.option(
-    "--system",
-    default="baseline",
-    show_default=True,
-    help="joint-plus; one of the paper's: baseline, one-direction, disjoint or joint; or eflomal, if installed.",
-)
-@click.option("--source-mono", type=FILE, help="Untranslated source text. disjoint and joint need it.")
-@click.option("--target-mono", type=FILE, help="Untranslated target text, with --source-mono.")
-@click.option(
-    "--links",
-    type=click.Choice(
-        ["forward", "reverse", "intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
-    ),
-    help="One direction's links, or a way to join both.  [default: the system's own]",
-)
-@click.option(
-    "--alpha",
-    type=click.FloatRange(0, 1e6, min_open=True),
-    help="The weight of monolingual text in joint.  [default: 30]",
-)
-@threads_option
-def align(
-    pairs: Path | None,
-    source: Path | None,
-    target: Path | None,
-    system: str,
-    source_mono: Path | None,
-    target_mono: Path | None,
-    links: str | None,
-    alpha: float | None,
-    threads: int,
-) -> None:
-    """Link the words of sentence pairs.
-
-    Words are split at blanks, and their case is ignored. Each line in gives one line of i-j links out, source
-    first and from 0. A sentence may have up to 2,000 words.
-
-    Choose joint-plus for the best links, with or without monolingual text. It gains most on a small bitext. Choose
-    another system to repeat the paper, or to save time and memory.
-    """
-    from adika.align.peer import eflomal_links
-    from adika.corpus.bigrams import adjacent_bigrams
-    from adika.corpus.text import read_text
-    from adika.systems.plus import align_plus
-    from adika.systems.recipe import Recipe
-    from adika.systems.train import train
-    from adika.workflow.config import defaults
-    from adika.workflow.systems import System
-
-    config: dict[str, Any] = defaults() | {"task": "alignment"} | ({"alpha": alpha} if alpha else {})
-    chosen = System.named(system, config)
-    monolingual = [path for path in (source_mono, target_mono) if path]
-    if chosen.bigrams and len(monolingual) < 2:
-        raise click.UsageError(f"--system {system} needs --source-mono and --target-mono")
-    if chosen.monolingual.get("shuffled"):
-        raise click.UsageError("a placebo runs only in the workflow")
-    if monolingual and not (chosen.bigrams or chosen.agreement):
-        raise click.UsageError(f"--system {system} uses no monolingual text; try --system joint-plus")
-    if len(monolingual) == 1:
-        raise click.UsageError("give both --source-mono and --target-mono, or neither")
-    if chosen.agreement and (links or alpha):
-        raise click.UsageError(f"--links and --alpha are for the paper's systems, and not for {system}")
-    bitext = given_bitext(pairs, source, target).lowered()
-    texts = (read_text(path).lowered() for path in monolingual)
-    if chosen.agreement:
-        print_lines(align_plus(bitext, list(texts), chosen.agreement["threshold"], threads).links.lines())
-        return
-    if chosen.program:
-        print_lines(eflomal_links(bitext, links or chosen.training["links"]).lines())
-        return
-    vocabulary = config["decipherment"]["vocabulary"]
-    bigrams = [adjacent_bigrams(text, vocabulary) for text in texts]
-    recipe = Recipe.of(chosen.training | ({"links": links} if links else {}))
-    print_lines(train(bitext, bigrams, recipe, threads).links.lines())
 
 
 @main.command()
 @click.option("--source", type=FILE, required=True, help="Tokenised source sentences.")
 @click.option("--target", type=FILE, required=True, help="Their tokenised translations.")
 @click.option("--links", type=FILE, required=True, help="Their i-j links, source first and from 0.")
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write to.")
+@click.option("--out", type=NEW_FOLDER, required=True, help="The folder to write to.")
 @click.option("--good-turing", is_flag=True, help="Discount the counts of rare pairs.")
 @click.option("--max-length", type=click.IntRange(1, 8), default=7, show_default=True, help="Words in a phrase.")
 @threads_option
@@ -177,7 +101,7 @@ def decode(ini: Path, n_best: int | None, pop_limit: int | None, path: Path, thr
 
 
 @main.command()
-@click.argument("model", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("model", type=FOLDER)
 @input_option
 @threads_option
 def translate(model: Path, path: Path, threads: int) -> None:

@@ -4,6 +4,7 @@ import argparse
 import inspect
 import json
 import pkgutil
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,12 +18,22 @@ from adika.workflow.stages import STAGES
 @click.argument("flags", nargs=-1, type=click.UNPROCESSED)
 def stage(job: str, flags: Sequence[str]) -> None:
     """Call the stage that the JSON in JOB names. Its files and threads come as flags, so they are no settings."""
+    from adika.support.checkpoint import Checkpoint
+
     request = json.loads(job)
     function = pkgutil.resolve_name(STAGES[request["stage"]])
     parser = argparse.ArgumentParser(f"adika stage {request['stage']}", allow_abbrev=False)
-    for name, parameter in inspect.signature(function).parameters.items():
-        if name not in request["settings"]:
+    parser.add_argument("--checkpoint", type=Path)
+    parameters = inspect.signature(function).parameters
+    for name, parameter in parameters.items():
+        if name not in (*request["settings"], "checkpoint"):
             many = parameter.annotation == Sequence[Path]
             kind = Path if many else parameter.annotation
             parser.add_argument(f"--{name.replace('_', '-')}", type=kind, nargs="*" if many else None, required=True)
-    function(**request["settings"], **vars(parser.parse_args(flags)))
+    given = vars(parser.parse_args(flags))
+    if (folder := given.pop("checkpoint")) and "checkpoint" in parameters:
+        values = (value for own in given.values() for value in (own if isinstance(own, list) else [own]))
+        given["checkpoint"] = Checkpoint.of(folder, job, [value for value in values if isinstance(value, Path)])
+    function(**request["settings"], **given)
+    if folder:
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,17 +1,21 @@
-"""Fetching a data set from a mirror or from its origin, and checking it."""
+"""Fetching a data set from a mirror or from its origin, and checking it; and fetching a user's URL."""
 
 import hashlib
 import lzma
 import os
+import re
 import subprocess
 import tarfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
+
+import requests
 
 from adika.support.errors import AdikaError
 from adika.support.files import staged
-from adika.support.progress import note
+from adika.support.progress import note, progress
 
 
 def folder_digest(folder: Path) -> str:
@@ -77,3 +81,22 @@ def download(
         except (AdikaError, OSError, EOFError, tarfile.TarError, lzma.LZMAError) as error:
             failures.append(f"\n  {place}: {error}")
     raise AdikaError(f"could not get the data set {name}. Tried:{''.join(failures)}")
+
+
+def is_url(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
+def place_of(url: str) -> str:
+    """Where a URL's file is kept. Its name still tells its format."""
+    name = re.sub(r"[^\w.-]", "_", urlsplit(url).path.rpartition("/")[2][-100:], flags=re.ASCII).lstrip(".")
+    return f"data/urls/{hashlib.sha256(url.encode()).hexdigest()[:12]}-{name}"
+
+
+def fetch_url(url: str, out: Path) -> None:
+    try:
+        with staged(out) as partial, partial.open("wb") as stream, requests.get(url, stream=True, timeout=60) as answer:
+            answer.raise_for_status()
+            stream.writelines(progress(answer.iter_content(1 << 20), f"{out.name}, MB"))
+    except requests.RequestException as error:
+        raise AdikaError(f"could not download {url}: {error}") from None

@@ -30,9 +30,11 @@ class HeldOut:
     def __init__(self, lines: Iterable[Sequence[str]]) -> None:
         self._known: set[tuple[str, ...]] = set()
         for tokens in lines:
-            words = _words(tokens)
+            self.add(tokens)
+
+    def add(self, tokens: Sequence[str]) -> None:
+        if words := _words(tokens):
             self._known.update([words], _sentences(tokens), _runs(words))
-        self._known.discard(())
 
     def overlaps(self, tokens: Sequence[str]) -> bool:
         words = _words(tokens)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from adika.corpus.heldout import read_held_out
+from adika.corpus.heldout import HeldOut, read_held_out
 from adika.corpus.parts import Part
 from adika.corpus.tally import Tally, write_tally
 from adika.corpus.tokenise import GAP, Tokeniser, split_sentences
@@ -14,6 +14,7 @@ from adika.support.files import read_lines, split_words, write_lines
 from adika.support.progress import progress
 
 Settings = dict[str, Any]
+EMPTY, HELD = "an empty side", "in a tune or test set"
 
 
 def prepare_set(parts: Sequence[Settings], source: Path, target: Path) -> None:
@@ -21,8 +22,24 @@ def prepare_set(parts: Sequence[Settings], source: Path, target: Path) -> None:
     pairs = [pair for part in parts for pair in Part(**part).pairs()]
     if not pairs:
         raise AdikaError(f"the set made from {', '.join(part['name'] for part in parts)} has no lines")
+    write_set(pairs, source, target)
+
+
+def write_set(pairs: Sequence[tuple[str, str]], source: Path, target: Path) -> None:
     for side, path in enumerate((source, target)):
         write_lines(path, (" ".join(split_words(pair[side])) for pair in pairs))
+
+
+def fault_of(pair: Sequence[Sequence[str]], max_tokens: int, max_ratio: float, held: Sequence[HeldOut]) -> str | None:
+    """Why training would drop a tokenised pair."""
+    shorter, longer = sorted(map(len, pair))
+    if not shorter:
+        return EMPTY
+    if longer > max_tokens:
+        return f"over {max_tokens} tokens"
+    if longer > max_ratio * shorter:
+        return f"one side over {max_ratio:g} times the other"
+    return HELD if any(map(HeldOut.overlaps, held, pair)) else None
 
 
 def prepare_parallel(
@@ -48,19 +65,9 @@ def prepare_parallel(
     for part in (Part(**settings) for settings in parts):
         for raw_source, raw_target in progress(part.pairs(), part.name):
             pair = split_source(raw_source), split_target(raw_target)
-            shorter, longer = sorted(map(len, pair))
-            if not shorter:
-                step = "dropped: an empty side"
-            elif longer > max_tokens:
-                step = f"dropped: over {max_tokens} tokens"
-            elif longer > max_ratio * shorter:
-                step = f"dropped: one side over {max_ratio:g} times the other"
-            elif held[0].overlaps(pair[0]) or held[1].overlaps(pair[1]):
-                step = "dropped: in a tune or test set"
-            else:
-                step = "pairs kept"
+            if not (fault := fault_of(pair, max_tokens, max_ratio, held)):
                 kept.append([" ".join(side) for side in pair])
-            counts.update([(part.name, "pairs read"), (part.name, step)])
+            counts.update([(part.name, "pairs read"), (part.name, f"dropped: {fault}" if fault else "pairs kept")])
     if not kept:
         reasons = "; ".join(f"{name}, {step}: {count}" for (name, step), count in counts.items())
         raise AdikaError(f"no training pair is left ({reasons})")

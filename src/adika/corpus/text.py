@@ -10,9 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from adika.support.arrays import offsets_of
-from adika.support.errors import FileError
+from adika.support.errors import AdikaError, FileError, file_name
 from adika.support.jit import Array, kernel, wide
 from adika.support.scan import read_fields
+
+# Places in a text are numbered in 32 bits.
+MAX_TEXT = 1_000_000_000
+TOO_MUCH_TEXT = f"over the limit of {MAX_TEXT:,} tokens in one language; use less text"
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,8 @@ def read_text(*paths: Path) -> Text:
             _number(known[:size], known, 0, table)
         ids.append(_number(fields.hashes, known, size, table))
         lengths.append(np.diff(fields.lines))
+        if sum(map(len, ids)) > MAX_TEXT:
+            raise AdikaError(f"{', '.join(map(file_name, paths))}: {TOO_MUCH_TEXT}")
         highest = np.maximum.accumulate(ids[-1])
         words += map(fields.text, np.searchsorted(highest, np.arange(size, highest.max(initial=-1) + 1)).tolist())
     return _by_frequency(words, np.concatenate(ids), offsets_of(np.concatenate(lengths)))

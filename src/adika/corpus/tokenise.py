@@ -5,19 +5,22 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
-# Neither can come from raw text, which would be split at its marks.
+# Neither can come from raw text that is split at its marks.
 HYPHEN = "@-@"  # a hyphen that touched the words on both sides
 GAP = "<gap>"  # a place where the text has lost a word
 
 _PLAIN = {
-    **dict.fromkeys("’‘´`ʹ′", "'"),
+    **dict.fromkeys("’‘´`′", "'"),
     **dict.fromkeys("“”„«»″", '"'),
     **dict.fromkeys("‐‑–—―", "-"),
     "…": "...",
 }
 # Zero-width joiners are letters in some scripts, and stay.
 _ODD = regex.compile(f"[{''.join(_PLAIN)}\\x00-\\x08\\x0e-\\x1f\\x7f-\\x9f\\xad\\u200b\\u200e\\u200f\\u2060\\ufeff]")
-_LETTER = r"[\p{L}\p{M}\p{N}\u200c\u200d]"
+# So are Armenian's marks inside a word, and Hebrew's geresh and gershayim.
+_LETTER = r"[\p{L}\p{M}\p{N}\u200c\u200d\u055a-\u055c\u055e\u05f3\u05f4]"
+# A letter, with its marks, of a script that puts no blanks between words.
+_UNSPACED = regex.compile(r"(?=[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}])\X")
 _SENTENCE_ENDS = {".", "!", "?", "..."}
 _CLOSERS = {*_SENTENCE_ENDS, ",", ";", ":", "%", ")", "]", "}"}
 _OPENERS = {"(", "[", "{", "¿", "¡", "$", "£", "#"}
@@ -40,10 +43,19 @@ class Tokeniser:
     """Splits words from marks. An apostrophe inside a word stays there, unless the language says otherwise.
 
     `elision` lists the letters after which an apostrophe ends a word (`amin' ny`). `clitics` are endings
-    that are words of their own (`'s`). `abbreviations` keep their full stop.
+    that are words of their own (`'s`). `abbreviations` keep their full stop. The schema describes the rest.
     """
 
-    def __init__(self, elision: str = "", clitics: Sequence[str] = (), abbreviations: Sequence[str] = ()):
+    def __init__(
+        self,
+        elision: str = "",
+        clitics: Sequence[str] = (),
+        abbreviations: Sequence[str] = (),
+        split: str = "words",
+        apostrophe_is_letter: bool = False,
+    ):
+        self._split = split
+        edge = "'?" * apostrophe_is_letter
         self._elision, self._clitics = elision, {clitic.lower() for clitic in clitics}
         elided = f"(?<={_any_of(elision)})'"
         self._ending = regex.compile(rf"(?i)(?<=\w)(?:{_any_of(clitics)})(?!{_LETTER})")
@@ -55,7 +67,7 @@ class Tokeniser:
             | (?:\p{{L}}\.){{2,}}
             | (?:{_any_of(abbreviations)})\.
             | (?:{_any_of(clitics)})(?!{_LETTER})
-            | {_LETTER}+ (?: (?<=\d)[.,:]\d{_LETTER}* | (?!{elided})'{_LETTER}+ )* (?:{elided})?
+            | {edge}{_LETTER}+ (?: (?<=\d)[.,:]\d{_LETTER}* | (?!{elided})'{_LETTER}+ )* (?:{elided})?{edge}
             | \.{{3}}
             | \S
             """
@@ -64,6 +76,10 @@ class Tokeniser:
 
     def __call__(self, line: str) -> list[str]:
         line = normalise(line)
+        if self._split == "blanks":
+            return line.split()
+        if self._split == "characters":
+            line = _UNSPACED.sub(r" \g<0> ", line)
         if self._clitics and "'" in line:
             line = self._ending.sub(r" \g<0>", line)
         if "-" not in line:
@@ -79,6 +95,8 @@ class Tokeniser:
 
     def join(self, tokens: Sequence[str], quotes: str = '""') -> str:
         """Readable text from tokens. Double quotes take the opening and closing shapes in `quotes`."""
+        if self._split == "blanks":
+            return " ".join(tokens)
         text, glued = "", True
         inside = {'"': False, "'": False}
         for place, token in enumerate(tokens):
@@ -92,6 +110,8 @@ class Tokeniser:
                 token = quotes[left] if token == '"' else token
             elif token != self.unelided(token):
                 right = True
+            if self._split == "characters" and (_UNSPACED.match(token) or token[0] in "、。，！？：；「」『』（）"):
+                left = right = True
             text += ("" if glued or left else " ") + ("-" if token == HYPHEN else token)
             glued = right
         return text

@@ -26,6 +26,14 @@ class Sampling(NamedTuple):
     seed: int
 
 
+class Chains(NamedTuple):
+    """All that one iteration hands to the next, besides t."""
+
+    samples: Array
+    rng: np.random.Generator
+    burn_in: int
+
+
 class SampledStep:
     """Each of N samples e1 e2 of a bigram adds count(f1 f2) / N to (f1, e1) and to (f2, e2).
 
@@ -41,22 +49,22 @@ class SampledStep:
         self._edges = np.cumsum([0, *(counts.nnz for counts in bigrams)]).tolist()
         self._pairs = np.concatenate([np.stack(counts.coords, axis=1) for counts in bigrams]).astype(np.int32)
         self._weights = np.concatenate([counts.data for counts in bigrams]) / sampling.samples
-        self._samples = np.zeros((len(self._pairs), sampling.samples, 2), np.int32)
+        samples = np.zeros((len(self._pairs), sampling.samples, 2), np.int32)
+        self.chains = Chains(samples, np.random.default_rng(sampling.seed), _FIRST_BURN_IN)
         self._by_word = np.argsort(self._pairs.ravel(), kind="stable")
         self._word_starts = np.searchsorted(self._pairs.ravel()[self._by_word], np.arange(keep.shape[0] + 1))
         self._keep, self._top_k, self._sampling, self._threads = keep, top_k, sampling, threads
-        self._rng, self._burn_in = np.random.default_rng(sampling.seed), _FIRST_BURN_IN
         self.tokens = 2 * int(sum(counts.sum() for counts in bigrams))
 
     def _sample(self, t: Ranked, model: Table, start: int, stop: int) -> None:
         firsts, seconds = (
             rank_contexts(side, t.columns, self._sampling.list_size) for side in (model.transposed(), model)
         )
-        key = int(self._rng.integers(2**63))
-        pairs, samples = self._pairs[start:stop], self._samples[start:stop]
+        key = int(self.chains.rng.integers(2**63))
+        pairs, samples = self._pairs[start:stop], self.chains.samples[start:stop]
 
         def job(span: tuple[int, int]) -> None:
-            run_chains(t, firsts, seconds, pairs[slice(*span)], self._burn_in, key, samples[slice(*span)])
+            run_chains(t, firsts, seconds, pairs[slice(*span)], self.chains.burn_in, key, samples[slice(*span)])
 
         list(ordered_map(job, spans(stop - start, _CHAINS_A_JOB), self._threads, ahead=4))
 
@@ -65,7 +73,7 @@ class SampledStep:
         first, last = span
         bigram, role = np.divmod(self._by_word[self._word_starts[first] : self._word_starts[last]], 2)
         size = self._sampling.samples
-        places = np.repeat(self._pairs[bigram, role] - first, size), self._samples[bigram, :, role].ravel()
+        places = np.repeat(self._pairs[bigram, role] - first, size), self.chains.samples[bigram, :, role].ravel()
         # The imaginary part counts the draws.
         both = coo_array((np.repeat(self._weights[bigram] + 1j, size), places), (last - first, self._keep.shape[1]))
         both = both.tocsr()
@@ -83,7 +91,7 @@ class SampledStep:
         t = rank(table, np.ones(len(table.columns)))
         for model, span in zip(self._models, itertools.pairwise(self._edges), strict=True):
             self._sample(t, model, *span)
-        self._burn_in = _BURN_IN
+        self.chains = self.chains._replace(burn_in=_BURN_IN)
         block = self._word_starts[:-1] * self._sampling.samples // _SAMPLES_A_BLOCK
         edges = [*np.flatnonzero(np.diff(block, prepend=-1)).tolist(), len(block)]
         blocks = ordered_map(self._block_counts, itertools.pairwise(edges), self._threads)

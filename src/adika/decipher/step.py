@@ -9,14 +9,10 @@ from adika.align.table import Expectation, Step, Table
 from adika.corpus.bigrams import Bigrams
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
-from adika.decipher.sampled import SampledStep, Sampling
+from adika.decipher.sampled import Chains, SampledStep, Sampling
+from adika.support.arrays import numbers_in
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
-
-
-def _places(words: Sequence[str], vocabulary: Sequence[str]) -> Array:
-    number = {word: place for place, word in enumerate(vocabulary)}
-    return np.array([number[word] for word in words], np.int32)
 
 
 def _spread(values: Array, places: Array, size: int) -> Array:
@@ -45,7 +41,7 @@ class Decipherment:
         ]
         if not channels:
             raise AdikaError("nothing to decipher: each language needs monolingual text with pairs of words")
-        self._rows, self._columns = _places(cipher.words, sources), _places(plain.words, targets)
+        self._rows, self._columns = numbers_in(sources, cipher.words), numbers_in(targets, plain.words)
         keep = keep[self._rows][:, self._columns]
         self._step: Step = (
             SampledStep(channels, keep, top_k, sampling, threads)
@@ -54,6 +50,14 @@ class Decipherment:
         )
         self._frequency = np.sum([counts.sum(axis=0) + counts.sum(axis=1) for counts, _ in channels], axis=0)
         self.tokens = self._step.tokens
+
+    @property
+    def chains(self) -> Chains | None:
+        return self._step.chains if isinstance(self._step, SampledStep) else None
+
+    def resume(self, chains: Chains | None) -> None:
+        if chains and isinstance(self._step, SampledStep):
+            self._step.chains = chains
 
     def opened(self, table: Table, floor: float) -> Table:
         """Mix t with the source words' frequencies: EM never revives a zero, so unseen words need a start.

@@ -1,5 +1,6 @@
 """The report: one HTML file that needs no other."""
 
+import base64
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,11 +9,13 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from adika.evaluate.explore import LIMITS
+from adika.evaluate.main_table import as_latex, main_table
 from adika.evaluate.plots import comparison_plot, iteration_plot, likelihood_plot
 from adika.evaluate.syntax import syntax_summary
 from adika.evaluate.tables import ALL, TITLES, by_key
 from adika.evaluate.verdicts import verdicts
-from adika.support.files import read_json, read_lines, read_table, write_lines
+from adika.support.files import read_json, read_lines, read_table, write_lines, write_table
 
 _SAMPLES = 4
 # The first shows what systems owe to their links' direction, and not to their data. The second is the peer to beat.
@@ -68,6 +71,10 @@ def write_report(
     parsers: Sequence[Path],
     examples: Sequence[Path],
     bigrams: Sequence[Path],
+    check: Path,
+    views: Path,
+    latex: Path,
+    tsv: Path,
     out: Path,
 ) -> None:
     """`hypotheses` is by system, then set, and `weights` by system, then run. The first template includes the rest."""
@@ -85,6 +92,9 @@ def write_report(
         columns = {"(source)": sources[place], "(reference)": references[place]}
         samples[name] = _samples(columns | dict(zip(systems, hypotheses[place :: len(sets)], strict=True)), rng)
     runs = np.array(weights, object).reshape(len(systems), len(weights) // len(systems))
+    main = main_table(table, systems, sets[1:], metrics, details["baseline"])
+    write_table(tsv, main[0], main[1:])
+    write_lines(latex, as_latex(main))
     environment = Environment(
         loader=FileSystemLoader(template[0].parent),
         autoescape=True,
@@ -112,6 +122,11 @@ def write_report(
         words=lexicons,
         studies={path.parent.name: read_json(path) for path in studies},
         samples=samples,
+        check=list(read_lines(check)),
+        views=base64.b64encode(views.read_bytes()).decode(),
+        limits=LIMITS,
+        exports={path.name: path.read_text(encoding="utf-8") for path in (latex, tsv)},
+        main=main,
         kinds=kinds,
         budget=budget,
         syntax=syntax_summary(parsers, examples, bigrams),

@@ -20,7 +20,10 @@ def choose_run(
     reference: Path,
     weights: Sequence[Path],
     hypotheses: Sequence[Path],
+    pieces: Sequence[Path],
+    further: Sequence[Path],
     outs: Sequence[Path],
+    out_pieces: Path,
     out_model: Path,
 ) -> None:
     """Publish the run of median tune BLEU, the lower of two. `hypotheses` is by run, then set, with tune first."""
@@ -28,8 +31,8 @@ def choose_run(
     bleu = Metric("bleu", list(read_lines(reference)))
     scores = [bleu.corpus_score(list(read_lines(run[0]))) for run in runs]
     median = np.argsort(scores, kind="stable")[(len(runs) - 1) // 2]
-    copy_with_weights(model, weights[median], out_model)
-    for hypothesis, out in zip(runs[median], outs, strict=True):
+    copy_with_weights(model, weights[median], out_model, further)
+    for hypothesis, out in zip([*runs[median], pieces[median]], [*outs, out_pieces], strict=True):
         with staged(out) as partial:
             shutil.copyfile(hypothesis, partial)
 

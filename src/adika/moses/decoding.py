@@ -10,13 +10,15 @@ from pathlib import Path
 import numpy as np
 from sacrebleu import corpus_bleu
 
+from adika.corpus.layout import CONFIGURATION
 from adika.corpus.reserved import escape, unescape
 from adika.corpus.tokenise import Tokeniser
 from adika.moses.installation import Workshop, workshop
 from adika.support.files import read_lines, split_words, write_json, write_lines
 from adika.translate.decoder import Translation
-from adika.translate.folder import CONFIGURATION, open_model, with_weights
+from adika.translate.folder import open_model, with_weights
 from adika.translate.ini import Configuration, read_configuration, write_configuration
+from adika.translate.shards import write_shard
 from adika.translate.translator import Translator, tokenise_lines
 
 _SPAN = re.compile(r"\|(\d+)-(\d+)\|")
@@ -110,16 +112,16 @@ def _decode(moses: Workshop, threads: int, sentences: Sequence[Sequence[str]]) -
 
 
 def translate_with_moses(
-    model: Path, weights: Path, sources: Sequence[Path], installation: str, outs: Sequence[Path], threads: int
+    model: Path,
+    weights: Path,
+    sources: Sequence[Path],
+    shard: int,
+    shards: int,
+    installation: str,
+    out: Path,
+    threads: int,
 ) -> None:
-    """All the sets go through one run of Moses, which is slow to start."""
-    texts = [list(read_lines(source)) for source in sources]
+    configuration, tokenisers = open_model(model)
     with workshop(installation) as moses:
-        install(moses, with_weights(open_model(model)[0], weights))
-        translator = Translator(model, partial(_decode, moses, threads))
-        sentences = [
-            words for path, lines in zip(sources, texts, strict=True) for words in translator.split(lines, path)
-        ]
-        found = iter(list(translator.translate([line for lines in texts for line in lines], sentences)))
-    for lines, out in zip(texts, outs, strict=True):
-        write_lines(out, [next(found) for _ in lines])
+        install(moses, with_weights(configuration, weights))
+        write_shard(Translator(model, tokenisers, partial(_decode, moses, threads)), sources, shard, shards, out)

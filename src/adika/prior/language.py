@@ -10,6 +10,7 @@ import numpy as np
 from adika.corpus.text import Text, encode
 from adika.corpus.tokenise import GAP
 from adika.prior.vectors import word_vectors
+from adika.support.arrays import numbers_in
 from adika.support.jit import Array
 
 # Accents, and not the vowel signs of scripts such as Devanagari.
@@ -28,17 +29,17 @@ class Language(NamedTuple):
     vectors: Array  # for the first words
 
     @staticmethod
+    def spelled(words: list[str], parallel: Text) -> "Language":
+        """With no monolingual text. The words include all of the parallel text's."""
+        places = numbers_in(words, parallel.words)
+        bare = [_DRESSING.sub("", unicodedata.normalize("NFD", word)) or word for word in words]
+        seen = np.bincount(places[parallel.ids], minlength=len(words))
+        return Language(words, bare, seen, np.zeros_like(seen), places, encode([]), np.empty((0, 0), np.float32))
+
+    @staticmethod
     def of(parallel: Text, monolingual: Text | None = None, further: Iterable[str] = ()) -> "Language":
         # Vectors that drew on the parallel text would make its rare words look easier than unseen ones are.
         text = (monolingual or encode([])).without(GAP)
-        number = {word: place for place, word in enumerate(dict.fromkeys([*text.words, *parallel.words, *further]))}
-        places = np.array([number[word] for word in parallel.words], np.int32)
-        return Language(
-            list(number),
-            [_DRESSING.sub("", unicodedata.normalize("NFD", word)) or word for word in number],
-            np.bincount(places[parallel.ids], minlength=len(number)),
-            np.bincount(text.ids, minlength=len(number)),
-            places,
-            text,
-            word_vectors(text) if len(text.ids) else np.empty((0, 0), np.float32),
-        )
+        own = Language.spelled(list(dict.fromkeys([*text.words, *parallel.words, *further])), parallel)
+        vectors = word_vectors(text) if len(text.ids) else own.vectors
+        return own._replace(heard=np.bincount(text.ids, minlength=len(own.words)), monolingual=text, vectors=vectors)

@@ -1,5 +1,7 @@
 """The prior as the aligner takes it: how many times likelier than chance it is that two words translate each other."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import logsumexp
 
@@ -12,8 +14,18 @@ _RIVALS = 30
 _MOST = 1e4
 
 
-def _weigh(signals: Signals, hidden: Pairs) -> tuple[Array, float]:
-    """Weights that tell each hidden word's translation from rivals drawn by chance, and the rivals' log mean lift."""
+class Weighing(NamedTuple):
+    weights: Array  # empty where only like spelling counts
+    level: float  # the log mean lift of pairs drawn by chance
+
+
+UNWEIGHED = Weighing(np.empty(0), 0.0)
+
+
+def weigh(signals: Signals, hidden: Pairs) -> Weighing:
+    """Weights that tell each hidden word's translation from rivals drawn by chance."""
+    if not len(hidden.source):
+        return UNWEIGHED
     seen = signals.target.seen
     rivals = np.random.default_rng(0).choice(len(seen), (len(hidden.source), _RIVALS), p=seen / seen.sum())
     candidates = np.column_stack([hidden.target, rivals])
@@ -24,16 +36,16 @@ def _weigh(signals: Signals, hidden: Pairs) -> tuple[Array, float]:
     weights = fit(features, np.zeros(candidates.shape), truth, np.eye(features.shape[2])[0])
     logs = features[:, 1:] @ weights
     # A rival that happens to be a true translation would swamp the mean.
-    return weights, logsumexp(np.minimum(logs, np.quantile(logs, 0.999))) - np.log(logs.size)
+    return Weighing(weights, logsumexp(np.minimum(logs, np.quantile(logs, 0.999))) - np.log(logs.size))
 
 
-def lifts(signals: Signals, hidden: Pairs | None, sources: Array, targets: Array, threads: int) -> Array:
-    """The lift of each pair of words. With no `hidden` translations to learn from, only like spelling counts."""
-    weights, level = _weigh(signals, hidden) if hidden and len(hidden.source) else (None, 0.0)
+def lifts(signals: Signals, weighing: Weighing, sources: Array, targets: Array, threads: int) -> Array:
+    """The lift of each pair of words."""
+    weights, level = weighing
 
     def chunk(span: tuple[int, int]) -> Array:
         features = signals.features(sources[slice(*span)], targets[slice(*span)])
-        logs = features[:, 0] if weights is None else features @ weights - level
+        logs = features @ weights - level if len(weights) else features[:, 0]
         return np.exp(np.clip(logs, -np.log(_MOST), np.log(_MOST)), dtype=np.float32)
 
     return np.concatenate([np.empty(0, np.float32), *ordered_map(chunk, spans(len(sources), 100_000), threads)])

@@ -51,7 +51,7 @@ class Signals:
         self.same = np.array([number.get(word, -1) for word in source.words], np.int32)
         self.length = [np.log([len(word) for word in side.bare], dtype=np.float32) for side in (source, target)]
         counts = (np.maximum(side.seen + side.heard, 1) for side in (source, target))
-        self._frequency = [np.log(own / (own.sum() or 1), dtype=np.float32) for own in counts]
+        self.frequency = [np.log(own / (own.sum() or 1), dtype=np.float32) for own in counts]
         self._kind = [
             np.array([any(map(str.isalpha, word)) + 2 * any(map(str.isdigit, word)) for word in side.words])
             for side in (source, target)
@@ -85,7 +85,7 @@ class Signals:
         """[pairs, features]. The first is the spelling's log odds, where they are above 0."""
         spelled = self.without != "spelling"
         spelling = log_odds(self.spelling.edits, f, e) * spelled
-        ratio = np.abs(self._frequency[0][f] - self._frequency[1][e])
+        ratio = np.abs(self.frequency[0][f] - self.frequency[1][e])
         kinds = self._kind[0][f], self._kind[1][e]
         columns = [
             np.clip(spelling, 0, 5),

@@ -89,17 +89,18 @@ def expect_edits(edits: Edits, sources: Array, targets: Array, weights: Array) -
     return counts
 
 
-def _spell(words: Sequence[str]) -> tuple[Spelled, list[str]]:
+def _spell(words: Sequence[str], alphabet: list[str] | None) -> tuple[Spelled, list[str]]:
     short = [word[:_LONGEST] for word in words]
-    alphabet = ["", "", *(letter for letter, _ in Counter("".join(short)).most_common(_ALPHABET))]
+    alphabet = alphabet or ["", "", *(letter for letter, _ in Counter("".join(short)).most_common(_ALPHABET))]
     number = {letter: place for place, letter in enumerate(alphabet)}
     letters = np.array([number.get(letter, 1) for word in short for letter in word], np.int32)
     return Spelled(letters, offsets_of(np.array([len(word) for word in short], np.int64))), alphabet
 
 
 class Spelling:
-    def __init__(self, sources: Sequence[str], targets: Sequence[str]) -> None:
-        (source, ours), (target, self._theirs) = _spell(sources), _spell(targets)
+    def __init__(self, sources: Sequence[str], targets: Sequence[str], alphabets: Sequence[list[str]] = ()) -> None:
+        (source, ours), (target, self._theirs) = map(_spell, (sources, targets), alphabets or (None, None))
+        self.alphabets = [ours, self._theirs]
         shares = [
             (np.bincount(spelled.letters, minlength=len(alphabet)) + 1) / (len(spelled.letters) + len(alphabet))
             for spelled, alphabet in ((source, ours), (target, self._theirs))

@@ -1,6 +1,6 @@
 """Ragged arrays, held as flat values and offsets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -43,3 +43,9 @@ def find(sorted_keys: Array, keys: Array) -> Array:
 def ranks_within(sorted_groups: Array) -> Array:
     """0, 1, 2, ... along each run of equal values."""
     return np.arange(len(sorted_groups)) - np.searchsorted(sorted_groups, sorted_groups)
+
+
+def numbers_in(known: Sequence[str], words: Iterable[str]) -> Array:
+    """The place of each word among the known ones, or -1."""
+    number = {word: place for place, word in enumerate(known)}
+    return np.array([number.get(word, -1) for word in words], np.int32)

@@ -1,6 +1,7 @@
 """Reading text, and writing results so that a killed stage leaves none."""
 
 import csv
+import gzip
 import json
 import lzma
 import os
@@ -8,41 +9,49 @@ import re
 import shutil
 import tempfile
 import unicodedata
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import IO, Any, BinaryIO, cast
 
 from xopen import xopen
 
 from adika.support.errors import FileError
 
 _BLOCK_BYTES = 1 << 22
+_LINE_MEGABYTES = 16
 _BLANKS = re.compile(r"[^ \t\r\f\v]+")
+DAMAGED = EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile
 
 
-def read_blocks(path: Path) -> Iterator[tuple[int, str]]:
+def read_blocks(path: Path, member: IO[bytes] | None = None) -> Iterator[tuple[int, str]]:
     """Yield (number of the first line, NFC text of whole lines, each ending in a line feed).
 
     Only a line feed ends a line. From a pipe, a block is what has arrived, so a caller can answer it at once.
+    A `member` of an archive is read in place of `path`, which then only names it.
     """
     line = 1
     try:
-        with xopen(str(path), "rb", threads=0) as opened:
+        with member or xopen(str(path), "rb", threads=0) as opened:
             stream = cast(BufferedIOBase, opened)
             read = stream.read if path.is_file() else stream.read1
             while block := read(_BLOCK_BYTES):
                 if not block.endswith(b"\n"):
-                    block += stream.readline().removesuffix(b"\n") + b"\n"
+                    rest = stream.readline(_LINE_MEGABYTES << 20)
+                    if len(rest) == _LINE_MEGABYTES << 20:
+                        cause = f"over the limit of {_LINE_MEGABYTES} MB a line; put each sentence on its own line"
+                        raise FileError(path, line + block.count(b"\n"), cause)
+                    block += rest.removesuffix(b"\n") + b"\n"
                 text = block.decode("utf-8-sig" if line == 1 else "utf-8")
                 yield line, unicodedata.normalize("NFC", text)
                 line += block.count(b"\n")
     except UnicodeDecodeError as error:
         line += error.object.count(b"\n", 0, error.start)
         raise FileError(path, line, "not UTF-8 text; save the file as UTF-8") from None
-    except (EOFError, zlib.error, lzma.LZMAError) as error:
+    except DAMAGED as error:
         raise FileError(path, line, f"the compressed data is damaged ({error})") from None
 
 
@@ -50,8 +59,8 @@ def split_lines(block: str) -> list[str]:
     return block.replace("\r\n", "\n").split("\n")[:-1]
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    for _, block in read_blocks(path):
+def read_lines(path: Path, member: IO[bytes] | None = None) -> Iterator[str]:
+    for _, block in read_blocks(path, member):
         yield from split_lines(block)
 
 
@@ -64,7 +73,10 @@ def split_words(line: str) -> list[str]:
 def staged(path: Path) -> Iterator[Path]:
     """Yield a path for a file or folder that moves to `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
+    prefix = f".partial-{zlib.crc32(os.fsencode(path.name)):08x}-"
+    for left_by_a_kill in path.parent.glob(f"{prefix}*"):
+        shutil.rmtree(left_by_a_kill, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=path.parent) as folder:
         partial = Path(folder, path.name)
         yield partial
         if partial.is_dir() and path.is_dir():
@@ -110,3 +122,18 @@ def share(source: str | Path, destination: str | Path) -> None:
         os.link(source, destination)
     except OSError:
         shutil.copyfile(source, destination)
+
+
+def checksum(path: Path) -> str:
+    """The file's size and CRC-32."""
+    total = 0
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            total = zlib.crc32(block, total)
+    return f"{path.stat().st_size}-{total:08x}"
+
+
+def files_under(folder: Path) -> list[Path]:
+    """At any depth and in name order, but for hidden ones."""
+    paths = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    return sorted(filter(Path.is_file, paths), key=str)

@@ -1,6 +1,5 @@
 """Binary copies of large text files, which open at once because they are mapped, not read."""
 
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from adika.support.errors import AdikaError
-from adika.support.files import staged
+from adika.support.files import checksum, staged
 
 # Raise this when an indexed array or a hash changes its meaning. Older indexes are then passed over.
 _LAYOUT = 1
@@ -20,11 +19,7 @@ def index_of(path: Path) -> Path:
 
 
 def _stamp(path: Path) -> str:
-    checksum = 0
-    with path.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return f"{_LAYOUT}-{path.stat().st_size}-{checksum:08x}"
+    return f"{_LAYOUT}-{checksum(path)}"
 
 
 def write_index(path: Path, arrays: Any) -> None:

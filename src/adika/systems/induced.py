@@ -17,6 +17,7 @@ from adika.corpus.text import read_text
 from adika.corpus.tokenise import Tokeniser
 from adika.prior.induce import Induced, induce
 from adika.support.arrays import ranks_within, rows_of
+from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.files import read_lines, read_table, write_table
 from adika.systems.lexicon import Counts
 from adika.systems.plus import Aligned, align_plus
@@ -43,7 +44,7 @@ class Guess(NamedTuple):
 
 def _lexicon_counts(aligned: Aligned, induced: Induced) -> Counts:
     """Counts over all the source text, shared out as the links and the induced translations suggest."""
-    _, signals, (f, e, shares) = aligned
+    signals, (f, e, shares) = aligned.signals, aligned.translations
     source, target = signals.source, signals.target
     shape = len(source.words), len(target.words) + 1
     linked = coo_array((shares * source.seen[f], (f, e)), shape).tocsr()
@@ -90,6 +91,7 @@ def train_plus(
     likelihoods: Path,
     history: Sequence[Path],
     threads: int,
+    checkpoint: Checkpoint = NO_CHECKPOINT,
 ) -> None:
     """The lexicon also gets the words of `held_out`, which is source text, so that guesses at them can be scored.
 
@@ -99,12 +101,12 @@ def train_plus(
     texts = [thinned_text(read_text(path).lowered(), **monolingual_thinning) for path in monolingual]
     tokenise = Tokeniser(**tokeniser)
     further = sorted({word.lower() for path in held_out for line in read_lines(path) for word in tokenise(line)})
-    aligned = align_plus(bitext, texts, threshold, threads, without, further)
+    aligned = align_plus(bitext, texts, threshold, threads, without, further, checkpoint=checkpoint)
     number = {word: place for place, word in enumerate(aligned.signals.source.words)}
     tokens = np.array([number[word] for word in bitext.source.words], np.int32)[bitext.source.ids]
     alike = np.bincount(tokens, likeness(bitext, texts)[rows_of(bitext.source.offsets)], len(number))
     with threadpool_limits(1):
         induced = induce(aligned.signals, aligned.translations, alike, list(map(read_casing, casings)), threads)
     write_table(guesses, _HEADER, _guesses(aligned, induced))
-    trained = Trained(aligned.links, [_lexicon_counts(aligned, induced)], [], [])
+    trained = Trained(aligned.links, [_lexicon_counts(aligned, induced)], [], [], {})
     write_trained(trained, bitext, links, lexicon, likelihoods, history)

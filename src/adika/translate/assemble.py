@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from adika.corpus.casing import read_casing
+from adika.corpus.layout import CASING, CONFIGURATION, FORMAT, MANIFEST
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE
 from adika.phrases.tables import read_phrase_table, read_reordering_table
 from adika.support.files import share, staged, write_json, write_lines
@@ -13,7 +14,6 @@ from adika.support.index import index_of, write_index
 from adika.systems.induced import read_guesses
 from adika.systems.lexicon import read_lexicon
 from adika.translate.features import DEFAULT_TABLE_WEIGHTS, DEFAULT_WEIGHTS
-from adika.translate.folder import CASING, CONFIGURATION, FORMAT, MANIFEST
 from adika.translate.ini import Configuration, TableFile, write_configuration
 from adika.translate.second import GUESS_WEIGHTS, LEXICON_WEIGHTS, guess_table, lexicon_table
 

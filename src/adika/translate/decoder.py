@@ -20,7 +20,7 @@ _BATCH_SENTENCES = 1000
 
 class Translation(NamedTuple):
     words: list[str]
-    copied_from: list[int]  # for each word, the source position that it copies, or -1
+    copied_from: list[int]  # for each word, the source position that it copies; below 0 as in NBest
     features: Array
     score: float
 

@@ -18,6 +18,7 @@ from adika.translate.search import NONE, orientation
 
 # Many paths spell the same words. Like Moses, look at this many paths for each translation wanted.
 _PATHS_EACH = 20
+DECIPHERED = -2
 _PATH = np.dtype([("score", np.float64), ("parent", np.int32), ("turn", np.int32)])
 
 
@@ -28,7 +29,7 @@ class NBest(NamedTuple):
     features: Array  # [translations, features]
     offsets: Array
     words: Array  # numbers in the batch's vocabulary
-    copied_from: Array  # for each word, the source position that it copies, or -1
+    copied_from: Array  # for each word, the source position that it copies, or else DECIPHERED or NONE
 
 
 @inner
@@ -86,9 +87,10 @@ def _describe(
         first, last = options.word_offsets[option], options.word_offsets[option + 1]
         fluency, state = advance_over(model, state, options.words, first, last)
         features[LM] += fluency
+        origin = step["start"] if details.copied[option] else DECIPHERED if details.deciphered[option] else NONE
         for word in range(first, last):
             out.words[at] = details.words[word]
-            out.copied_from[at] = step["start"] if details.copied[option] else NONE
+            out.copied_from[at] = origin
             at += 1
         before = step
     features[LM] += sentence_end(model, state)

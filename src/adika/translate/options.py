@@ -34,6 +34,7 @@ class Details(NamedTuple):
     words: Array  # numbers in the batch's vocabulary, laid out like Options.words
     hashes: Array  # the same words, as hashes
     copied: Array  # [options] whether it copies a word that the first table cannot translate
+    deciphered: Array  # [options] whether it is a later table's, and no copy
 
 
 class _Entries(NamedTuple):
@@ -144,4 +145,6 @@ class Batch:
             reordering * weights[REORDERING:TABLES],
             hash_runs(onward, np.arange(0, len(onward), 3), np.arange(3, len(onward) + 1, 3)),
         )
-        return options, Details(features, entries.words[words], self._hashes[words], self._copied[rows])
+        copied = self._copied[rows]
+        deciphered = (entries.origin[rows] > 0) & ~copied
+        return options, Details(features, entries.words[words], self._hashes[words], copied, deciphered)

@@ -9,6 +9,7 @@ from sacrebleu.tokenizers.tokenizer_intl import TokenizerV14International
 from adika.corpus.text import Text, encode
 from adika.corpus.tokenise import HYPHEN, Tokeniser, normalise
 from adika.support.arrays import offsets_of, ranges
+from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.files import read_lines, write_json
 from adika.support.jit import Array
 from adika.support.progress import note
@@ -77,13 +78,14 @@ def _tune(
     restarts: int,
     rng: np.random.Generator,
     threads: int,
+    checkpoint: Checkpoint,
 ) -> tuple[Array, list[float]]:
     """Return the weights that decoded best, and the BLEU of each decoding, the first at the starting weights."""
     sentences = len(batch.offsets) - 1
-    lists = _Lists(sentences)
-    tried, scores = [np.array(decoder.configuration.weights)], []
-    radius = _RADIUS
-    for iteration in range(iterations + 1):
+    scores: list[float] = []
+    fresh = _Lists(sentences), [np.array(decoder.configuration.weights)], scores, _RADIUS, rng
+    lists, tried, scores, radius, rng = checkpoint.load("tuning", fresh)
+    for iteration in range(len(scores), iterations + 1):
         firsts, new = [], 0
         for sentence, best in enumerate(decoder.search(batch, tried[-1], nbest if iteration < iterations else 1)):
             rows = scorer(sentence, best)
@@ -97,6 +99,7 @@ def _tune(
         if best_yet < iteration:
             radius *= _SHRINK
         tried.append(optimise(lists.pool(), tried[best_yet], radius, restarts, rng, threads))
+        checkpoint.save("tuning", iteration, (lists, tried, scores, radius, rng))
     return tried[int(np.argmax(scores))], scores
 
 
@@ -111,6 +114,7 @@ def tune_model(
     run: int,
     out: Path,
     threads: int,
+    checkpoint: Checkpoint = NO_CHECKPOINT,
 ) -> None:
     configuration, languages = open_model(model)
     tokenise, decoder = Tokeniser(**languages["source"]), Decoder(configuration, threads)
@@ -118,5 +122,5 @@ def tune_model(
     batch = Batch(decoder.models, [[token.lower() for token in sentence] for sentence in sentences])
     scorer = _Scorer(batch.words, list(read_lines(reference)), tokenise)
     rng = np.random.default_rng([seed, run])
-    weights, scores = _tune(decoder, batch, scorer, iterations, nbest, restarts, rng, threads)
+    weights, scores = _tune(decoder, batch, scorer, iterations, nbest, restarts, rng, threads, checkpoint)
     write_json(out, {"weights": weights.tolist(), "bleu": scores})

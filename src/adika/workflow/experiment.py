@@ -4,8 +4,10 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
+from itertools import chain
 from typing import Any
 
+from adika.corpus.download import is_url, place_of
 from adika.corpus.parts import Part
 from adika.moses.installation import check_installation
 from adika.support.digest import code_digest
@@ -19,9 +21,11 @@ from adika.workflow.systems import System
 
 SIDES = ("source", "target")
 DEMO = "demo"
+_PATHS = (*SIDES, "files", "links", "listed")
 # Folders and files of these names stand beside the systems' and the test sets' own.
 _RESERVED = {
-    "systems": {"common", "logs", "benchmarks", "report.html", "studies", "scores.tsv", "parsers.tsv", "words.tsv"},
+    "systems": {"common", "logs", "benchmarks", "report.html", "studies", "scores.tsv", "parsers.tsv", "words.tsv"}
+    | {"check.txt", "table.tsv", "table.tex", "checkpoints"},
     "test": {"tune", "all", "train", "monolingual", "dictionary"},
 }
 
@@ -44,7 +48,7 @@ class Experiment:
     def __init__(self, config: Settings) -> None:
         self.config = config = checked(config)
         for key, reserved in _RESERVED.items():
-            for name in reserved.intersection(config[key]):
+            for name in reserved.intersection(config.get(key, ())):
                 raise AdikaError(f"{key}: the name {name!r} is reserved")
         if config["engine"] == "moses":
             if "moses" not in config:
@@ -57,7 +61,12 @@ class Experiment:
             raise AdikaError(f"systems: {', '.join(self.missing)} cannot run, since eflomal is not installed")
         self.baseline = "baseline" if "baseline" in self.systems else next(iter(self.systems))
         self.runs = range(1, config["tuning"]["runs"] + 1)
-        self.sets = {"tune": config["tune"], **config["test"]}
+        # A set with no parts is held out of the training text.
+        self.sets = {"tune": config.get("tune", []), **config.get("test", {"held-out": []})}
+        sizes = config["hold_out"]
+        self.held_out = {name: sizes["tune" if name == "tune" else "test"] for name in self.sets if not self.sets[name]}
+        self.given_sets = [name for name in self.sets if name not in self.held_out]
+        self.training = config["train"] + [part | {"format": "words"} for part in config["word_lists"]]
         self.monolingual_sides = [side for side in SIDES if config["monolingual"][side]]
         self.syntax = Parsers(config["parsers"])
         self.aligns = config["task"] == "alignment"
@@ -83,11 +92,14 @@ class Experiment:
             raise AdikaError(f"parsing.patterns: {unknown('set', name, patterns)}")
         self.patterns = patterns[name]
         languages = read_resource("resources/languages.yaml")
-        self.tokenisers = {side: languages.get(config["languages"][side], {}) for side in SIDES}
+        self.tokenisers = {
+            side: languages.get(config["languages"][side], {}) | config["tokenisers"].get(side, {}) for side in SIDES
+        }
         self.manifest = read_resource("resources/datasets.yaml")
-        groups = config["train"], *self.sets.values(), *config["monolingual"].values(), *self.syntax.groups()
-        groups = *groups, config["dictionary"]
-        self._used = dict.fromkeys(part["dataset"] for parts in groups for part in parts if "dataset" in part)
+        self.text_parts = [*chain(self.training, *self.sets.values(), *config["monolingual"].values())]
+        parts = [*chain(self.text_parts, *self.syntax.groups(), config["dictionary"])]
+        self._used = dict.fromkeys(part["dataset"] for part in parts if "dataset" in part)
+        self.urls = {place_of(name): name for part in parts for key in _PATHS if is_url(name := part.get(key, ""))}
         for name in self._used.keys() - {DEMO, *self.manifest}:
             raise AdikaError(unknown("data set", name, self.manifest))
 
@@ -131,6 +143,8 @@ class Experiment:
         found = []
         for part in parts:
             own = {key: value for key, value in part.items() if key != "dataset"}
+            own |= {key: place_of(part[key]) for key in _PATHS if is_url(part.get(key, ""))}
+            own["languages"] = [self.config["languages"][side] for side in SIDES]
             if name := part.get("dataset"):
                 found.append(
                     {
@@ -141,7 +155,7 @@ class Experiment:
                     }
                 )
             else:
-                found.append({"name": own.get("files") or own["source"], "folder": ".", **own})
+                found.append({"name": " ".join((part.get("files") or part["source"]).split()), "folder": ".", **own})
         return found
 
     def annotated_parts(self, parts: Sequence[Settings]) -> list[Settings]:
@@ -156,14 +170,39 @@ class Experiment:
         paths = [f"data/{part['dataset']}" for part in parts if "dataset" in part]
         for part in (part for part in parts if "dataset" not in part):
             own = Part(".", "", documents=part.get("documents", "all"))
-            paths += [str(path) for key in (*SIDES, "files", "links") if key in part for path in own.paths(part[key])]
-            paths += [part["listed"]] if "listed" in part else []
+            for name in filter(None, map(part.get, _PATHS)):
+                paths += [place_of(name)] if is_url(name) else map(str, own.paths(name))
         return list(dict.fromkeys(paths))
+
+    def check_settings(self) -> Settings:
+        """The arguments of `survey`."""
+        config, systems = self.config, self.systems.values()
+        training = self.parts(self.training)
+        plan = {
+            "kinds": [own.program or ("joint-plus" if own.agreement else "paper") for own in systems],
+            "deciphering": sum(bool(own.bigrams) for own in systems),
+            "parses": self.uses_trees,
+            "runs": 0 if self.aligns else len(self.runs),
+        }
+        return {
+            "train": training[: len(config["train"])],
+            "word_lists": training[len(config["train"]) :],
+            "sets": {name: self.parts(self.sets[name]) for name in self.given_sets},
+            "held_out": self.held_out,
+            "monolingual": {side: self.parts(config["monolingual"][side]) for side in SIDES},
+            "languages": [config["languages"][side] for side in SIDES],
+            "tokenisers": self.tokenisers,
+            "plan": plan,
+            **config["clean"],
+        }
 
     def download_job(self, name: str) -> str:
         """Like `stage`, with no digest of code: the data set's own digest fixes the result."""
         settings = {"name": name, "mirrors": self.config["mirrors"], **self.manifest[name]["origin"]}
         return json.dumps({"stage": "download", "settings": settings})
+
+    def fetch_job(self, place: str) -> str:
+        return json.dumps({"stage": "fetch-url", "settings": {"url": self.urls[place]}})
 
     def texts(self, side: str) -> list[str]:
         """The names of the prepared texts in one language."""

@@ -1,0 +1,89 @@
+"""Checks of one body of text. Each yields findings that say where the fault is, and what to do."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from adika.check.drift import drifts
+from adika.check.sides import Sides
+from adika.corpus.formats import Pair
+from adika.corpus.heldout import HeldOut
+from adika.corpus.prepare import EMPTY, HELD, fault_of
+
+_LISTED = 5
+_ADVICE = {
+    EMPTY: "Fill them in, and check that the lines after them still match",
+    HELD: "Scores stay fair. If that is much of the text, choose a set from other documents",
+}
+
+
+class Body(NamedTuple):
+    """A part of the training text, or a tune or test set."""
+
+    name: str
+    pairs: list[Pair]
+    tokens: list[tuple[list[str], ...]]  # lowercased
+
+    def place(self, number: int) -> str:
+        return f"{self.pairs[number].path}, line {self.pairs[number].line}"
+
+    def some(self, numbers: Sequence[int], what: str) -> str:
+        return (
+            f"{self.name}: {what} in {len(numbers):,} of {len(self.pairs):,} pairs, first at {self.place(numbers[0])}"
+        )
+
+
+def drifted(body: Body) -> Iterator[str]:
+    lengths = (np.array([sum(map(len, pair[side])) for pair in body.tokens]) for side in (0, 1))
+    found = list(drifts(*lengths))
+    for start, shift in found[:_LISTED]:
+        opening = f"{body.name}: the sides have drifted apart from about {body.place(start)}"
+        if shift:
+            way = f"{abs(shift)} line{'s' * (abs(shift) > 1)} {'later' if shift > 0 else 'earlier'}"
+            yield f"{opening}: translations stand {way}. Look there for a missing or a split line."
+        else:
+            yield f"{opening}: their lengths are unrelated. Check that both have the same text in the same order."
+    if len(found) > _LISTED:
+        yield f"{body.name}: they drift in {len(found) - _LISTED} more places. Mend those above, and check again."
+
+
+def swapped(body: Body, sides: Sides) -> Iterator[str]:
+    if found := [line for line, pair in enumerate(body.tokens) if list(map(sides.side_of, pair)) == [1, 0]]:
+        yield f"{body.some(found, 'source and target look swapped')}. Swap them, in the config or in the file."
+
+
+def repeated(body: Body) -> Iterator[str]:
+    first: dict[tuple[str, ...], int] = {}
+    joined = [tuple(map(" ".join, pair)) for pair in body.tokens]
+    if found := [line for line, pair in enumerate(joined) if all(pair) and first.setdefault(pair, line) != line]:
+        yield f"{body.some(found, 'an earlier pair is repeated')}. Each copy counts, so remove any made by accident."
+    if found := [line for line, (f, e) in enumerate(joined) if f == e and f.count(" ") > 3]:
+        yield f"{body.some(found, 'the target repeats the source')}. Remove those that were left untranslated."
+
+
+def dropped(body: Body, max_tokens: int, max_ratio: float, held: Sequence[HeldOut]) -> Iterator[str]:
+    faults = defaultdict(list)
+    for line, pair in enumerate(body.tokens):
+        faults[fault_of(pair, max_tokens, max_ratio, held)].append(line)
+    for fault, lines in faults.items():
+        if fault:
+            advice = _ADVICE.get(fault, "Split or mend them, or loosen `clean` in the config")
+            what = "text that is also in a tune or test set" if fault == HELD else fault
+            yield f"{body.some(lines, what)}. Training leaves them out. {advice}."
+
+
+def empty(body: Body) -> Iterator[str]:
+    if found := [line for line, pair in enumerate(body.tokens) if not all(pair)]:
+        yield f"{body.some(found, EMPTY)}. They are scored as they stand, so fill them in or remove them."
+
+
+def tokenised_badly(side: str, lines: Sequence[str], counts: Counter[str]) -> Iterator[str]:
+    if sum(len(word) * count for word, count in counts.items()) > 12 * counts.total():
+        yield f"the {side}'s words are very long. If it has no blanks, set tokenisers.{side}.split to characters."
+    words = [word.strip('.,;:!?"”') for line in lines for word in line.split()] if counts["'"] else []
+    ending, opening = (sum(word[at:][:1] in ("'", "’", "‘") for word in words) for at in (-1, 0))
+    if abs(ending - opening) > 10 + 0.5 * max(ending, opening) and counts["'"] > 0.01 * counts.total():
+        advice = f"If it is a letter, set tokenisers.{side}.apostrophe_is_letter to true"
+        yield f"an apostrophe is often split from one end of a {side} word. {advice}."

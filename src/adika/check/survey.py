@@ -1,0 +1,164 @@
+"""The check of an experiment's text, which runs before training."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from sys import intern
+from typing import Any, NamedTuple
+
+from adika.check.cost import Sizes, estimate
+from adika.check.findings import Body, drifted, dropped, empty, repeated, swapped, tokenised_badly
+from adika.check.sides import Sides
+from adika.corpus.bitext import MAX_CELLS, TOO_MANY_CELLS
+from adika.corpus.heldout import HeldOut
+from adika.corpus.holding import ONE_IN
+from adika.corpus.parts import Part
+from adika.corpus.text import MAX_TEXT, TOO_MUCH_TEXT
+from adika.corpus.tokenise import Tokeniser
+from adika.support.errors import AdikaError, FileError
+from adika.support.files import write_lines
+from adika.support.progress import note, progress
+from adika.translate.decoder import MAX_TOKENS
+
+Settings = dict[str, Any]
+_SIDES = ("source", "target")
+_SAMPLE = 2000
+_MANY_UNSEEN, _FEW_PAIRS = 0.2, 200
+
+
+class Survey(NamedTuple):
+    facts: list[str]
+    warnings: list[str]
+
+    def lines(self) -> list[str]:
+        return self.facts + ([f"warning: {line}" for line in self.warnings] or ["No fault was found."])
+
+
+def _read(name: str, parts: Sequence[Settings], splitters: Sequence[Tokeniser], longest: int) -> Body:
+    """Stops as soon as the pairs of up to `longest` tokens are too many to align."""
+    body, cells = Body(name, [], []), 0
+    for pair in progress((pair for part in parts for pair in Part(**part).placed_pairs()), f"checking {name}"):
+        sides = zip(splitters, pair[:2], strict=True)
+        body.pairs.append(pair)
+        body.tokens.append(tuple([intern(token.lower()) for token in split(side)] for split, side in sides))
+        if (cells := cells + _cells(body.tokens[-1], longest)) > MAX_CELLS:
+            raise FileError(pair.path, pair.line, TOO_MANY_CELLS)
+    if not body.pairs:
+        raise AdikaError(f"{name} has no lines")
+    return body
+
+
+def _cells(pair: Sequence[Sequence[str]], longest: int) -> int:
+    return len(pair[0]) * (len(pair[1]) + 1) * (max(map(len, pair)) <= longest)
+
+
+def _counts(bodies: Sequence[Body], side: int) -> Counter[str]:
+    return Counter(token for body in bodies for pair in body.tokens for token in pair[side])
+
+
+def _size(body: Body) -> str:
+    source, target = (sum(len(pair[side]) for pair in body.tokens) for side in (0, 1))
+    return f"{body.name}: {len(body.pairs):,} lines, {source:,} source and {target:,} target tokens"
+
+
+def _check_set(body: Body, seen: Counter[str], found: Survey) -> None:
+    for pair, tokens in zip(body.pairs, body.tokens, strict=True):
+        if len(tokens[0]) > MAX_TOKENS:
+            raise FileError(pair.path, pair.line, f"over the limit of {MAX_TOKENS} tokens; split it into sentences")
+    counts = _counts([body], 0)
+    rate = sum(count for word, count in counts.items() if word not in seen) / max(counts.total(), 1)
+    found.facts.append(f"{_size(body)}; {rate:.1%} of source tokens are unseen in training")
+    if rate > _MANY_UNSEEN and seen:
+        advice = "Add parallel or monolingual text like it, or a word list, and check that it is spelled alike"
+        found.warnings.append(f"{body.name}: {rate:.0%} of its source tokens are unseen. {advice}.")
+    found.warnings.extend(empty(body))
+
+
+def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, found: Survey) -> int:
+    """Returns its number of words, without repeated lines."""
+    name, lines, words = f"monolingual {_SIDES[side]} {part.name}", 0, 0
+    hashes: set[int] = set()
+    for own in filter(None, map(str.split, progress(part.monolingual_lines(), f"checking {name}"))):
+        lines += 1
+        if (key := hash(tuple(own))) not in hashes:
+            hashes.add(key)
+            words += len(own)
+        if words > MAX_TEXT:
+            raise AdikaError(f"{name}: {TOO_MUCH_TEXT}")
+    if not lines:
+        raise AdikaError(f"{name} has no text; take it out of the config")
+    found.facts.append(f"{name}: {lines:,} lines, {words:,} words; {lines - len(hashes):,} repeated lines are left out")
+    votes = Counter(sides.side_of(split(line.lower())) for line in islice(part.monolingual_lines(), _SAMPLE))
+    if votes[1 - side] > votes[side]:
+        found.warnings.append(f"{name}: it looks swapped, like the {_SIDES[1 - side]} language. List it on that side.")
+    return words
+
+
+def _cost(sizes: Sizes, plan: Settings, found: Survey) -> None:
+    minutes, gigabytes = estimate(sizes, **plan)
+    found.facts.append(
+        f"estimate: about {minutes:.0f} minutes on two cores, and {gigabytes:.1f} GB of memory for the largest job"
+    )
+    if gigabytes > (memory := os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 1e9):
+        found.warnings.append(f"this machine has only {memory:.0f} GB. Use a larger one, or less text by `lines`.")
+
+
+def survey(
+    train: Sequence[Settings],
+    word_lists: Sequence[Settings],
+    sets: Mapping[str, Sequence[Settings]],
+    held_out: Mapping[str, int],
+    monolingual: Mapping[str, Sequence[Settings]],
+    languages: Sequence[str],
+    tokenisers: Settings,
+    max_tokens: int,
+    max_ratio: float,
+    plan: Settings,
+) -> Survey:
+    """A fault that would stop the run is raised. `held_out` has the most lines of each set that is yet to be drawn."""
+    found, splitters = Survey([], []), [Tokeniser(**tokenisers[side]) for side in _SIDES]
+    bodies = [_read(f"train {part['name']}", [part], splitters, max_tokens) for part in train]
+    lists = [_read(f"word list {part['name']}", [part], splitters, max_tokens) for part in word_lists]
+    given = {name: _read(f"set {name}", parts, splitters, 0) for name, parts in sets.items()}
+    counts = [_counts(bodies + lists, side) for side in (0, 1)]
+    held = [HeldOut(pair[side] for body in given.values() for pair in body.tokens) for side in (0, 1)]
+    # The largest part says which language is which. With the others added, a swapped one would blur that.
+    main = max(bodies or given.values(), key=lambda body: len(body.pairs))
+    sides = Sides(_counts([main], 0), _counts([main], 1))
+    if language := sides.misnamed(languages):
+        cause = f"source and target look swapped, since {language} is on the other side"
+        found.warnings.append(f"{main.name}: {cause}. Swap the files, or the config's `languages`.")
+    for body in bodies + lists:
+        found.facts.append(_size(body))
+        found.warnings.extend(dropped(body, max_tokens, max_ratio, held))
+    for body in given.values():
+        _check_set(body, counts[0], found)
+    for body in (*bodies, *given.values()):
+        found.warnings.extend([*drifted(body), *swapped(body, sides), *repeated(body)])
+    for side, name in enumerate(_SIDES):
+        lines = [str(pair[side]) for body in bodies for pair in body.pairs]
+        found.warnings.extend(tokenised_badly(name, lines, counts[side]))
+    pairs = [pair for body in bodies for pair in body.tokens]
+    if 0 < len(pairs) < _FEW_PAIRS:
+        found.warnings.append(f"training has only {len(pairs)} pairs. Add more, with each sentence on its own line.")
+    tokens = {name: _counts([body], 0).total() for name, body in given.items()}
+    for name, most in held_out.items():
+        size, once = min(most, len(pairs) // ONE_IN), sum(count == 1 for count in counts[0].values())
+        tokens[name] = size * counts[0].total() // max(len(pairs), 1)
+        unseen = f"about {once / max(counts[0].total(), 1):.1%} of source tokens will be unseen"
+        found.facts.append(f"set {name}: {size:,} lines will be held out of the training text; {unseen}")
+    words = [
+        sum(_check_monolingual(Part(**part), side, splitters[side], sides, found) for part in monolingual[name])
+        for side, name in enumerate(_SIDES)
+    ]
+    cells = sum(_cells(pair, max_tokens) for pair in pairs)
+    _cost(Sizes(cells, counts[0].total(), tokens.pop("tune"), sum(tokens.values()), words), plan, found)
+    return found
+
+
+def check_data(settings: Settings, out: Path) -> None:
+    lines = survey(**settings).lines()
+    note("\n".join(lines))
+    write_lines(out, lines)

@@ -1,0 +1,87 @@
+"""The commands that set up, check and run an experiment in any folder."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from adika.cli.options import FILE, NEW_FOLDER, print_lines
+
+_PAIRS = "'source ||| target' lines, TSV, TMX or an OPUS Moses zip"
+_TEXTS = {
+    "--source": "Source sentences, one a line.",
+    "--target": "Their translations, line for line.",
+    "--pairs": f"Both in one file: {_PAIRS}.",
+    "--source-mono": "Untranslated source text.",
+    "--target-mono": "Untranslated target text.",
+    "--word-list": "A source word and its translation on each line.",
+    "--tune-source": "Sentences to tune on.  [default: held out]",
+    "--tune-target": "Their translations.",
+    "--tune-pairs": "Both in one file.",
+    "--test-source": "Sentences to score on.  [default: held out]",
+    "--test-target": "Their translations.",
+    "--test-pairs": "Both in one file.",
+    "--treebank": "CoNLL-U trees of the target language.",
+}
+
+
+def _text_options(command: Callable[..., None]) -> Callable[..., None]:
+    for flag, about in reversed(_TEXTS.items()):
+        command = click.option(flag, metavar="PATH", multiple=True, help=about)(command)
+    about = "Codes such as mg en. They choose the tokenisers, and the sides of a TMX or a zip."
+    return click.option("--languages", nargs=2, metavar="SOURCE TARGET", help=about)(command)
+
+
+@click.command()
+@click.argument("folder", type=NEW_FOLDER, default=".")
+@_text_options
+def init(folder: Path, languages: tuple[str, str] | None, **texts: Sequence[str]) -> None:
+    """Write FOLDER/config.yaml for your raw text, or for the demo if you name none.
+
+    A PATH is a file, a folder, a quoted pattern or a URL. Files may be compressed, and each option may be repeated.
+    """
+    from adika.workflow.starter import write_starter
+
+    for line in write_starter(folder, languages, texts):
+        click.echo(line, err=True)
+
+
+@click.command()
+@click.option("--configfile", type=FILE, help="The config to check.  [default: config.yaml]")
+@click.option("--strict", is_flag=True, help="Fail on a warning too.")
+@_text_options
+def check(configfile: Path | None, strict: bool, languages: tuple[str, str] | None, **texts: Sequence[str]) -> None:
+    """Look for faults in the text of a config, or in the files named, and estimate the time and memory of a run.
+
+    It fails on a fault that would stop the run, and only warns of the others. `adika run` does this before training.
+    """
+    from adika.workflow.launch import check_config, read_config
+    from adika.workflow.starter import config_for
+
+    if configfile and any(texts.values()):
+        raise click.UsageError("give either --configfile or files")
+    config: dict[str, Any] = config_for(Path(), languages, texts) if any(texts.values()) else read_config(configfile)
+    found = check_config(config)
+    print_lines(found.lines())
+    sys.exit(int(strict and bool(found.warnings)))
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("snakemake_args", nargs=-1, type=click.UNPROCESSED)
+def run(snakemake_args: Sequence[str]) -> None:
+    """Run the experiment of config.yaml in this folder, on all cores. After a stop, it goes on where it was.
+
+    Any arguments go to Snakemake:
+
+    \b
+      adika run --dry-run
+      adika run --cores 2 --configfile other.yaml
+      adika run --forcerun tune_weights
+      adika run --profile slurm
+    """
+    from adika.workflow.launch import snakemake_command
+
+    os.execv(sys.executable, snakemake_command(snakemake_args))

@@ -1,0 +1,22 @@
+"""Translating the tune and test sets in shares, which may run on different machines."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from adika.support.files import read_lines, write_json
+from adika.support.progress import progress
+from adika.translate.translator import Translator
+
+
+def write_shard(translator: Translator, sources: Sequence[Path], shard: int, shards: int, out: Path) -> None:
+    """A shard takes one in every `shards` lines of the sets joined."""
+    texts = {path: list(read_lines(path)) for path in sources}
+    lines = [line for own in texts.values() for line in own][shard::shards]
+    sentences = [words for path, own in texts.items() for words in translator.split(own, path)][shard::shards]
+    write_json(out, list(progress(translator.in_pieces(lines, sentences), "translating", len(lines))))
+
+
+def translate_shard(
+    model: Path, weights: Path, sources: Sequence[Path], shard: int, shards: int, out: Path, threads: int
+) -> None:
+    write_shard(Translator.of(model, threads, weights), sources, shard, shards, out)

@@ -1,0 +1,85 @@
+"""Starting the workflow that comes with the package, in any folder."""
+
+import fcntl
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import yaml
+
+from adika.support.errors import AdikaError, FileError
+from adika.support.files import read_lines
+from adika.support.resources import resource_path
+from adika.workflow.config import Settings
+
+if TYPE_CHECKING:
+    from adika.check.survey import Survey
+
+CONFIG = "config.yaml"
+
+
+def default_config() -> str:
+    for path in filter(os.path.isfile, (CONFIG, f"config/{CONFIG}")):
+        return path
+    sys.exit(f"Error: this folder has no {CONFIG}; `adika init` writes one")
+
+
+def read_config(path: Path | None) -> Settings:
+    path = path or Path(default_config())
+    try:
+        config = yaml.safe_load("\n".join(read_lines(path)))
+    except yaml.MarkedYAMLError as error:
+        raise FileError(
+            path, error.problem_mark.line + 1 if error.problem_mark else 1, f"not YAML ({error.problem})"
+        ) from None
+    except yaml.YAMLError as error:
+        raise AdikaError(f"{path} is not YAML ({error})") from None
+    if not isinstance(config, dict):
+        raise FileError(path, 1, "expected keys and their values")
+    return config
+
+
+def snakemake_command(arguments: Sequence[str]) -> list[str]:
+    """A profile may be named, where it comes with the package. On a cluster, this machine's cores are no limit."""
+    arguments = [part for own in arguments for part in (own.split("=", 1) if own.startswith("--profile=") else [own])]
+    for place, argument in enumerate(arguments[1:], 1):
+        own = resource_path("workflow/profiles") / argument
+        if arguments[place - 1] == "--profile" and own.is_dir() and not Path(argument).exists():
+            arguments[place] = str(own)
+    chosen = any(own.startswith(("--profile", "--executor", "--cores", "--jobs", "-c", "-j")) for own in arguments)
+    cores = [] if chosen else ["--cores", "all"]
+    return [sys.executable, "-m", "snakemake", *cores, "--snakefile", str(resource_path("Snakefile")), *arguments]
+
+
+def clear_dead_locks() -> None:
+    """Remove the locks of a Snakemake that was killed. Each live run holds a share of a lock that dies with it."""
+    # Where the file system has no such locks, Snakemake's own --unlock is still needed.
+    with suppress(OSError):
+        Path(".snakemake").mkdir(exist_ok=True)
+        held = os.open(".snakemake/alive", os.O_RDWR | os.O_CREAT, 0o666)
+        with suppress(BlockingIOError):
+            fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            for lock in Path(".snakemake/locks").glob("*.lock"):
+                lock.unlink()
+        fcntl.flock(held, fcntl.LOCK_SH)
+
+
+def check_config(config: Settings) -> "Survey":
+    """First has the workflow download whatever text is not here yet."""
+    from adika.check.survey import survey
+    from adika.workflow.experiment import Experiment
+
+    experiment = Experiment(config)
+    if missing := [path for path in experiment.inputs(experiment.text_parts) if not Path(path).exists()]:
+        with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+            print(json.dumps(config), file=file, flush=True)
+            command = snakemake_command([*missing, "--quiet", "all", "--configfile", file.name])
+            if subprocess.run(command, stdout=sys.__stderr__).returncode:
+                raise AdikaError("the text could not be downloaded")
+    return survey(**experiment.check_settings())

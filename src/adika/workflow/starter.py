@@ -1,0 +1,115 @@
+"""The config that `adika init` writes."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import yaml
+
+from adika.corpus.download import is_url
+from adika.corpus.formats import format_of
+from adika.corpus.parts import Part
+from adika.support.errors import AdikaError
+from adika.support.files import read_lines, write_lines
+from adika.support.resources import resource_path
+from adika.workflow.config import Settings, checked
+from adika.workflow.launch import CONFIG
+
+# By the names of `adika init`'s options.
+Texts = Mapping[str, Sequence[str]]
+ADJACENT = "With no treebank for the target language, decipherment uses adjacent bigrams."
+# For each key, its comment, and what stands in its place when it is not given.
+_COMMENTS = {
+    "experiment": ("Results go to results/EXPERIMENT. Paths start at this folder.", ""),
+    "languages": ("", ""),
+    "train": ("Translated text.", ""),
+    "word_lists": ("Word pairs that join it.", "[{files: words.tsv}]"),
+    "tune": ("Without tune or test, that set is held out of the training text.", "[{source: a.txt, target: b.txt}]"),
+    "test": ("", "{news: [{files: pairs.tsv}]}"),
+    "monolingual": ("Untranslated text. joint needs both sides.", "{source: [{files: a}], target: [{files: b}]}"),
+    "parsers": (f"Trees for dependency bigrams. {ADJACENT}", "{target: {treebank: [{files: trees.conllu}]}}"),
+    "systems": ("joint-plus is the one to use. The others are there to compare it with.", ""),
+    "tokenisers": ("Text is split at words and marks, at blanks alone, or at characters.", "{source: {split: blanks}}"),
+    "tuning": ("One run is enough for a translator. Three show how much of a difference is luck.", "{runs: 1}"),
+}
+
+
+def _seen_from(folder: Path, name: str) -> str:
+    """A path inside the folder moves with it."""
+    if is_url(name):
+        return name
+    Part(".", name).paths(name)
+    path, folder = Path(os.path.abspath(name)), Path(os.path.abspath(folder))  # noqa: PTH100 (links stay links)
+    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+
+
+def config_for(folder: Path, languages: tuple[str, str] | None, texts: Texts) -> Settings:
+    paths = {option: [_seen_from(folder, name) for name in names] for option, names in texts.items()}
+
+    def files(option: str) -> list[Settings]:
+        return [{"files": path} for path in paths[option]]
+
+    def parallel(prefix: str) -> list[Settings]:
+        sources, targets = paths[f"{prefix}source"], paths[f"{prefix}target"]
+        if len(sources) != len(targets):
+            raise AdikaError(f"give --{prefix}source and --{prefix}target equally often".replace("_", "-"))
+        for path in (path for path in paths[f"{prefix}pairs"] if format_of(Path(path)) != "pairs" and not languages):
+            raise AdikaError(f"give --languages, to say which side of {path} is the source")
+        return [{"source": f, "target": e} for f, e in zip(sources, targets, strict=True)] + files(f"{prefix}pairs")
+
+    if not parallel(""):
+        raise AdikaError("give the translated text, by --source and --target or by --pairs")
+    source, target = languages or ("source", "target")
+    monolingual = {side: parts for side in ("source", "target") if (parts := files(f"{side}_mono"))}
+    config = {
+        "experiment": re.sub(r"[^\w.-]", "", f"{source}-{target}", flags=re.ASCII).strip("._-") or "mine",
+        "languages": {"source": source, "target": target},
+        "train": parallel(""),
+        "word_lists": files("word_list"),
+        "tune": parallel("tune_"),
+        "test": parallel("test_") and {"test": parallel("test_")},
+        "monolingual": monolingual,
+        "parsers": files("treebank") and {"target": {"treebank": files("treebank")}},
+        "systems": ["baseline", *["joint"] * (len(monolingual) == 2), "joint-plus"],
+    }
+    config = {key: value for key, value in config.items() if value}
+    checked(config)
+    return config
+
+
+def _commented(config: Settings) -> Iterator[str]:
+    yield "# adika's docs/config.md lists every key."
+    for key, (comment, example) in _COMMENTS.items():
+        yield from ["", f"# {comment}"] if comment else []
+        if key in config:
+            yield yaml.safe_dump(
+                {key: config[key]},
+                default_flow_style=None if key != "experiment" else False,
+                allow_unicode=True,
+                sort_keys=False,
+                width=1000,
+            ).strip()
+        else:
+            yield f"# {key}: {example}"
+
+
+def write_starter(folder: Path, languages: tuple[str, str] | None, texts: Texts) -> Iterator[str]:
+    """Yields what the user should know."""
+    if (path := folder / CONFIG).exists():
+        raise AdikaError(f"{path} is there already; edit it, or remove it first")
+    if not languages and not any(texts.values()):
+        write_lines(path, read_lines(resource_path("config/demo.yaml")))
+        yield "No files were named, so this is the demo, on generated languages."
+    else:
+        config = config_for(folder, languages, texts)
+        write_lines(path, _commented(config))
+        yield from (
+            f"The {key} set will be held out of the training text." for key in ("tune", "test") if key not in config
+        )
+        if "joint" not in config["systems"]:
+            yield "Without untranslated text in both languages, words that the training text lacks are only copied."
+        elif "parsers" not in config:
+            yield ADJACENT
+    yield f"Wrote {path}. Next: cd {shlex.quote(os.fspath(folder))} && adika check && adika run"

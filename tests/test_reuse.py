@@ -1,0 +1,122 @@
+"""Saved aligners, and training that is taken up again."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import adika as api
+from adika.corpus.bigrams import adjacent_bigrams
+from adika.corpus.bitext import encode_pairs
+from adika.corpus.text import encode
+from adika.support.checkpoint import Checkpoint
+from adika.support.files import read_lines, read_table
+from adika.systems.plus import align_plus
+from adika.systems.recipe import Recipe
+from adika.systems.train import lexicon_of, train
+from adika.tools.aligner import choose_system
+
+
+@pytest.fixture(scope="module")
+def texts(generated):
+    def lines(name):
+        sides = (
+            [line.lower()[:-1] for line in read_lines(generated / f"{name}.{side}")] for side in ("source", "target")
+        )
+        return list(zip(*sides, strict=True))
+
+    return lines("train")[:200], lines("test"), list(zip(*lines("monolingual")[:3000], strict=True))
+
+
+@pytest.mark.parametrize("system", ["baseline", "joint", "joint-plus"])
+def test_a_saved_aligner_repeats_its_links_and_links_new_words(adika, generated, texts, system, write, tmp_path):
+    old, new = (write(name, "\n".join(map(" ||| ".join, own))) for name, own in zip("ab", texts[:2], strict=True))
+    given = zip(
+        ("--source-mono", "--target-mono"),
+        (write(n, "\n".join(t)) for n, t in zip("fe", texts[2], strict=True)),
+        strict=True,
+    )
+    flags = "-i", old, "--system", system, *(part for pair in given for part in pair if system != "baseline")
+    links = adika("align", *flags, "--save", tmp_path / "kept", "--table", tmp_path / "table")
+    folder = (tmp_path / "kept").rename(tmp_path / "moved")
+    assert links == adika("align", *flags) == adika("align", "--load", folder, "-i", old)
+
+    key = {row["f"]: row["e"] for row in read_table(generated / "key.tsv")}
+    seen = {word for f, _ in texts[0] for word in f.split()}
+    aligner = api.Aligner.load(folder)
+    found = aligner.align(texts[1])
+    assert [" ".join(f"{i}-{j}" for i, j in own) for own in found] == adika("align", "--load", folder, "-i", new)
+    assert [aligner.align([pair])[0] for pair in texts[1][:10]] == found[:10]
+    right = {True: [], False: []}
+    for (f, e), own in zip(texts[1], found, strict=True):
+        for i, word in enumerate(f.split()):
+            right[word in seen].append(any(e.split()[j] == key[word] for at, j in own if at == i))
+    assert sum(right[True]) > 0.9 * len(right[True]) and sum(right[False]) > 0.5 * len(right[False]) > 50
+    assert aligner.align([("", "a"), ("qq ww", "ww qq"), ("", "")]) == [[], [(0, 1), (1, 0)], []] and not aligner.align(
+        []
+    )
+
+    word = texts[0][0][0].split()[0]
+    row, best = (
+        next(row for row in read_table(tmp_path / "table") if row["f"] == word),
+        api.Lexicon(folder).lookup(word)[0],
+    )
+    assert (row["e"], float(row["P(e|f)"])) == (key[word], best.probability) and best.evidence["links"] > 0
+    assert key[word] in best.examples[0].target and not api.Lexicon(folder).lookup("f")
+
+
+def test_a_damaged_or_newer_aligner_is_refused_and_no_other_folder_is_replaced(adika, write, tmp_path):
+    pairs, folder = write("pairs", "a b ||| x y\n"), tmp_path / "kept"
+    assert "holds other files" in adika("align", "-i", pairs, "--save", tmp_path, fails=True)
+    for _ in range(2):
+        adika("align", "-i", pairs, "--save", folder)
+    write("kept/forward.npz", (folder / "forward.npz").read_bytes()[:-1])
+    assert "forward.npz is not as it was saved" in adika("align", "-i", pairs, "--load", folder, fails=True)
+    write("kept/aligner.json", json.dumps({"format": 2}))
+    with pytest.raises(api.AdikaError, match="has format 2"):
+        api.Aligner.load(folder)
+
+
+class Stopping(Checkpoint):
+    """The disk fills after each iteration."""
+
+    def save(self, *arguments):
+        super().save(*arguments)
+        raise OSError
+
+
+@pytest.mark.parametrize("system", ["disjoint", "joint", "sampled", "joint-plus"])
+def test_training_that_stops_after_every_iteration_ends_the_same(texts, system, tmp_path):
+    bitext, monolingual = encode_pairs(texts[0][:60], Path()), [encode(map(str.split, own[:600])) for own in texts[2]]
+
+    def run(checkpoint):
+        if system == "joint-plus":
+            aligned = align_plus(bitext, monolingual, 0.3, 1, checkpoint=checkpoint)
+            return list(aligned.links.lines()), aligned.translations.weight.tolist()
+        settings = choose_system(system.replace("sampled", "joint"), 2).training
+        settings |= {"sampling": {"samples": 4, "list_size": 20, "seed": 1}} if system == "sampled" else {}
+        bigrams = [adjacent_bigrams(text, 100) for text in monolingual]
+        trained = train(bitext, bigrams, Recipe.of(settings), 1, checkpoint=checkpoint)
+        return list(trained.links.lines()), lexicon_of(trained, bitext), repr(trained.likelihoods)
+
+    for stops in range(99):
+        try:
+            assert run(Stopping(tmp_path, "key")) == run(Checkpoint()) and stops > 10
+            return
+        except OSError:
+            pass
+    pytest.fail("training never ended")
+
+
+def test_a_state_is_taken_up_only_whole_and_for_the_same_job_and_files(write, tmp_path):
+    def checkpoint(job="job", content="text"):
+        return Checkpoint.of(tmp_path / "states", job, [write("in/file", content).parent, tmp_path / "output"])
+
+    checkpoint().save("a", 1, "saved")
+    assert [own.load("a", "fresh") for own in (checkpoint(), checkpoint("other"), checkpoint(content="next"))] == [
+        "saved",
+        "fresh",
+        "fresh",
+    ]
+    write("states/a", (tmp_path / "states/a").read_bytes()[:-3])
+    assert checkpoint().load("a", "fresh") == "fresh"
