@@ -1,4 +1,4 @@
-# Malagasy to English. workflow/schemas/config.schema.yaml lists every key and its default.
+# Malagasy to English. docs/config.md lists every key and its default.
 experiment: mg-en
 languages: {source: mg, target: en}
 

@@ -67,6 +67,7 @@ def test_a_step_equals_the_sum_over_all_alignments_under_the_other_sentences_cou
         if block.size:
             forward = posteriors(pairs, before, priors, sentence, jumps[0] if ordered else None)
             both = forward * posteriors(*turned, sentence, jumps[1] if ordered else None).T
-            assert block == pytest.approx(0.25 * before[sentence] + 0.75 * both ** (0.5 if root else 1), abs=1e-5)
+            moved = 0.25 * before[sentence] + 0.75 * both ** (0.5 if root else 1)
+            assert block == pytest.approx(moved / min(moved.sum(), 1) if 1 in block.shape else moved, abs=1e-5)
     wanted = [list(map(tuple, np.argwhere(block > 0.3).tolist())) for block in blocks(agreed, pairs)]
     assert list(agreed.links(0.3).sentences()) == wanted

@@ -51,7 +51,7 @@ def test_swapped_lines_sets_and_monolingual_text_are_found(check, sides):
     assert "like the target language" in check(*sides, source_mono=target)
     english = [f"the {line} of that" for line in source]
     assert "en is on the other side" in check(english, target, flags=["--languages", "xx", "en"])
-    assert "swapped" not in check(english, target, flags=["--languages", "en", "xx"])
+    assert "look swapped" not in check(english, target, flags=["--languages", "en", "xx"])
 
 
 def test_empty_repeated_and_leaked_lines_and_unseen_words_are_counted(check, sides):

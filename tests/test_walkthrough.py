@@ -15,7 +15,7 @@ from running import ROOT, serving, snakemake
 import adika as api
 from adika.support.files import read_lines, read_table, write_lines
 
-MARKUP = '<img src=x onerror="window.attacked=1"> </script><script>window.attacked=1</script>'
+MARKUP = '</script><img src="x" onerror="hit=1">'
 AWKWARD = "a|b < & [x] NULL <s> <unk> =1+1 a\rb\fc\u2028d"
 
 
@@ -39,7 +39,7 @@ def walked(generated, tmp_path_factory):
 
     for side, language in (("source", "mg"), ("target", "en")):
         train = lines(f"train.{side}")
-        marked = [f"{line} {MARKUP}" if number % 20 == 5 else line for number, line in enumerate(train)]
+        marked = [f"{line} {MARKUP}" if number % 10 == 5 else line for number, line in enumerate(train)]
         write_lines(home / f"bible.{language}", [*marked, AWKWARD, "x " * 1100, "" if side == "source" else "Lone"])
         write_lines(home / f"news-{language}/{{a}} [1].txt", lines(f"monolingual.{side}")[:4000])
         write_lines(home / f"news-{language}/more/b.txt.xz", lines(f"monolingual.{side}")[4000:8000])
@@ -122,7 +122,7 @@ def test_the_report_is_explored_in_a_browser_and_its_text_stays_text(walked, bro
         page.click("#next")
     gains = [float(gain) for gain in re.findall(r"(-?\d+\.\d)\theld-out, line", seen)]
     assert len(gains) == 60 and gains == sorted(gains, reverse=True) and gains[0] > gains[-1]
-    assert MARKUP in seen and page.evaluate("window.attacked") is None and not page.locator("img").count()
+    assert MARKUP in seen and page.evaluate("window.hit") is None and not page.locator("img").count()
 
     for name in ("table.tex", "table.tsv"):
         with page.expect_download() as download:

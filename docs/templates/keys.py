@@ -47,7 +47,7 @@ def rows(prefix, node):
     if isinstance(node.get("additionalProperties"), dict):
         children = {"NAME": node["additionalProperties"]}
     if "items" in node:
-        yield from rows(prefix.rstrip(".") + "[].", resolved(node["items"]))
+        yield from rows(prefix and f"{prefix[:-1]}[].", resolved(node["items"]))
     for key, child in children.items():
         child = resolved(child)
         default = code(child["default"]) if child.get("default", {}) not in ({}, []) else ""

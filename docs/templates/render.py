@@ -9,7 +9,6 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from adika.evaluate.report import stage_costs
 from adika.evaluate.tables import by_key
 from adika.evaluate.verdicts import SIGNIFICANCE
 from adika.support.files import read_json, read_table, write_lines
@@ -71,9 +70,7 @@ def main() -> None:
     )
     helpers = {helper.__name__: helper for helper in (scores, at_iteration, table, points, level, gain, verdict)}
     for path in [HERE / f"{name}.md.j2" for name in sys.argv[1:]] or HERE.glob("*.md.j2"):
-        page = environment.get_template(path.name).render(
-            **helpers, costs=lambda name, systems: stage_costs(RESULTS / name / "benchmarks", systems)
-        )
+        page = environment.get_template(path.name).render(**helpers)
         write_lines(HERE.parent / path.stem, [f"<!-- Made by `make figures` from templates/{path.name}. -->", page])
 
 

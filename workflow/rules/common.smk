@@ -11,6 +11,7 @@ from adika.workflow.starter import ADJACENT
 try:
     experiment = Experiment(config)
     text_files = experiment.inputs(experiment.text_parts)
+    experiment.inputs(experiment.other_parts)  # A missing file is named here, with no traceback.
 except AdikaError as error:
     sys.exit(f"Error: {error}")
 

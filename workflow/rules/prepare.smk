@@ -8,6 +8,7 @@ rule check_data:
         f"{OUT}/logs/check_data/job.log",
     benchmark:
         f"{OUT}/benchmarks/check_data/job.tsv"
+    priority: 1
     conda:
         ENVIRONMENT
     threads: 1

@@ -83,8 +83,8 @@ properties:
     additionalProperties: false
     default: {}
     properties:
-      source: {$ref: "#/$defs/monolingual", default: []}
-      target: {$ref: "#/$defs/monolingual", default: []}
+      source: {$ref: "#/$defs/monolingual", default: [], description: Best like the text that will be translated.}
+      target: {$ref: "#/$defs/monolingual", default: [], description: Best on the same topics.}
   dictionary:
     description: Bilingual dictionaries that score the lexicons. Nothing trains on them.
     type: array
@@ -95,7 +95,7 @@ properties:
       required: [files]
       properties:
         dataset: {$ref: "#/$defs/dataset"}
-        files: {type: string}
+        files: {type: string, description: "A file, folder, pattern or URL."}
         format:
           description: >-
             pairs, the default, for a word and its translation on each line; hunalign, for lines of
@@ -395,7 +395,7 @@ properties:
     additionalProperties: false
     default: {}
     properties:
-      order: {type: integer, minimum: 1, maximum: 9, default: 5}
+      order: {description: The longest n-gram., type: integer, minimum: 1, maximum: 9, default: 5}
       prune:
         description: >-
           For each order, n-grams seen at most this often are left out. The last count holds for higher
@@ -517,7 +517,7 @@ $defs:
       required: [files]
       properties:
         dataset: {$ref: "#/$defs/dataset"}
-        files: {type: string}
+        files: {type: string, description: "A file, folder, pattern or URL."}
         listed:
           description: A file that lists which of the matching files to take, by the ends of their paths.
           type: string
@@ -572,12 +572,12 @@ $defs:
   monolingual:
     type: array
     items:
-      description: Files of one sentence a line.
+      description: Files of one sentence or entry a line.
       type: object
       additionalProperties: false
       required: [files]
       properties:
         dataset: {$ref: "#/$defs/dataset"}
-        files: {type: string}
+        files: {type: string, description: "A file, folder, pattern or URL."}
         documents: {$ref: "#/$defs/documents"}
         lines: {$ref: "#/$defs/lines"}

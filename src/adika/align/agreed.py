@@ -13,7 +13,7 @@ from adika.align.posteriors import Sums, first_jumps, next_jumps
 from adika.align.stems import build_views, name_classes
 from adika.align.table import with_values
 from adika.corpus.bitext import Bitext
-from adika.support.arrays import numbers_in
+from adika.support.arrays import numbers_in, ranges
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
 
@@ -88,6 +88,14 @@ class AgreedLinks:
 
         taken, chances = np.sum(list(ordered_map(chunk, even_spans(self.grid), self._threads)), axis=0)
         self.jumps = next_jumps(self.jumps, taken, chances)
+        self._link_lone_words()
+
+    def _link_lone_words(self) -> None:
+        """A side of one word, as in a word list, has a whole link, however little the other pairs say for it."""
+        starts, sizes = self.grid.cells[:-1], np.diff(self.grid.cells)
+        lone = (np.minimum(np.diff(self.grid.source), np.diff(self.grid.target)) == 1).nonzero()[0]
+        cells, pair = ranges(starts[lone], sizes[lone]), np.repeat(np.arange(len(lone)), sizes[lone])
+        self.cells[cells] /= np.clip(np.bincount(pair, self.cells[cells]), 1e-30, 1)[pair]
 
     def links(self, threshold: float) -> Links:
         cells = np.flatnonzero(self.cells > threshold)

@@ -30,6 +30,7 @@ class Part:
     columns: Sequence[str] = ()
     format: str = ""
     languages: Sequence[str] = ()
+    watched: Sequence[str] = ()
     documents: str = "all"
     lines: int | None = None
     escaped: bool = False

@@ -1,10 +1,11 @@
 """A checked config, and the answers that rules need from it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from adika.corpus.download import is_url, place_of
@@ -12,6 +13,7 @@ from adika.corpus.parts import Part
 from adika.moses.installation import check_installation
 from adika.support.digest import code_digest
 from adika.support.errors import AdikaError
+from adika.support.files import checksum
 from adika.support.resources import read_resource
 from adika.workflow.config import Settings, checked, unknown
 from adika.workflow.parsers import Parsers
@@ -42,6 +44,12 @@ def stage(name: str, /, **settings: Any) -> Callable[[Any], str]:
         return json.dumps({"stage": name, "code": code, "settings": values})
 
     return for_job
+
+
+def _own_files(part: Settings) -> Iterator[str]:
+    own = Part(".", "", documents=part.get("documents", "all"))
+    for name in filter(None, map(part.get, () if "dataset" in part else _PATHS)):
+        yield from [place_of(name)] if is_url(name) else map(str, own.paths(name))
 
 
 class Experiment:
@@ -97,7 +105,8 @@ class Experiment:
         }
         self.manifest = read_resource("resources/datasets.yaml")
         self.text_parts = [*chain(self.training, *self.sets.values(), *config["monolingual"].values())]
-        parts = [*chain(self.text_parts, *self.syntax.groups(), config["dictionary"])]
+        self.other_parts = [*chain(*self.syntax.groups(), config["dictionary"])]
+        parts = self.text_parts + self.other_parts
         self._used = dict.fromkeys(part["dataset"] for part in parts if "dataset" in part)
         self.urls = {place_of(name): name for part in parts for key in _PATHS if is_url(name := part.get(key, ""))}
         for name in self._used.keys() - {DEMO, *self.manifest}:
@@ -144,6 +153,8 @@ class Experiment:
         for part in parts:
             own = {key: value for key, value in part.items() if key != "dataset"}
             own |= {key: place_of(part[key]) for key in _PATHS if is_url(part.get(key, ""))}
+            # Snakemake would read a brace as a wildcard, so such a file is watched through the rule's settings.
+            own["watched"] = [checksum(Path(path)) for path in _own_files(part) if "{" in path]
             own["languages"] = [self.config["languages"][side] for side in SIDES]
             if name := part.get("dataset"):
                 found.append(
@@ -168,10 +179,7 @@ class Experiment:
     def inputs(self, parts: Sequence[Settings]) -> list[str]:
         """What a rule that reads these parts depends on: a data set's folder, or the user's own files."""
         paths = [f"data/{part['dataset']}" for part in parts if "dataset" in part]
-        for part in (part for part in parts if "dataset" not in part):
-            own = Part(".", "", documents=part.get("documents", "all"))
-            for name in filter(None, map(part.get, _PATHS)):
-                paths += [place_of(name)] if is_url(name) else map(str, own.paths(name))
+        paths += [path for part in parts for path in _own_files(part) if "{" not in path]
         return list(dict.fromkeys(paths))
 
     def check_settings(self) -> Settings:
