@@ -64,6 +64,7 @@ def test_empty_repeated_and_leaked_lines_and_unseen_words_are_counted(check, sid
 
 
 def test_a_tokeniser_that_does_not_suit_is_pointed_out(check, sides):
+    assert "lines are very long" in check(*sides, source_mono=["\r".join(sides[0])])
     assert "source.split to characters" in check([line.replace(" ", "") for line in sides[0]], sides[1])
     assert "target.apostrophe_is_letter" in check(sides[0], [f"ja' {line}" for line in sides[1]])
 

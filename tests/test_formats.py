@@ -49,6 +49,7 @@ FILES = {
     "bars.txt": lines("{}|||{}\n"),
     "windows.tsv": b"\xef\xbb\xbf" + lines("{}\t{}\r\n", NFD)[:-2],
     "spreadsheet.tsv": lines("{}\t{}\n").replace(b'He said "a <s> & | b"', b'"He said ""a <s> & | b"""'),
+    "all quoted.tsv": lines('"{}"\t"{}"\n', [(f, e.replace('"', '""')) for f, e in PAIRS]),
     "[1].tsv.xz": lzma.compress(lines("{}\t{}\n")),
     "a.tmx": tmx(NFD),
     "A.TMX.gz": gzip.compress(tmx(PAIRS, "utf-16")),
@@ -65,6 +66,7 @@ def test_each_format_gives_the_same_pairs(write, name):
     ("name", "content", "message"),
     [
         ("a.txt", b"a ||| b\nno separator\n", "a.txt, line 2: no '|||' or tab"),
+        ("a.tsv", b"a\tb\rc\td\r", "a carriage return does not end a line"),
         ("a.zip", zipped(en="a\nb\n", mg="a\n"), "Corpus.en-mg.en, line 2: no matching line"),
         ("a.zip", zipped(en=b"a\n\xe9\n", mg="a\nb"), "a.zip/Corpus.en-mg.en, line 2: not UTF-8"),
         ("a.zip", zipped(en="a", fr="b"), "one file should end in .mg"),
@@ -87,6 +89,34 @@ def test_a_tmx_cannot_draw_in_another_file(write):
     content = tmx([("X", "Y")]).replace(b'<!DOCTYPE tmx SYSTEM "tmx14.dtd">', declared.encode())
     with pytest.raises(AdikaError, match="not well-formed"):
         read(write("a.tmx", content.replace(b">Y<", b">&x;<")))
+
+
+def test_a_quotation_keeps_its_quotes(write):
+    assert read(write("a", '"Eny"\t"Yes"\nb\tc\n'))[0] == ('"Eny"', '"Yes"')
+
+
+def test_awkward_words_keep_their_lines_through_every_tool(adika, write, tmp_path):
+    words, long = "| < & [ NULL <s> <unk> a\rb\fc d\u2028e", " ".join(f"w{n}" for n in range(1100))
+    sources, targets = [words, "", "é", long, "last"], [words, "alone", "e\u0301", long, "last"]
+    files = [write(name, "\n".join(own)) for name, own in (("f", sources), ("e", targets))]
+    pairs = write("pairs", "\n".join(map("|||".join, zip(sources, targets, strict=True))))
+    sides = "--source", files[0], "--target", files[1]
+    for system in ("baseline", "joint-plus"):
+        links = adika("align", "-i", pairs, "--system", system, "--save", tmp_path / "kept")
+        assert (
+            links == adika("align", *sides, "--system", system) == adika("align", *sides, "--load", tmp_path / "kept")
+        )
+        assert [len(line) > 0 for line in links] == [True, False, True, True, True]
+    assert links[0] == " ".join(f"{i}-{i}" for i in range(11)) and "1099-1099" in links[3]
+    assert adika("lookup", tmp_path / "kept", "E\u0301")[1].split()[:2] == ["1.000", "é"]
+    adika("phrases", *sides, "--links", write("links", "\n".join(links)), "--out", tmp_path)
+    write("lm", "\n".join(adika("lm", "--order", 2, "-i", files[1])))
+    features = "UnknownWordPenalty\nWordPenalty\nPhrasePenalty\nDistortion\nKENLM name=L path=lm\n"
+    features += "PhraseDictionaryMemory name=T num-features=4 path=phrase-table.gz\n"
+    weights = "UnknownWordPenalty0= 1\nWordPenalty0= -1\nPhrasePenalty0= 0\nDistortion0= 1\nL= 1\nT= 1 1 1 1"
+    ini = write("moses.ini", f"[mapping]\n0 T 0\n[distortion-limit]\n0\n[feature]\n{features}[weight]\n{weights}")
+    expected = [words.replace("\r", " ").replace("\f", " "), "", "é", long, "last"]
+    assert adika("decode", "-f", ini, "-i", files[0]) == expected
 
 
 def test_a_word_list_may_have_a_blank_between_single_words(write):

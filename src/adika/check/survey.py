@@ -25,7 +25,7 @@ from adika.translate.decoder import MAX_TOKENS
 Settings = dict[str, Any]
 _SIDES = ("source", "target")
 _SAMPLE = 2000
-_MANY_UNSEEN, _FEW_PAIRS = 0.2, 200
+_MANY_UNSEEN, _FEW_PAIRS, _LONG_LINES = 0.2, 200, 300
 
 
 class Survey(NamedTuple):
@@ -90,6 +90,8 @@ def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, fo
     if not lines:
         raise AdikaError(f"{name} has no text; take it out of the config")
     found.facts.append(f"{name}: {lines:,} lines, {words:,} words; {lines - len(hashes):,} repeated lines are left out")
+    if words > _LONG_LINES * len(hashes):
+        found.warnings.append(f"{name}: its lines are very long. End each sentence with a line feed.")
     votes = Counter(sides.side_of(split(line.lower())) for line in islice(part.monolingual_lines(), _SAMPLE))
     if votes[1 - side] > votes[side]:
         found.warnings.append(f"{name}: it looks swapped, like the {_SIDES[1 - side]} language. List it on that side.")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,8 +14,7 @@ from xopen import xopen
 from adika.support.errors import AdikaError, FileError, require_same_length
 from adika.support.files import DAMAGED, read_lines, split_words
 
-# A spreadsheet saves a cell with a quote in it like this. One with no doubled quote may just be a quotation.
-_QUOTED = re.compile(r'"(?=.*"")((?:[^"]|"")+)"')
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 # These hold the formatting of the document that a TMX segment came from.
 _CODES = {"bpt", "ept", "ph", "it", "ut"}
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -28,8 +27,18 @@ class Pair(NamedTuple):
     line: int
 
 
-def unquoted(cell: str) -> str:
-    return match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell
+def unquoter(lines: Sequence[str]) -> Callable[[str], str]:
+    """Undoes a spreadsheet's quotes in the cells of these lines.
+
+    A quoted cell may just be a quotation, so it is left alone unless it has a doubled quote or all cells are quoted.
+    """
+    always = all(_QUOTED.fullmatch(cell) for line in lines for cell in line.split("\t") if cell.strip())
+
+    def unquoted(cell: str) -> str:
+        match = _QUOTED.fullmatch(cell)
+        return match[1].replace('""', '"') if match and (always or '""' in match[1]) else cell
+
+    return unquoted
 
 
 def split_pair(path: Path, number: int, line: str) -> list[str]:
@@ -45,12 +54,14 @@ def split_pair(path: Path, number: int, line: str) -> list[str]:
     if len(sides) == 1:
         raise FileError(path, number, "no '|||' or tab between source and target")
     if len(sides) > 2:
-        raise FileError(path, number, f"more than one {name}, so it is unclear where the target starts")
+        hint = "; a carriage return does not end a line, so save the file with line feeds" * ("\r" in line)
+        raise FileError(path, number, f"more than one {name}, so it is unclear where the target starts{hint}")
     return sides
 
 
-def separated_pairs(path: Path, lines: Iterable[str], words: bool = False) -> Iterator[Pair]:
+def separated_pairs(path: Path, lines: Sequence[str], words: bool = False) -> Iterator[Pair]:
     """In a list of `words`, a blank will do between two single ones."""
+    unquoted = unquoter(lines)
     for number, line in enumerate(lines, 1):
         blank_will_do = words and "|||" not in line and "\t" not in line and len(split_words(line)) == 2
         source, target = split_words(line) if blank_will_do else split_pair(path, number, line)

@@ -10,7 +10,7 @@ from typing import Any
 
 import regex
 
-from adika.corpus.formats import Pair, aligned_pairs, format_of, opus_pairs, separated_pairs, tmx_pairs, unquoted
+from adika.corpus.formats import Pair, aligned_pairs, format_of, opus_pairs, separated_pairs, tmx_pairs, unquoter
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import files_under, read_lines
 
@@ -67,7 +67,8 @@ class Part:
     def rows(self) -> Iterator[tuple[Path, int, dict[str, str]]]:
         """Each line of tab-separated `files`, by the names in `columns`, with its file and number."""
         for path in self.paths(self.files):
-            for number, line in enumerate(self.read(path), 1):
+            unquoted = unquoter(lines := self.read(path))
+            for number, line in enumerate(lines, 1):
                 cells = line.split("\t") if line.strip() else [""] * len(self.columns)
                 if len(cells) < len(self.columns) or "".join(cells[len(self.columns) :]).strip():
                     cause = f"expected {len(self.columns)} columns with tabs between, found {len(cells)}"
