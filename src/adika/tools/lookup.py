@@ -8,7 +8,7 @@ from pathlib import Path
 
 from adika.corpus.examples import read_examples
 from adika.corpus.layout import ALIGNER_MANIFEST, EXAMPLES, FORMAT, INDUCED, LEXICON, MANIFEST
-from adika.corpus.tokenise import normalise
+from adika.corpus.tokenise import HYPHEN, normalise
 from adika.support.errors import AdikaError
 from adika.support.files import read_blocks, split_lines
 from adika.support.manifest import read_manifest
@@ -49,6 +49,10 @@ def _rows(path: Path, word: str) -> Iterator[list[str]]:
             yield from (line.split("\t") for line in lines if line.startswith(f"{word}\t"))
 
 
+def _example(*sides: str) -> Example:
+    return Example(*(side.replace(f" {HYPHEN} ", "-") for side in sides))
+
+
 def _shortest(examples: Sequence[Example], count: int) -> list[Example]:
     return heapq.nsmallest(count, dict.fromkeys(examples), key=lambda example: len(example.source))
 
@@ -67,10 +71,10 @@ def look_up(folder: Path, word: str, examples: int) -> list[Translation]:
         if word in source.lower() and word in (words := source.lower().split(" ")):
             others = target.lower().split(" ")
             together.update(set(others))
-            untranslated += [] if target else [Example(source, "")]
+            untranslated += [] if target else [_example(source, "")]
             for i, j in (map(int, link.split("-")) for link in links.split()):
                 if words[i] == word:
-                    linked[others[j]].append(Example(source, target))
+                    linked[others[j]].append(_example(source, target))
     signals = {row[1]: row[5:] for row in _rows(folder / INDUCED, word)}
     found: list[Translation] = []
     for _, target, probability, *_ in rows:

@@ -5,3 +5,5 @@ jobs: 50
 # Each retry gets twice the memory and time, and takes up the job's checkpoint.
 retries: 2
 latency-wait: 60
+# This fits any node. Training can use 8: --max-threads 8
+max-threads: 2
