@@ -6,6 +6,7 @@ import pytest
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource, resource_path
 from adika.workflow.experiment import Experiment
+from adika.workflow.launch import snakemake_command
 
 DEMO = read_resource("config/demo.yaml")
 
@@ -60,6 +61,16 @@ def test_corrected_trees_go_to_the_source_parser_and_not_to_the_seed():
     parsers = Experiment(DEMO | {"parsers": DEMO["parsers"] | {"source": source}}).syntax.parsers
     assert parsers["source"].gold == ["source.treebank", "source.corrected"] and parsers["source"].projected
     assert parsers["source-seed"].gold == ["source.treebank"] and not parsers["source-seed"].projected
+
+
+def test_the_slurm_profile_is_found_by_name_and_is_not_held_to_this_machines_cores(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/env/python")
+    *before, flag, folder = snakemake_command(["--profile=slurm"])
+    assert flag == "--profile" and read_resource(f"{folder}/config.yaml")["executor"] == "slurm"
+    assert "--cores" not in before and "--cores" in snakemake_command([])
+    monkeypatch.setattr(sys, "executable", "/my env/python")
+    with pytest.raises(AdikaError, match="no blank"):
+        snakemake_command(["--profile", "slurm"])
 
 
 def test_the_reference_is_made_from_the_schema_as_it_stands():

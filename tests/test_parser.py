@@ -1,5 +1,7 @@
 """Training and running parsers, on the generated languages."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -59,3 +61,14 @@ def test_self_training_learns_the_words_of_the_untagged_text(data, write, tmp_pa
     text = write("news", "novel words here .\n" * 20)
     train_parser([data / "test.source.conllu"], [], [text], 1000, 1, 50, 1, tmp_path / "parser")
     assert "novel" in load_models(tmp_path / "parser")[1].vocab["word"]
+
+
+def test_a_disk_that_fills_while_the_models_are_saved_leaves_no_parser(data, tmp_path, monkeypatch):
+    def save(_, path, **options):
+        Path(path).write_bytes((data / "parser" / Path(path).name).read_bytes()[:-100])
+        raise OSError
+
+    monkeypatch.setattr("torch.save", save)
+    with pytest.raises(AdikaError, match="the disk may be full"):
+        train_parser([data / "test.source.conllu"], [], [], 100, 1, 0, 1, tmp_path / "parser")
+    assert not list(tmp_path.iterdir())

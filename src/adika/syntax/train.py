@@ -1,5 +1,6 @@
 """Training a Stanza tagger and parser on whatever is known of some trees."""
 
+import pickle
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -164,5 +165,7 @@ def train_parser(
         folder.mkdir()
         tagger.save(str(folder / TAGGER))
         parser.save(str(folder / PARSER))
-        # Stanza only warns when saving fails.
-        load_models(folder)
+        try:
+            load_models(folder)
+        except (RuntimeError, EOFError, pickle.UnpicklingError):  # Stanza only warns when saving fails.
+            raise AdikaError(f"{out} could not be written whole; the disk may be full") from None

@@ -51,6 +51,9 @@ def snakemake_command(arguments: Sequence[str]) -> list[str]:
     for place, argument in enumerate(arguments[1:], 1):
         own = resource_path("workflow/profiles") / argument
         if arguments[place - 1] == "--profile" and own.is_dir() and not Path(argument).exists():
+            if " " in sys.executable:
+                cause = f"Snakemake cannot start a cluster's jobs with {sys.executable}"
+                raise AdikaError(f"{cause}; install adika at a path with no blank")
             arguments[place] = str(own)
     chosen = any(own.startswith(("--profile", "--executor", "--cores", "--jobs", "-c", "-j")) for own in arguments)
     cores = [] if chosen else ["--cores", "all"]
