@@ -22,7 +22,7 @@ claims: .venv/installed
 	$(BIN)/python benchmarks/ciphers.py
 	$(BIN)/python benchmarks/e_steps.py
 	$(BIN)/python benchmarks/links.py
-	$(MAKE) figures ARGS='claims results comparison'
+	$(MAKE) figures ARGS='claims results'
 
 figures: .venv/installed
 	$(BIN)/python docs/templates/render.py $(ARGS)
