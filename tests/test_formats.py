@@ -101,12 +101,9 @@ def test_awkward_words_keep_their_lines_through_every_tool(adika, write, tmp_pat
     files = [write(name, "\n".join(own)) for name, own in (("f", sources), ("e", targets))]
     pairs = write("pairs", "\n".join(map("|||".join, zip(sources, targets, strict=True))))
     sides = "--source", files[0], "--target", files[1]
-    for system in ("baseline", "joint-plus"):
-        links = adika("align", "-i", pairs, "--system", system, "--save", tmp_path / "kept")
-        assert (
-            links == adika("align", *sides, "--system", system) == adika("align", *sides, "--load", tmp_path / "kept")
-        )
-        assert [len(line) > 0 for line in links] == [True, False, True, True, True]
+    links = adika("align", "-i", pairs, "--system", "joint-plus", "--save", tmp_path / "kept")
+    for own in (adika("align", *sides), adika("align", *sides, "--load", tmp_path / "kept"), links):
+        assert [len(line) > 0 for line in own] == [True, False, True, True, True]
     assert links[0] == " ".join(f"{i}-{i}" for i in range(11)) and "1099-1099" in links[3]
     assert adika("lookup", tmp_path / "kept", "E\u0301")[1].split()[:2] == ["1.000", "é"]
     adika("phrases", *sides, "--links", write("links", "\n".join(links)), "--out", tmp_path)

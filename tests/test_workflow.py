@@ -115,7 +115,9 @@ def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder):
     assert set(outputs) == {"joint", "scores.tsv", "words.tsv", "report.html", "common"}
 
 
-def test_a_run_that_is_killed_again_and_again_on_one_thread_ends_with_the_same_bytes(results, tmp_path):
+def test_a_run_that_is_killed_again_and_again_on_one_thread_ends_with_the_same_bytes(folder, results, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    shutil.rmtree(tmp_path / "results/demo/joint")
     target, settings = "results/demo/joint/model", {"cores": 1, "decoding_shards": 3}
     for state in ("train-joint/forward", "tune-joint-1/tuning"):
         command = command_in(tmp_path, target, **settings)

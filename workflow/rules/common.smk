@@ -54,7 +54,7 @@ def grown(amount):
 
 def checkpoint_of(*names):
     """Snakemake deletes the outputs of a job that fails, so this is not among them."""
-    return lambda wildcards: "/".join([OUT, "checkpoints", "-".join([*names, *wildcards])])
+    return lambda wildcards: f"{OUT}/checkpoints/" + "-".join([*names, *wildcards])
 
 
 def system_of(wildcards):
