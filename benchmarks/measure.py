@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-import time
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,15 @@ from adika.support.files import write_table
 
 RESULTS = Path("results/benchmarks")
 THREADS = 2
+# A process's peak memory starts at its parent's, so a small one has to start it.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as figures:
+    print(time.perf_counter() - start, usage.ru_maxrss / 1024, file=figures)
+sys.exit(bool(status))
+"""
 
 
 class Measured(NamedTuple):
@@ -23,18 +32,12 @@ class Measured(NamedTuple):
 
 def run(*command: object, read: Path | None = None, folder: Path | None = None) -> Measured:
     """Run a program, with the file `read` as its input. Its memory is that of the largest process that it starts."""
-    start = time.perf_counter()
-    with (
-        (read or Path(os.devnull)).open("rb") as stream,
-        subprocess.Popen(list(map(str, command)), stdin=stream, stdout=subprocess.PIPE, cwd=folder) as process,
-    ):
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    seconds = time.perf_counter() - start
-    return Measured(output.decode(), seconds, usage.ru_maxrss / 1024)
+    with (read or Path(os.devnull)).open("rb") as stream, tempfile.NamedTemporaryFile("r") as figures:
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, figures.name, *map(str, command)]
+        done = subprocess.run(launch, stdin=stream, stdout=subprocess.PIPE, cwd=folder)
+        if done.returncode:
+            sys.exit(f"failed: {command}")
+        return Measured(done.stdout.decode(), *map(float, figures.read().split()))
 
 
 def measure(*arguments: object) -> Measured:

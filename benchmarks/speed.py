@@ -199,7 +199,7 @@ class Bench:
     def parsing(self) -> Iterator[Row]:
         """A process for each thread, as in the workflow."""
         outs = [self.folder() / "shard.npz" for _ in range(THREADS)]
-        files = {"parser": COMMON / "syntax/parsers/source", "text": COMMON / "monolingual.source"}
+        files = {"parser": COMMON / "syntax/parsers/target", "text": COMMON / "monolingual.target"}
 
         def shard(number: int) -> Measured:
             return stage(
