@@ -6,6 +6,7 @@ and give the same scores, several times as fast.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from adika.corpus.text import Text
-from adika.support.jit import Array
+from adika.support.jit import Array, kernel
+from adika.syntax.recurrence import run_lstm
 
 # Stanza numbers tags and labels after its special symbols.
 FIRST = VOCAB_PREFIX_SIZE
@@ -49,13 +51,14 @@ def word_numbers(model: Any, words: Sequence[str]) -> Tensor:
 
 
 def letter_numbers(tagger: Any, words: Sequence[str]) -> list[Tensor]:
-    return [torch.tensor(tagger.vocab["char"].map(word[:_LETTERS])) for word in words]
+    number = cache(tagger.vocab["char"].unit2id)
+    return [torch.from_numpy(np.fromiter(map(number, word[:_LETTERS]), np.int64)) for word in words]
 
 
 def spell(tagger: Any, letters: Sequence[Tensor]) -> Tensor:
     """The tagger's vector for each word's spelling."""
     model = tagger.charmodel
-    order = torch.argsort(torch.tensor([len(word) for word in letters]), stable=True)
+    order = torch.argsort(torch.tensor([word.numel() for word in letters]), stable=True)
     vectors = []
     for chosen in torch.split(order, 160 if tagger.training else 1000):
         padded = pad_sequence([letters[word] for word in chosen.tolist()], batch_first=True).to(
@@ -69,21 +72,39 @@ def spell(tagger: Any, letters: Sequence[Tensor]) -> Tensor:
     return tagger.trans_char(torch.cat(vectors)[torch.argsort(order)])
 
 
-def _encode(model: Any, name: str, inputs: Tensor, missing: Tensor) -> Tensor:
-    """The highway LSTM. A missing word gets the vector that stands in for dropped words in training."""
+def _distinct(keys: Tensor) -> tuple[Tensor, Tensor]:
+    """The first place of each distinct key among them all, and which of those each key is."""
+    _, first, which = np.unique(keys.cpu().numpy(), return_index=True, return_inverse=True)
+    return torch.from_numpy(first).to(keys), torch.from_numpy(which).to(keys).view_as(keys)
+
+
+def _highway(network: Any, layer: int, values: Tensor) -> Tensor:
+    return torch.sigmoid(network.gate[layer](values)) * torch.tanh(network.highway[layer](values))
+
+
+def _encode(model: Any, name: str, inputs: Tensor, missing: Tensor, keys: Tensor | None) -> Tensor:
+    """The highway LSTM. A missing word gets the vector that stands in for dropped words in training.
+
+    Tokens with equal `keys` have equal inputs. Keys are for prediction, since that pass keeps no gradient.
+    """
     network, starts = getattr(model, name), (getattr(model, f"{name}_h_init"), getattr(model, f"{name}_c_init"))
     values = torch.where(missing[..., None], model.drop_replacement, inputs)
     for layer, packed in enumerate(network.lstm):
         values = model.drop(values)
         state = tuple(start[2 * layer : 2 * layer + 2].expand(-1, len(values), -1).contiguous() for start in starts)
-        highway = torch.sigmoid(network.gate[layer](values)) * torch.tanh(network.highway[layer](values))
-        values = packed.lstm(values, state)[0] + highway
+        if layer == 0 and keys is not None and keys.is_cpu:
+            first, which = _distinct(keys)
+            values = values.flatten(0, 1)[first]
+            values = run_lstm(packed.lstm, values, which, state) + _highway(network, layer, values)[which]
+        else:
+            highway = _highway(network, layer, values)
+            values = packed.lstm(values, state)[0] + highway
     return model.drop(values)
 
 
-def tag_scores(tagger: Any, words: Tensor, spellings: Tensor, missing: Tensor) -> Tensor:
-    """[sentences, length, FIRST + tags]"""
-    states = _encode(tagger, "taggerlstm", torch.cat([tagger.word_emb(words), spellings], 2), missing)
+def tag_scores(tagger: Any, words: Tensor, spellings: Tensor, missing: Tensor, ids: Tensor | None = None) -> Tensor:
+    """[sentences, length, FIRST + tags]. In prediction, `ids` tells which tokens are the same word."""
+    states = _encode(tagger, "taggerlstm", torch.cat([tagger.word_emb(words), spellings], 2), missing, ids)
     return tagger.upos_clf(functional.relu(tagger.upos_hid(states)))
 
 
@@ -92,7 +113,9 @@ def parser_states(parser: Any, words: Tensor, tags: Tensor, missing: Tensor) -> 
     numbers = (words, torch.full_like(words, UNK_ID), tags + FIRST)
     words, lemmas, tags = (functional.pad(part, (1, 0), value=ROOT_ID) for part in numbers)
     inputs = torch.cat([parser.word_emb(words), parser.lemma_emb(lemmas), parser.upos_emb(tags)], 2)
-    return _encode(parser, "parserlstm", inputs, functional.pad(missing, (1, 0)))
+    missing = functional.pad(missing, (1, 0))
+    keys = torch.where(missing, -1, words * parser.upos_emb.num_embeddings + tags)
+    return _encode(parser, "parserlstm", inputs, missing, None if parser.training else keys)
 
 
 def arc_scores(parser: Any, states: Tensor) -> tuple[Tensor, Tensor]:
@@ -114,3 +137,30 @@ def label_scores(parser: Any, states: Tensor, heads: Tensor) -> Tensor:
     dependent, head = (functional.pad(functional.relu(end), (0, 1), value=1) for end in ends)
     halfway = torch.unflatten(functional.linear(dependent, bilinear.weight.flatten(1).T), 2, bilinear.weight.shape[1:])
     return (head[..., None, :] @ halfway).squeeze(2) + bilinear.bias
+
+
+def best_labels(parser: Any, states: Tensor, heads: Tensor) -> Array:
+    """The best of `label_scores`. Most words head nothing, so the large product is taken on the heads' side."""
+    scorer, bilinear = parser.deprel, parser.deprel.scorer.W_bilin
+    places = heads + states.shape[1] * torch.arange(len(states), device=heads.device)[:, None]
+    first, which = _distinct(places)
+    ends = scorer.W1(states[:, 1:]), scorer.W2(states.flatten(0, 1)[places.flatten()[first]])
+    dependent, head = (functional.pad(functional.relu(end), (0, 1), value=1) for end in ends)
+    halfway = functional.linear(head, bilinear.weight.permute(2, 0, 1).flatten(0, 1))
+    parts = halfway.view(len(head), -1, dependent.shape[2]), which.flatten(), dependent.flatten(0, 1), bilinear.bias
+    return _best_rows(*(part.detach().cpu().numpy() for part in parts)).reshape(heads.shape)
+
+
+@kernel
+def _best_rows(matrices: Array, which: Array, vectors: Array, bias: Array) -> Array:
+    """For each vector, the argmax of matrices[which] @ vector + bias."""
+    best, scores = np.empty(len(which), np.int64), np.empty_like(bias)
+    for token in range(len(which)):
+        matrix, vector = matrices[which[token]], vectors[token]
+        for row in range(len(bias)):
+            total = bias[row]
+            for column in range(len(vector)):
+                total += matrix[row, column] * vector[column]
+            scores[row] = total
+        best[token] = np.argmax(scores)
+    return best

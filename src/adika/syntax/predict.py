@@ -18,8 +18,8 @@ from adika.syntax.network import (
     FIRST,
     arc_scores,
     batches,
+    best_labels,
     device,
-    label_scores,
     letter_numbers,
     parser_states,
     spell,
@@ -28,14 +28,17 @@ from adika.syntax.network import (
 )
 from adika.syntax.trees import UNKNOWN, Parse
 
-_BATCH_TOKENS = 2000
+_BATCH_TOKENS = 8000
+# A product with fewer inputs than this does not repay oneDNN's cost for each call.
+_LEAST_INPUTS = 6400
 
 
 class _OneDnn(TorchFunctionMode):
-    """Runs linear layers through oneDNN, which on AMD's processors is twice as fast as PyTorch's default."""
+    """Runs large linear layers through oneDNN, which on AMD's processors is twice as fast as PyTorch's default."""
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if func is functional.linear and args[0].is_cpu and torch.backends.mkldnn.is_available():  # type: ignore[no-untyped-call]
+        large = func is functional.linear and args[0].numel() >= _LEAST_INPUTS
+        if large and args[0].is_cpu and torch.backends.mkldnn.is_available():  # type: ignore[no-untyped-call]
             return torch.ops.mkldnn._linear_pointwise(*(*args, None)[:3], "none", [], "")
         return func(*args, **kwargs or {})
 
@@ -56,7 +59,7 @@ def tag(tagger: Any, text: Text) -> tuple[Array, Array]:
     if text.words:
         spellings = spell(tagger, letter_numbers(tagger, text.words))
         for places, ids, words, missing in _inputs(tagger, text, "tagging"):
-            best = tag_scores(tagger, words, spellings[ids], missing)[..., FIRST:].softmax(2).max(2)
+            best = tag_scores(tagger, words, spellings[ids], missing, ids)[..., FIRST:].softmax(2).max(2)
             confidence[places], tags[places] = best.values.cpu().numpy(), best.indices.cpu().numpy()
     return tags, confidence
 
@@ -74,7 +77,7 @@ def _parse(parser: Any, text: Text, tags: Array, confidence: Array, least_confid
         states = parser_states(parser, words, torch.from_numpy(tags[places]).to(words), missing)
         scores = arc_scores(parser, states)[0].log_softmax(2).cpu().numpy()
         best = best_trees(scores)
-        labels[places] = label_scores(parser, states, torch.from_numpy(best).to(words)).argmax(2).cpu().numpy()
+        labels[places] = best_labels(parser, states, torch.from_numpy(best).to(words))
         sure = np.exp(np.take_along_axis(scores[:, 1:], best[..., None], 2)[..., 0]) >= least_confidence
         # A piece of a long sentence counts its heads from its own start.
         skipped = places[:, :1] - text.offsets[np.searchsorted(text.offsets, places[:, :1], side="right") - 1]

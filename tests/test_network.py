@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adika.syntax.models import new_models
+from adika.syntax.network import best_labels, label_scores, parser_states
+from adika.syntax.recurrence import run_lstm
+
+SEEDS, SIZES = st.integers(0, 1000), st.integers(1, 9)
+
+
+@pytest.fixture(scope="module")
+def parser():
+    torch.manual_seed(1)
+    model = new_models(list("abcabc"), 0)[1].model.cpu()
+    for weights in model.parameters():
+        weights.data.normal_(0, 0.2)
+    return model
+
+
+@given(SEEDS, SIZES, SIZES, st.sampled_from([1, 5, 40]), st.sampled_from([0.1, 3, 100]))
+def test_the_lstm_over_distinct_inputs_is_pytorchs(seed, sentences, length, units, spread):
+    torch.manual_seed(seed)
+    lstm = torch.nn.LSTM(3, units, batch_first=True, bidirectional=True)
+    inputs, which = spread * torch.randn(4, 3), torch.randint(4, (sentences, length))
+    start = tuple(torch.randn(2, 2, sentences, units))
+    with torch.no_grad():
+        assert torch.allclose(run_lstm(lstm, inputs, which, start), lstm(inputs[which], start)[0], atol=5e-5)
+
+
+@given(SEEDS, SIZES, SIZES)
+def test_prediction_gives_the_states_and_labels_of_the_training_pass(parser, seed, sentences, length):
+    torch.manual_seed(seed)
+    words, tags, lost, heads = (torch.randint(top, (sentences, length)) for top in (7, 3, 4, length + 1))
+    with torch.no_grad():
+        states = parser_states(parser.train(), words, tags, lost == 0)
+        assert torch.allclose(parser_states(parser.eval(), words, tags, lost == 0), states, atol=1e-4)
+        scores = label_scores(parser, states, heads).numpy()
+        chosen = np.take_along_axis(scores, best_labels(parser, states, heads)[..., None], 2)[..., 0]
+    assert np.allclose(chosen, scores.max(2), atol=1e-3)
