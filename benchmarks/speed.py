@@ -42,7 +42,7 @@ TEXTS = {
     "tune.target": ["tune.target"],
     "test.source": ["gv.source", "web.source", "ntrex.source"],
 }
-STAGES = ("links", "tables", "lm", "decoding", "tuning", "parsing", "start")
+STAGES = ("links", "tables", "lm", "decoding", "tuning", "decipherment", "parsing", "start")
 # The program, what was measured, and the quality of its result.
 Row = tuple[str, Measured, str]
 
@@ -121,8 +121,12 @@ class Bench:
                 runs[peer.__name__] = peer(*self.bitext, self.folder())
         for name, done in runs.items():
             yield name, done, self.bleu(self.assembled(self.saved(done.output)))
+
+    def decipherment(self) -> Iterator[Row]:
         step = measure(Path(__file__).with_name("e_steps.py"), COMMON)
-        yield "adika, one decipherment iteration", step._replace(seconds=float(step.output)), ""
+        yield "adika, one iteration", step._replace(seconds=float(step.output)), ""
+        if find_spec("eflomal"):
+            yield "eflomal, a whole run", eflomal(*self.bitext, self.folder()), ""
 
     def tables(self) -> Iterator[Row]:
         def size(folder: Path) -> str:
