@@ -14,6 +14,13 @@ if workflow.is_main_process:
     clear_dead_locks()
 
 
+onstart:
+    # Snakemake's limit on jobs a second is there to spare a cluster. With it on, each finished job leaves behind a
+    # timer that wakes the scheduler every second, and together they take a good part of a core from the jobs.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/download.smk"
 include: "workflow/rules/prepare.smk"
