@@ -1,12 +1,15 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from stanza.models.common.hlstm import HighwayLSTM
 
 from adika.syntax.models import new_models
 from adika.syntax.network import best_labels, label_scores, parser_states
-from adika.syntax.recurrence import run_lstm
+from adika.syntax.recurrence import run_layer
 
 SEEDS, SIZES = st.integers(0, 1000), st.integers(1, 9)
 
@@ -20,14 +23,16 @@ def parser():
     return model
 
 
-@given(SEEDS, SIZES, SIZES, st.sampled_from([1, 5, 40]), st.sampled_from([0.1, 3, 100]))
-def test_the_lstm_over_distinct_inputs_is_pytorchs(seed, sentences, length, units, spread):
+@given(SEEDS, SIZES, SIZES, st.sampled_from([1, 5, 40]), st.sampled_from([0.1, 3, 100]), st.sampled_from([4, 100]))
+def test_a_layer_over_distinct_inputs_is_pytorchs(seed, sentences, length, units, spread, distinct):
     torch.manual_seed(seed)
-    lstm = torch.nn.LSTM(3, units, batch_first=True, bidirectional=True)
-    inputs, which = spread * torch.randn(4, 3), torch.randint(4, (sentences, length))
-    start = tuple(torch.randn(2, 2, sentences, units))
-    with torch.no_grad():
-        assert torch.allclose(run_lstm(lstm, inputs, which, start), lstm(inputs[which], start)[0], atol=5e-5)
+    network = HighwayLSTM(3, units, batch_first=True, bidirectional=True)
+    inputs, which = spread * torch.randn(distinct, 3), torch.randint(distinct, (sentences, length))
+    values, start = inputs[which], tuple(torch.randn(2, 2, sentences, units))
+    with torch.no_grad(), patch("adika.syntax.recurrence.CACHED_TOKENS", 8):
+        highway = torch.sigmoid(network.gate[0](values)) * torch.tanh(network.highway[0](values))
+        expected = network.lstm[0].lstm(values, start)[0] + highway
+        assert torch.allclose(run_layer(network, 0, inputs, which, start), expected, atol=5e-5)
 
 
 @given(SEEDS, SIZES, SIZES)

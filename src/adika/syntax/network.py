@@ -18,7 +18,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from adika.corpus.text import Text
 from adika.support.jit import Array, kernel
-from adika.syntax.recurrence import run_lstm
+from adika.syntax.recurrence import linear, run_layer
 
 # Stanza numbers tags and labels after its special symbols.
 FIRST = VOCAB_PREFIX_SIZE
@@ -78,10 +78,6 @@ def _distinct(keys: Tensor) -> tuple[Tensor, Tensor]:
     return torch.from_numpy(first).to(keys), torch.from_numpy(which).to(keys).view_as(keys)
 
 
-def _highway(network: Any, layer: int, values: Tensor) -> Tensor:
-    return torch.sigmoid(network.gate[layer](values)) * torch.tanh(network.highway[layer](values))
-
-
 def _encode(model: Any, name: str, inputs: Tensor, missing: Tensor, keys: Tensor | None) -> Tensor:
     """The highway LSTM. A missing word gets the vector that stands in for dropped words in training.
 
@@ -92,13 +88,14 @@ def _encode(model: Any, name: str, inputs: Tensor, missing: Tensor, keys: Tensor
     for layer, packed in enumerate(network.lstm):
         values = model.drop(values)
         state = tuple(start[2 * layer : 2 * layer + 2].expand(-1, len(values), -1).contiguous() for start in starts)
-        if layer == 0 and keys is not None and keys.is_cpu:
-            first, which = _distinct(keys)
-            values = values.flatten(0, 1)[first]
-            values = run_lstm(packed.lstm, values, which, state) + _highway(network, layer, values)[which]
-        else:
-            highway = _highway(network, layer, values)
+        if keys is None or not keys.is_cpu:
+            highway = torch.sigmoid(network.gate[layer](values)) * torch.tanh(network.highway[layer](values))
             values = packed.lstm(values, state)[0] + highway
+        elif layer:
+            values = run_layer(network, layer, values.flatten(0, 1), torch.arange(keys.numel()).view_as(keys), state)
+        else:
+            first, which = _distinct(keys)
+            values = run_layer(network, layer, values.flatten(0, 1)[first], which, state)
     return model.drop(values)
 
 
@@ -146,7 +143,7 @@ def best_labels(parser: Any, states: Tensor, heads: Tensor) -> Array:
     first, which = _distinct(places)
     ends = scorer.W1(states[:, 1:]), scorer.W2(states.flatten(0, 1)[places.flatten()[first]])
     dependent, head = (functional.pad(functional.relu(end), (0, 1), value=1) for end in ends)
-    halfway = functional.linear(head, bilinear.weight.permute(2, 0, 1).flatten(0, 1))
+    halfway = linear(head, bilinear.weight.permute(2, 0, 1).flatten(0, 1))
     parts = halfway.view(len(head), -1, dependent.shape[2]), which.flatten(), dependent.flatten(0, 1), bilinear.bias
     return _best_rows(*(part.detach().cpu().numpy() for part in parts)).reshape(heads.shape)
 

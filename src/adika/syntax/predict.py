@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
-from torch.overrides import TorchFunctionMode
 
 from adika.corpus.text import Text
 from adika.corpus.tokenise import GAP
@@ -26,21 +24,10 @@ from adika.syntax.network import (
     tag_scores,
     word_numbers,
 )
+from adika.syntax.recurrence import CACHED_TOKENS
 from adika.syntax.trees import UNKNOWN, Parse
 
 _BATCH_TOKENS = 8000
-# A product with fewer inputs than this does not repay oneDNN's cost for each call.
-_LEAST_INPUTS = 6400
-
-
-class _OneDnn(TorchFunctionMode):
-    """Runs large linear layers through oneDNN, which on AMD's processors is twice as fast as PyTorch's default."""
-
-    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        large = func is functional.linear and args[0].numel() >= _LEAST_INPUTS
-        if large and args[0].is_cpu and torch.backends.mkldnn.is_available():  # type: ignore[no-untyped-call]
-            return torch.ops.mkldnn._linear_pointwise(*(*args, None)[:3], "none", [], "")
-        return func(*args, **kwargs or {})
 
 
 def _inputs(model: Any, text: Text, label: str) -> Iterator[tuple[Array, Tensor, Tensor, Tensor]]:
@@ -64,20 +51,24 @@ def tag(tagger: Any, text: Text) -> tuple[Array, Array]:
     return tags, confidence
 
 
+def _states(parser: Any, text: Text, tags: Array) -> Iterator[tuple[Array, Tensor]]:
+    """Places in the text and their states. The LSTM is fastest on large batches, and the scorers on small ones."""
+    for places, _, words, missing in _inputs(parser, text, "parsing"):
+        states = parser_states(parser, words, torch.from_numpy(tags[places]).to(words), missing)
+        step = CACHED_TOKENS // places.shape[1] if states.is_cpu else len(places)
+        for start in range(0, len(places), step):
+            yield places[start : start + step], states[start : start + step]
+
+
 @torch.no_grad()
 def parse(tagger: Any, parser: Any, text: Text, least_confidence: float = 0) -> Parse:
     """A tag or an arc whose probability is under `least_confidence` is left unknown."""
-    with _OneDnn():
-        return _parse(parser, text, *tag(tagger, text), least_confidence)
-
-
-def _parse(parser: Any, text: Text, tags: Array, confidence: Array, least_confidence: float) -> Parse:
+    tags, confidence = tag(tagger, text)
     heads, labels = np.empty_like(tags), np.empty_like(tags)
-    for places, _, words, missing in _inputs(parser, text, "parsing"):
-        states = parser_states(parser, words, torch.from_numpy(tags[places]).to(words), missing)
+    for places, states in _states(parser, text, tags):
         scores = arc_scores(parser, states)[0].log_softmax(2).cpu().numpy()
         best = best_trees(scores)
-        labels[places] = best_labels(parser, states, torch.from_numpy(best).to(words))
+        labels[places] = best_labels(parser, states, torch.from_numpy(best).to(states.device))
         sure = np.exp(np.take_along_axis(scores[:, 1:], best[..., None], 2)[..., 0]) >= least_confidence
         # A piece of a long sentence counts its heads from its own start.
         skipped = places[:, :1] - text.offsets[np.searchsorted(text.offsets, places[:, :1], side="right") - 1]

@@ -1,7 +1,8 @@
-"""A bidirectional LSTM layer, for prediction on a CPU.
+"""A bidirectional highway LSTM layer, for prediction on a CPU.
 
 Matrix products take nearly all of a parser's time. PyTorch's LSTM multiplies every token's input by its weights,
-although a batch has far fewer distinct inputs than tokens. Here each distinct one is multiplied once.
+although a batch has far fewer distinct inputs than tokens. Here each distinct one is multiplied once, and
+products are small enough to stay in the processor's cache.
 """
 
 from typing import Any
@@ -13,6 +14,10 @@ from torch.nn import functional
 
 from adika.support.jit import Array, inner, kernel
 
+CACHED_TOKENS = 2000
+# A product with fewer inputs than this does not repay oneDNN's cost for each call.
+_LEAST_INPUTS = 6400
+_ONE_DNN = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
 _HALF, _ONE, _FLAT = np.float32(0.5), np.float32(1), np.float32(7.5)
 # Lambert's continued fraction for tanh, cut after its twelfth term, as a ratio of two polynomials in x².
 _ABOVE = tuple(
@@ -34,8 +39,12 @@ def _tanh(value: Any) -> Any:
 
 
 @kernel
-def _step(inputs: Array, which: Array, gates: Array, cells: Array, states: Array) -> None:
-    """Move each sentence's cell and state on by a word. `gates` comes holding the last state's share of them."""
+def _step(inputs: Array, which: Array, gates: Array, cells: Array, states: Array, out: Array, column: int) -> None:
+    """Move each sentence's cell and state on by a word, and put the layer's output in `out`, from this column.
+
+    A row of `inputs` has a word's share of the LSTM's four gates, then the highway's gate and value. `gates` comes
+    holding the last state's share.
+    """
     size = cells.shape[1]
     for sentence in range(len(which)):
         own, gate, cell, state = inputs[which[sentence]], gates[sentence], cells[sentence], states[sentence]
@@ -46,18 +55,44 @@ def _step(inputs: Array, which: Array, gates: Array, cells: Array, states: Array
             cell[unit] = _HALF * ((_ONE + keep[unit]) * cell[unit] + (_ONE + enter[unit]) * new[unit])
         for unit in range(size):
             state[unit] = _HALF * (_ONE + leave[unit]) * _tanh(cell[unit])
+        carry, value, result = own[4 * size : 5 * size], own[5 * size :], out[sentence, column : column + size]
+        for unit in range(size):
+            result[unit] = state[unit] + _HALF * (_ONE + _tanh(carry[unit])) * _tanh(value[unit])
 
 
-def run_lstm(lstm: Any, inputs: Tensor, which: Tensor, start: tuple[Tensor, ...]) -> Tensor:
-    """What a bidirectional `lstm(inputs[which], start)` gives first. `which` is [sentences, length]."""
-    size, places = lstm.hidden_size, which.T.contiguous().numpy()
-    # σ(x) is (1 + tanh(x / 2)) / 2, so one function serves all four gates.
-    scale = torch.tensor([0.5, 0.5, 1, 0.5]).repeat_interleave(size)
-    states = torch.empty(2, len(places), len(which), size)
-    for direction, (entry, recurrent, *biases) in enumerate(lstm.all_weights):
-        entering = functional.linear(inputs, entry * scale[:, None], sum(biases) * scale).numpy()
-        state, cells, recurrent = start[0][direction], start[1][direction].numpy().copy(), recurrent * scale[:, None]
-        for place in range(len(places))[:: -1 if direction else 1]:
-            gates, state = functional.linear(state, recurrent), states[direction, place]
-            _step(entering, places[place], gates.numpy(), cells, state.numpy())
-    return states.permute(2, 1, 0, 3).flatten(2)
+def linear(inputs: Tensor, weights: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Large products go through oneDNN, which on some of AMD's processors is twice as fast as PyTorch's default."""
+    if inputs.numel() >= _LEAST_INPUTS and inputs.is_cpu and _ONE_DNN and not torch.is_grad_enabled():
+        return torch.ops.mkldnn._linear_pointwise(inputs, weights, bias, "none", [], "")
+    return functional.linear(inputs, weights, bias)
+
+
+def _weights(network: Any, layer: int, direction: int) -> tuple[Tensor, Tensor, Tensor]:
+    """The weights and bias that make a row of `_step`'s inputs, and the weights of the last state."""
+    lstm = network.lstm[layer].lstm
+    entry, recurrent, *biases = lstm.all_weights[direction]
+    half = slice(direction * lstm.hidden_size, (direction + 1) * lstm.hidden_size)
+    highway = network.gate[layer], network.highway[layer]
+    # σ(x) is (1 + tanh(x / 2)) / 2, so one function serves all the gates.
+    scale = torch.tensor([0.5, 0.5, 1, 0.5, 0.5, 1]).repeat_interleave(lstm.hidden_size)
+    entry = torch.cat([entry, *(part.weight[half] for part in highway)])
+    bias = torch.cat([biases[0] + biases[1], *(part.bias[half] for part in highway)])
+    return entry * scale[:, None], bias * scale, recurrent * scale[: len(recurrent), None]
+
+
+def run_layer(network: Any, layer: int, inputs: Tensor, which: Tensor, start: tuple[Tensor, ...]) -> Tensor:
+    """A layer of Stanza's HighwayLSTM over `inputs[which]`, where `which` is [sentences, length]."""
+    (sentences, length), size, places = which.shape, start[0].shape[2], which.T.contiguous().numpy()
+    out = np.empty((sentences, length * 2 * size), np.float32)
+    # Inputs that tokens share are multiplied all at once, and others a cacheful at a time.
+    span = length if len(inputs) < places.size else max(CACHED_TOKENS // sentences, 1)
+    for direction, way in enumerate((1, -1)):
+        entry, bias, recurrent = _weights(network, layer, direction)
+        state, cells = start[0][direction].clone(), start[1][direction].numpy().copy()
+        for first in range(0, length, span)[::way]:
+            used, rows = np.unique(places[first : first + span], return_inverse=True)
+            entering = linear(inputs.index_select(0, torch.from_numpy(used)), entry, bias).numpy()
+            for place, own in list(enumerate(rows.reshape(-1, sentences), first))[::way]:
+                gates = linear(state, recurrent).numpy()
+                _step(entering, own, gates, cells, state.numpy(), out, (2 * place + direction) * size)
+    return torch.from_numpy(out).view(sentences, length, -1)
