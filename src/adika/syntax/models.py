@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import torch
 from stanza.models import parser, tagger
+from stanza.models.depparse.model import GraphParser
 from stanza.models.depparse.trainer import GraphTrainer
+from stanza.models.pos.model import Tagger
 from stanza.models.pos.trainer import Trainer as TaggerTrainer
 from stanza.models.pos.vocab import CharVocab, FeatureVocab, MultiVocab, WordVocab
 
@@ -55,8 +58,13 @@ def new_models(tokens: Sequence[str], dropout: float) -> tuple[Any, Any]:
     return trainers
 
 
+def _load(path: Path, kind: Any, **options: bool) -> Any:
+    saved = torch.load(path, "cpu", weights_only=True)
+    model = kind(saved["config"], MultiVocab.load_state_dict(saved["vocab"]), **options)
+    model.load_state_dict(saved["model"])
+    return model.to(device()).eval()
+
+
 def load_models(folder: Path) -> tuple[Any, Any]:
-    return (
-        TaggerTrainer(model_file=str(folder / TAGGER), device=device()).model.eval(),
-        GraphTrainer.load(str(folder / PARSER), None, device=device()).model.eval(),
-    )
+    """Without Stanza's trainers, whose optimisers take seconds to import."""
+    return _load(folder / TAGGER, Tagger, share_hid=True), _load(folder / PARSER, GraphParser)
