@@ -3,4 +3,3 @@ experiment: mg-en-moses
 engine: moses
 systems: [baseline, joint, eflomal]
 decoding_shards: 1
-tuning: {runs: 1}
