@@ -21,7 +21,6 @@ from adika.workflow.config import defaults
 
 # Words a side, and bigram tokens a side.
 SIZES = ((20_000, 1_000_000), (100_000, 1_000_000))
-PAPER_SIZE = 100_000, 10_000_000
 
 
 def bigrams(words: int, tokens: int, rng: np.random.Generator) -> csr_array:
@@ -81,8 +80,6 @@ def main() -> None:
                 [kind, *size, f"{float(own.output):.1f}", f"{own.megabytes:.0f}", *(f"{r:.2f}" for r in ratios)]
             )
     publish("e-steps", ("step", "words", "tokens", "seconds", "megabytes", "time_ratio", "memory_ratio"), rows)
-    large = measure(__file__, "sampled", *PAPER_SIZE)
-    publish("paper-scale", ("seconds", "megabytes"), [[f"{float(large.output):.0f}", f"{large.megabytes:.0f}"]])
 
 
 if __name__ == "__main__":
