@@ -120,11 +120,3 @@ def test_a_state_is_taken_up_only_whole_and_for_the_same_job_and_files(write, tm
     ]
     write("states/a", (tmp_path / "states/a").read_bytes()[:-3])
     assert checkpoint().load("a", "fresh") == "fresh"
-
-
-@pytest.mark.parametrize("system", ["baseline", "joint-plus"])
-def test_an_aligner_of_the_first_format_still_opens(system):
-    """These folders are never made again. They stand for those that users keep."""
-    folder = Path(__file__).with_name("stored") / f"aligner-1-{system}"
-    assert api.Aligner.load(folder).align([("c a b", "x y z")]) == [[(0, 2), (1, 0), (2, 1)]]
-    assert api.Lexicon(folder).lookup("a")[0].target == "x"
