@@ -1,52 +1,57 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+EXTRAS ?= test,parsers
+BIN := $(VENV)/bin
+# The extras are in the stamp's name, so that asking for others installs them.
+INSTALLED := $(VENV)/installed-$(EXTRAS)
 PIP := $(BIN)/python -m pip install --quiet --constraint envs/pins.txt
 
 .PHONY: run ablation benchmarks demo claims figures test lint format setup
 
-run: .venv/installed
+run: $(INSTALLED)
 	$(BIN)/snakemake --cores all $(ARGS)
 
-ablation: .venv/installed
-	$(BIN)/snakemake --cores all --config 'report_studies=[ablation]' $(ARGS)
+ablation: $(INSTALLED)
+	$(BIN)/snakemake --cores all --configfile config/config.yaml config/ablation.yaml $(ARGS)
 
-demo: .venv/installed
+demo: $(INSTALLED)
 	$(BIN)/snakemake --configfile config/demo.yaml --cores all $(ARGS)
 
-benchmarks: .venv/installed
+benchmarks: $(INSTALLED)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
-claims: .venv/installed
+claims: $(INSTALLED)
 	$(BIN)/snakemake all studies --cores all --configfile config/config.yaml config/claims.yaml
 	for name in es-align es-en; do $(BIN)/snakemake all studies --cores all --configfile config/$$name.yaml || exit; done
+	$(MAKE) ablation ARGS=
 	$(BIN)/python benchmarks/ciphers.py
 	$(BIN)/python benchmarks/e_steps.py
 	$(BIN)/python benchmarks/links.py
-	$(MAKE) figures ARGS='claims results'
+	$(MAKE) figures ARGS=
 
-figures: .venv/installed
+figures: $(INSTALLED)
 	$(BIN)/python docs/templates/render.py $(ARGS)
 
-test: .venv/installed
+test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-lint: .venv/installed
+lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
-format: .venv/installed
+format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	$(BIN)/snakefmt Snakefile workflow
 	$(BIN)/python docs/templates/keys.py > docs/config.md
 
-setup: .venv/installed
+setup: $(INSTALLED)
 	$(PIP) --editable '.[peers]' || echo "eflomal and kenlm need a C++ compiler; going on without them"
 
-.venv/installed: pyproject.toml envs/pins.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(PIP) --editable '.[test]'
+$(INSTALLED): pyproject.toml envs/pins.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(PIP) --editable '.[$(EXTRAS)]'
 	touch $@
