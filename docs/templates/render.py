@@ -1,78 +1,168 @@
-"""Write the named pages, or all that have a template here, with figures from results/. Run it from the top."""
+"""Rewrite the blocks of measured figures in README.md and docs/ from the files under results/.
 
+A block lies between the lines `<!-- figures: NAME -->` and `<!-- end -->`, and its template is figures/NAME.md.j2.
+It reads one experiment or benchmark. Where those results are absent, the block is left as it stands.
+"""
+
+import argparse
+import csv
+import json
+import re
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from adika.evaluate.tables import by_key
-from adika.evaluate.verdicts import SIGNIFICANCE
-from adika.support.files import read_json, read_table, write_lines
-
-HERE, RESULTS = Path(__file__).parent, Path("results")
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+OPENING = re.compile(r"^<!-- figures:", re.MULTILINE)
+BLOCK = re.compile(r"^<!-- figures: ([\w-]+) -->\n(?:(?!<!-- figures:).*\n)*?<!-- end -->$", re.MULTILINE)
+SIGNIFICANCE = 0.05
 Row = Mapping[str, Any]
 
 
-@cache
-def scores(folder: str) -> dict[tuple[str, str, str], Row]:
-    """The rows of an experiment's `common` folder or of a study's, by system, set and metric."""
-    paths = [path for name in ("scores", "words", "parsers") if (path := RESULTS / folder / f"{name}.json").exists()]
-    if not paths:
-        raise SystemExit(f"{RESULTS / folder} has no scores; run `make claims`")
-    return by_key([row for path in paths for row in read_json(path)["scores"]])
+class Absent(Exception):
+    """A file or a system that has not been run. Not a LookupError, which Jinja would turn into an undefined value."""
 
 
-def at_iteration(number: int) -> dict[tuple[str, str, str], Row]:
-    curves = read_json(RESULTS / "es-align/common/scores.json")["curves"]
-    return by_key([row for row in curves if row["iteration"] == number])
+class Scores:
+    """Rows of scores. A system that is not among them is absent, but a wrong set or metric is a template's mistake."""
+
+    def __init__(self, rows: Iterable[Row], origin: Path) -> None:
+        self._rows = {(row["system"], row["set"], row["metric"]): row for row in rows}
+        self._origin = origin
+        self.systems = list(dict.fromkeys(system for system, _, _ in self._rows))
+
+    def has(self, system: str, name: str, metric: str) -> bool:
+        return (system, name, metric) in self._rows
+
+    def row(self, system: str, name: str, metric: str) -> Row:
+        if system not in self.systems:
+            raise Absent(f"{self._origin} has no {system}")
+        return self._rows[system, name, metric]
+
+    def value(self, system: str, name: str, metric: str, digits: int = 2) -> str:
+        return f"{self.row(system, name, metric)['value']:.{digits}f}"
+
+    def level(self, system: str, name: str, metric: str, digits: int = 2) -> str:
+        """The value and its interval."""
+        return "{value:.{0}f} ({low:.1f}–{high:.1f})".format(digits, **self.row(system, name, metric))
+
+    def difference(self, system: str, name: str, metric: str, other: str) -> Row:
+        self.row(other, name, metric)
+        return self.row(system, name, metric)["against"][other]
+
+    def gain(self, system: str, name: str, metric: str, other: str, digits: int = 2) -> str:
+        """The paired difference from `other` and its interval."""
+        found = self.difference(system, name, metric, other)
+        figures = [found[key] for key in ("value", "low", "high")]
+        return "{} ({} to {})".format(*(signed(figure, digits) for figure in figures)) if any(figures) else "0"
+
+    def verdict(self, system: str, name: str, metric: str, other: str, placebo: str = "", claimed: float = 0) -> str:
+        """Whether the system gains on `other`, by as much as is claimed, and by more than its placebo does."""
+        found = self.difference(system, name, metric, other)
+        if found["p"] >= SIGNIFICANCE:
+            return "not shown" if found["high"] >= claimed else "fails: no gain"
+        if found["value"] < 0:
+            return "fails: a loss"
+        if placebo:
+            beyond = self.difference(system, name, metric, placebo)
+            if beyond["value"] <= 0 or beyond["p"] >= SIGNIFICANCE:
+                return "a gain, but not beyond the placebo's"
+        return "holds" if found["high"] >= claimed else "holds, but smaller"
 
 
-def table(name: str) -> list[dict[str, str]]:
-    return list(read_table(RESULTS / name))
+class Results:
+    """What a template reads, as `results`. Names are paths under the results folder, without their endings."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def _text(self, name: str) -> str:
+        try:
+            return (self._folder / name).read_text(encoding="utf-8")
+        except FileNotFoundError:
+            raise Absent(f"there is no {self._folder / name}") from None
+
+    def details(self, name: str) -> Any:
+        return json.loads(self._text(f"{name}.json"))
+
+    def scores(self, name: str) -> Scores:
+        return Scores(self.details(name)["scores"], self._folder / f"{name}.json")
+
+    def at_iteration(self, name: str, number: int) -> Scores:
+        rows = [row for row in self.details(name)["curves"] if row["iteration"] == number]
+        return Scores(rows, self._folder / f"{name}.json")
+
+    def table(self, name: str) -> list[dict[str, str]]:
+        return list(csv.DictReader(self._text(f"{name}.tsv").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE))
+
+    def points(self, study: str) -> dict[tuple[str, str], dict[tuple[str, str], float]]:
+        """A study's values by system and setting, then by set and metric."""
+        found: defaultdict[tuple[str, str], dict[tuple[str, str], float]] = defaultdict(dict)
+        for row in self.table(f"{study}/points"):
+            system, setting, name, metric, value, *_ = row.values()
+            found[system, setting][name, metric] = float(value)
+        return dict(found)
+
+    def aligner(self, system: str, monolingual: str = "none") -> Mapping[str, str]:
+        """A row of benchmarks/links.py's table."""
+        for row in self.table("benchmarks/links"):
+            if (row["system"], row["monolingual"]) == (system, monolingual):
+                return row
+        raise Absent(f"{self._folder / 'benchmarks/links.tsv'} has no {system}")
 
 
-def points(experiment: str, study: str) -> dict[tuple[str, str], dict[tuple[str, str], str]]:
-    """A study's values by system and setting, then by set and metric."""
-    found: defaultdict[tuple[str, str], dict[tuple[str, str], str]] = defaultdict(dict)
-    for row in table(f"{experiment}/studies/{study}/points.tsv"):
-        system, setting, name, metric, value, *_ = row.values()
-        found[system, setting][name, metric] = value
-    return found
+def signed(value: float, digits: int = 2) -> str:
+    return f"{value:+.{digits}f}".replace("-", "−")
 
 
-def level(row: Row, digits: int = 2) -> str:
-    return "{value:.{0}f} ({low:.1f}–{high:.1f})".format(digits, **row)
+def pages(root: Path) -> list[Path]:
+    return [root / "README.md", *sorted((root / "docs").glob("*.md"))]
 
 
-def gain(row: Row, other: str, digits: int = 2) -> str:
-    return "{value:+.{0}f} ({low:+.{0}f} to {high:+.{0}f})".format(digits, **row["against"][other]).replace("-", "−")
+def block_names(page: Path) -> list[str]:
+    text = page.read_text(encoding="utf-8")
+    names = BLOCK.findall(text)
+    if len(names) != len(OPENING.findall(text)):
+        raise SystemExit(f"{page}: a block must start with `<!-- figures: NAME -->` and finish with `<!-- end -->`")
+    return names
 
 
-def verdict(row: Row, other: str, placebo: str | None = None, claimed: float = 0) -> str:
-    """Whether the row's system gains on `other`, by as much as is claimed, and by more than its placebo does."""
-    found = row["against"][other]
-    if found["p"] >= SIGNIFICANCE:
-        return "not shown" if found["high"] >= claimed else "fails: no gain"
-    if found["value"] < 0:
-        return "fails: a loss"
-    if placebo and not (row["against"][placebo]["value"] > 0 and row["against"][placebo]["p"] < SIGNIFICANCE):
-        return "a gain, but not beyond the placebo's"
-    return "holds" if found["high"] >= claimed else "holds, but smaller"
-
-
-def main() -> None:
+def rewrite(root: Path, results: Path, chosen: Collection[str] = (), templates: Path = HERE) -> None:
+    """Rewrite the chosen blocks, or all. No page is written unless every template has run."""
+    known = {name for page in pages(root) for name in block_names(page)}
+    if unknown := set(chosen) - known:
+        raise SystemExit(f"no page has a block named {', '.join(sorted(unknown))}")
     environment = Environment(
-        loader=FileSystemLoader(HERE), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(templates), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    helpers = {helper.__name__: helper for helper in (scores, at_iteration, table, points, level, gain, verdict)}
-    for path in [HERE / f"{name}.md.j2" for name in sys.argv[1:]] or HERE.glob("*.md.j2"):
-        page = environment.get_template(path.name).render(**helpers)
-        write_lines(HERE.parent / path.stem, [f"<!-- Made by `make figures` from templates/{path.name}. -->", page])
+    environment.globals.update(results=Results(results), signed=signed)
+
+    def rendered(block: re.Match[str]) -> str:
+        name = block[1]
+        if chosen and name not in chosen:
+            return block[0]
+        try:
+            body = environment.get_template(f"figures/{name}.md.j2").render()
+        except Absent as reason:
+            print(f"left {name} as it stands: {reason}", file=sys.stderr)
+            return block[0]
+        return f"<!-- figures: {name} -->\n{body.strip()}\n<!-- end -->"
+
+    old = {page: page.read_text(encoding="utf-8") for page in pages(root)}
+    new = {page: BLOCK.sub(rendered, text) for page, text in old.items()}
+    for page, text in new.items():
+        if text != old[page]:
+            page.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("blocks", nargs="*", help="the blocks to rewrite; all, if none is named")
+    parser.add_argument("--results", type=Path, default=Path("results"), help="the folder of results")
+    arguments = parser.parse_args()
+    rewrite(ROOT, arguments.results, arguments.blocks)
