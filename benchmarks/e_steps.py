@@ -8,16 +8,16 @@ import numpy as np
 from measure import THREADS, measure, publish
 from scipy.sparse import coo_array, csr_array
 
-from adika.align.steps import Model1, ParallelText
-from adika.align.table import Table
+from adika.align.expectation import Model1, ParallelText
+from adika.align.ttable import Table
 from adika.corpus.bigrams import read_bigrams
 from adika.corpus.bitext import read_bitext
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling
 from adika.decipher.step import Decipherment
+from adika.support.config import defaults
 from adika.systems.em import iterate as em_iterate
-from adika.workflow.config import defaults
 
 # Words a side, and bigram tokens a side.
 SIZES = ((20_000, 1_000_000), (100_000, 1_000_000))

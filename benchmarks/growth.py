@@ -9,8 +9,9 @@ import numpy as np
 from measure import THREADS, Measured, adika, measure, publish, stage
 
 from adika.corpus.text import read_text
+from adika.corpus.tokenise import Tokeniser
+from adika.support.config import defaults
 from adika.support.files import write_lines
-from adika.workflow.config import defaults
 
 SIDES = ("source", "target")
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
@@ -65,9 +66,13 @@ def monolingual_stages(folder: Path, tokens: int) -> Iterator[tuple[str, Measure
     texts = tuple(write_text(folder / side, generate(tokens, 2 + place), side) for place, side in enumerate(SIDES))
     parts = [{"name": "text", "folder": str(folder), "files": "target"}]
     files = {"held": (), "out": folder / "prepared", "tally": folder / "tally"}
-    yield "preparing", stage("prepare-monolingual", parts=parts, tokeniser={}, **files)
+    Tokeniser({}).save(tokeniser := folder / "tokeniser.json")
+    yield "preparing", stage("corpus.prepare:prepare_monolingual", parts=parts, tokeniser=tokeniser, **files)
     settings = defaults()["language_model"]
-    yield "language model", stage("estimate-lm", texts=texts[1], out=folder / "lm.gz", threads=THREADS, **settings)
+    yield (
+        "language model",
+        stage("lm.estimate:build_language_model", texts=texts[1], out=folder / "lm.gz", threads=THREADS, **settings),
+    )
     flags = "--source", source, "--target", target, "--source-mono", texts[0], "--target-mono", texts[1]
     for system in ("joint", "joint-plus"):
         yield f"{system} links", adika("align", *flags, "--system", system)

@@ -10,8 +10,8 @@ from aligners import eflomal
 from measure import Measured, measure, publish
 
 from adika.align.gold import parse_links
-from adika.corpus.sampling import thinned_text
 from adika.corpus.text import read_text
+from adika.corpus.thinning import thinned_text
 from adika.evaluate.links import link_scores, link_statistics
 from adika.support.files import read_lines, write_lines
 

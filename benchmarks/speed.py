@@ -20,16 +20,16 @@ from adika.corpus.reserved import escape
 from adika.corpus.text import read_text
 from adika.corpus.tokenise import Tokeniser
 from adika.lm.model import read_model, score_phrases, word_numbers
-from adika.moses.decoding import install, run_mert
+from adika.moses.decoder import install, run_mert
 from adika.moses.installation import Workshop
-from adika.moses.training import train_model
+from adika.moses.train import train_model
 from adika.support.arrays import offsets_of
-from adika.support.files import read_json, read_lines, write_lines
+from adika.support.config import defaults
+from adika.support.files import read_json, read_lines, write_json, write_lines
 from adika.support.scan import hash_words
 from adika.syntax.shards import read_shards
 from adika.translate.folder import copy_with_weights, open_model
 from adika.translate.ini import read_configuration
-from adika.workflow.config import defaults
 
 EXPERIMENT = Path("results/mg-en")
 COMMON = EXPERIMENT / "common"
@@ -57,7 +57,7 @@ class Timed(Workshop):
 def prepare(folder: Path) -> None:
     tokenisers = open_model(EXPERIMENT / "baseline/model")[1]
     for name, parts in TEXTS.items():
-        split = Tokeniser(**tokenisers[name.partition(".")[2]]) if name.startswith(("tune", "test")) else str.split
+        split = tokenisers[name.endswith("target")] if name.startswith(("tune", "test")) else str.split
         lines = (split(line.lower()) for part in parts for line in read_lines(COMMON / part))
         write_lines(folder / name, (" ".join(escape(word).replace("<", "&lt;") for word in line) for line in lines))
 
@@ -80,7 +80,13 @@ class Bench:
     @cached_property
     def language_model(self) -> Path:
         out = self.work / "lm.arpa.gz"
-        stage("estimate-lm", texts=self.text / "lm.target", out=out, threads=THREADS, **DEFAULTS["language_model"])
+        stage(
+            "lm.estimate:build_language_model",
+            texts=self.text / "lm.target",
+            out=out,
+            threads=THREADS,
+            **DEFAULTS["language_model"],
+        )
         return out
 
     @cached_property
@@ -90,10 +96,11 @@ class Bench:
     def assembled(self, links: Path) -> Path:
         folder = self.folder()
         adika("phrases", *self.sides, "--links", links, "--out", folder, "--good-turing")
-        files = {"phrases": folder, "language_model": self.language_model, "casing": self.saved("")}
-        single = {"lexicon": (), "source_casing": (), "deciphered": {}, "guessed": False, "weighted": False}
-        settings = {"tokenisers": {"source": {}, "target": {}}, "order": 5, **DEFAULTS["decoder"]}
-        stage("assemble", **files, **single, **settings, out=folder / "model")
+        files = {"phrases": folder, "language_model": self.language_model}
+        Tokeniser({}).save(tokeniser := folder / "tokeniser.json")
+        single = {"lexicon": (), "deciphered": {}, "induced": False, "weighted": False}
+        settings = {"tokenisers": (tokeniser, tokeniser), "order": 5, "decoder": DEFAULTS["decoder"]}
+        stage("translate.assemble:assemble_model", **files, **single, **settings, out=folder / "model")
         return folder / "model"
 
     @cached_property
@@ -189,15 +196,23 @@ class Bench:
             return self.bleu(folder / "tuned")
 
         done = stage(
-            "tune", model=self.model, **files, **settings, seed=1, run=1, out=folder / "weights", threads=THREADS
+            "translate.tune:tune_model",
+            model=self.model,
+            **files,
+            tuning=settings,
+            seed=1,
+            run=1,
+            out=folder / "weights",
+            threads=THREADS,
         )
         yield "adika", done, f"{quality()} after {len(read_json(folder / 'weights')['bleu'])} decodings"
         if self.root:
             moses = self.moses(installed=True)
             for name, path in zip(("input", "reference"), files.values(), strict=True):
                 shutil.copyfile(path, moses.folder / name)
-            work = run_mert(moses, settings["iterations"] + 1, settings["nbest"], settings["restarts"], 1, THREADS)
-            write_lines(folder / "weights", [f'{{"weights": {read_configuration(work / "moses.ini").weights}}}'])
+            work = run_mert(moses, settings, 1, THREADS)
+            tuned = read_configuration(work / "moses.ini")
+            write_json(folder / "weights", {"weights": tuned.by_name(tuned.weights)})
             yield "mert-moses.pl", moses.last, f"{quality()} after {len(list(work.glob('run*[0-9].out')))} decodings"
 
     def parsing(self) -> Iterator[Row]:
@@ -207,7 +222,13 @@ class Bench:
 
         def shard(number: int) -> Measured:
             return stage(
-                "parse-shard", **files, budget=2_000_000, seed=1, shard=number, shards=THREADS, out=outs[number]
+                "syntax.annotate:parse_shard",
+                **files,
+                budget=2_000_000,
+                seed=1,
+                shard=number,
+                shards=THREADS,
+                out=outs[number],
             )
 
         start = time.perf_counter()

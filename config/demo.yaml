@@ -24,7 +24,7 @@ parsers:
     test:
       demo-source: [{dataset: demo, files: test.source.conllu}]
 
-parsing: {training_tokens: 120000, shards: 1, patterns: by-label}
+parsing: {training_tokens: 160000, shards: 1, patterns: by-label}
 language_model: {order: 3}
 decoder: {pop_limit: 100}
 decoding_shards: 1

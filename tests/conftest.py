@@ -7,12 +7,24 @@ from hypothesis import HealthCheck, settings
 
 from adika.cli.main import main
 from adika.corpus.demo import generate_demo
+from adika.workflow.parsers import can_parse
 
 # No deadline, because a first call compiles its kernel.
 settings.register_profile(
     "adika", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("adika")
+collect_ignore = [] if can_parse() else ["test_network.py", "test_parser.py"]
+
+
+def pytest_report_header():
+    return [f"skipped, since it needs the extra `parsers`: {name}" for name in collect_ignore]
+
+
+@pytest.fixture(autouse=True)
+def parsers_assumed(monkeypatch):
+    """A config can be examined in this process whether or not the extra is installed."""
+    monkeypatch.setattr("adika.workflow.parsers.find_spec", lambda _: True)
 
 
 @pytest.fixture(scope="session")

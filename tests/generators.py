@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from adika.align.links import Links
-from adika.align.table import Table
+from adika.align.ttable import Table
 from adika.corpus.bitext import Bitext
 from adika.corpus.text import encode
 from adika.support.arrays import offsets_of

@@ -10,13 +10,16 @@ from pathlib import Path
 
 import yaml
 
+from adika.workflow.parsers import can_parse
+
 ROOT = Path(__file__).parents[1]
+PARSES = can_parse()
 
 
 def command_in(folder, *arguments, cores=2, base=None, **changes):
     """Writes the config: the demo's or `base`, with these changes."""
     config = folder / "config.yaml"
-    base = base or yaml.safe_load((ROOT / "config/demo.yaml").read_text())
+    base = base or yaml.safe_load((ROOT / "config/demo.yaml").read_text()) | ({} if PARSES else {"bigrams": "adjacent"})
     config.write_text(yaml.safe_dump(base | changes, sort_keys=False))
     return [sys.executable, "-m", "adika", "run", *arguments, "--cores", str(cores)]
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twins import hmm_prior, model1_prior
 
+from adika.align.expectation import Hmm, Model1, ParallelText
 from adika.align.links import read_links
 from adika.align.posteriors import MAX_JUMP
-from adika.align.steps import Hmm, Model1, ParallelText
 from adika.align.symmetrise import METHODS, symmetrise
 from adika.corpus.bitext import read_bitext
 

@@ -1,4 +1,5 @@
 import ast
+import re
 from pathlib import Path
 
 import adika
@@ -14,12 +15,13 @@ LAYERS = [
     "prior",
     "systems",
     "phrases",
+    "features",
     "translate",
     "moses",
     "evaluate",
     "check",
-    "workflow",
     "tools",
+    "workflow",
     "cli",
 ]
 
@@ -36,3 +38,24 @@ def test_a_package_imports_only_those_above_it_and_in_the_form_that_digests_foll
                     continue
                 _, package, _ = node.module.split(".")
                 assert LAYERS.index(package) <= LAYERS.index(path.parent.name), path
+
+
+def sources():
+    root = Path(adika.__file__).parents[2]
+    return {path: path.read_text() for pattern in ("src/**/*.py", "workflow/**/*.smk") for path in root.glob(pattern)}
+
+
+def test_one_file_tells_the_aligners_apart():
+    asks = r"""(system|own|\))\.agreement\b|["'](agreement|links_file|program|joint-plus)["'] (in|==)"""
+    asks += r"|import .*\b(Agreement|Schedule|Eflomal|LinksFile)\b"
+    assert [path.name for path, text in sources().items() if re.search(asks, text)] == ["recipes.py"]
+
+
+def test_no_random_draw_has_a_seed_of_its_own():
+    assert not [path for path, text in sources().items() if re.search(r"(default_rng|Random|manual_seed)\(\d*\)", text)]
+
+
+def test_no_two_modules_differ_only_by_an_ending():
+    names = {path.stem for path in sources() if path.suffix == ".py"}
+    stems = [re.sub(r"(ations?|ions?|ment|ings?|ers?|ies|e?[ds]|[ey])$", "", name) for name in names]
+    assert {stem for stem in stems if stems.count(stem) > 1} == set()

@@ -1,4 +1,5 @@
 import itertools
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from scipy.sparse import csr_array
 
 from adika.ciphers.letters import letter_models
 from adika.ciphers.passes import bigram_pass, trigram_pass
-from adika.ciphers.viterbi import best_paths
+from adika.ciphers.words import best_paths
 from adika.corpus.demo import generate_demo
 from adika.decipher.plain import bigram_model
 from adika.decipher.slice import rank
@@ -57,7 +58,9 @@ def test_viterbi_finds_the_likeliest_plain_text(rng, length):
 @pytest.fixture(scope="module")
 def language(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cipher") / "demo"
-    generate_demo(1, folder)
+    # Inflected forms are too rare for bigrams to tell apart.
+    with patch.dict("adika.corpus.demo._DEMO", inflected=0):
+        generate_demo(1, folder)
     return [line.lower().replace(".", " .") for line in read_lines(folder / "monolingual.target")]
 
 

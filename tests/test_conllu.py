@@ -55,7 +55,7 @@ def test_conllu_is_read_as_it_is_found(write, save):
         ([row(1, "a", head=2), row(2, "b", head=3), row(3, "c", head=2)], "line [34]: the heads make a cycle"),
         ([row(1, "a", head=0), row(2, "b", head=2)], "line 3: the heads make a cycle"),
         ([row(1, "a", head=0), row(2, "b", head=3)], "line 3: the head 3 is outside"),
-        ([row(1, "a", head=-1)], "line 2: the head '-1'"),
+        ([row(1, "a", head=-1)], "line 2: expected word number 1, and no head below 0"),
         ([row(1, "a"), row(1, "b")], "line 3: expected word number 2"),
         ([row("1-2", "ab"), row(1, "a")], "line 2: this range ends outside"),
         (["1 a _ _\n"], "line 2: expected 10 columns"),
@@ -74,7 +74,7 @@ def test_partial_trees_survive_writing(tmp_path):
 
 
 def test_trees_are_recut_into_the_pipelines_tokens(write):
-    joined, split = (retokenise(sentence, Tokeniser()) for sentence in read_conllu(write("trees", QUIRKS)))
+    joined, split = (retokenise(sentence, Tokeniser({})) for sentence in read_conllu(write("trees", QUIRKS)))
     assert [word[:4] for word in joined] == [
         ("Voy", "VERB", 0, "root"),
         ("al", "ADP", 3, "case"),
@@ -95,5 +95,5 @@ def test_tagged_text_goes_through_its_tag_map(write, tmp_path):
 def test_a_test_sentence_is_kept_out_of_a_treebank(write, tmp_path):
     write("trees", QUIRKS)
     part = {"folder": str(tmp_path), "name": "own", "files": "trees"}
-    prepare_trees([part], {}, [write("held", "voy al #\n")], tmp_path / "out", tmp_path / "tally")
+    prepare_trees([part], Tokeniser({}), [write("held", "voy al #\n")], tmp_path / "out", tmp_path / "tally")
     assert [tree[0].form for tree in read_trees(tmp_path / "out")] == ["10"]

@@ -5,16 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from adika.align.table import Table
+from adika.align.ttable import Table
 from adika.corpus.bigrams import adjacent_bigrams
 from adika.corpus.text import encode
 from adika.decipher.blocks import LANES
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling
-from adika.systems.lexicon import entries
-from adika.systems.recipe import Phase, Recipe
-from adika.systems.train import train
+from adika.systems.aligner import Corpus, Run
+from adika.systems.schedule import Schedule
 
 
 def random_counts(rng, size):
@@ -103,6 +102,12 @@ def test_sampling_keeps_each_words_mass_and_ignores_the_number_of_threads(rng):
     assert np.diff(one.sparse.indptr).max() == 3 and one.rows.min() > 0
 
 
+def train(bitext, bigrams, phases, links, alpha):
+    settings = {"links": links, "alpha": alpha, "null_probability": 0.2, "link_smoothing": 0, "floor": 0.1, "top_k": 99}
+    schedule = [{"steps": steps, "iterations": iterations} for steps, iterations in phases]
+    return Schedule(settings | {"schedule": schedule}).train(Corpus(bitext, bigrams=bigrams), Run(1))
+
+
 def monolingual(alphabet):
     return st.lists(sentences(alphabet, 2, 6), min_size=1, max_size=8).map(
         lambda text: adjacent_bigrams(encode(text), 99)
@@ -117,27 +122,26 @@ def monolingual(alphabet):
     st.sampled_from([0.1, 1, 30]),
 )
 def test_unpruned_em_never_lowers_its_objective(sentence_pairs, cipher, plain, steps, alpha):
-    recipe = Recipe([Phase(["model1"], 1), Phase(steps, 8)], "forward", 0.2, alpha, floor=0.1, top_k=99)
     objective = np.zeros(10)
-    for row in train(bitext_of(sentence_pairs), [cipher, plain], recipe, 1).likelihoods:
-        objective[row.iteration] += row.weight * row.log_likelihood
+    trained = train(bitext_of(sentence_pairs), [cipher, plain], [(["model1"], 1), (steps, 8)], "forward", alpha)
+    for _, iteration, _, weight, _, log_likelihood in trained.likelihoods:
+        objective[iteration] += weight * log_likelihood
     assert np.diff(objective[2:]).min() > -1e-5 * (1 + abs(objective[2]))
 
 
 def test_alpha_is_a_ratio_of_masses():
     bitext = bitext_of([("ab", "xy"), ("a", "x")])
     bigrams = [adjacent_bigrams(encode([text] * 7), 99) for text in ("abc", "xyz")]
-    recipe = Recipe([Phase(["model1", "decipher"], 1)], "forward", 0.2, alpha=4, floor=0.1, top_k=99)
-    assert train(bitext, bigrams, recipe, 1).counts[0].table.row_totals().sum() == pytest.approx(3 * (1 + 4))
+    [counts], _ = train(bitext, bigrams, [(["model1", "decipher"], 1)], "forward", 4).lexicon.args
+    assert counts.table.row_totals().sum() == pytest.approx(3 * (1 + 4))
 
 
 @pytest.mark.parametrize("links", ["forward", "reverse", "grow-diag-final"])
 def test_either_direction_learns_a_word_that_only_monolingual_text_has(links):
     bitext = bitext_of([("ab", "xy"), ("a", "x"), ("b", "y")])
     bigrams = [adjacent_bigrams(encode(text * 20), 99) for text in (["ab", "bc"], ["xy", "yz"])]
-    recipe = Recipe([Phase(["model1"], 5), Phase(["hmm", "decipher"], 5)], links, 0.2, alpha=1, floor=0.1, top_k=99)
-    lexicon = entries(train(bitext, bigrams, recipe, 1).counts[0], bitext.source)
-    assert {(f, e, seen) for f, e, direct, _, seen in lexicon if direct > 0.9} == {
+    lexicon = train(bitext, bigrams, [(["model1"], 5), (["hmm", "decipher"], 5)], links, 1).lexicon().entries
+    assert {(f, e, seen) for f, e, direct, _, seen, _ in lexicon if direct > 0.9} == {
         ("a", "x", 2),
         ("b", "y", 2),
         ("c", "z", 0),

@@ -9,10 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twins import parse_arpa, run_probability
 
+from adika.features.language_model import KENLM
+from adika.features.reordering import LexicalReordering
+from adika.features.translation_model import PhraseDictionaryMemory
 from adika.support.files import read_lines
 from adika.translate.decoder import Decoder
-from adika.translate.features import DISTORTION, LM, PHRASES, REORDERING, TABLES, UNKNOWN, WORDS
-from adika.translate.ini import Configuration, TableFile, read_configuration, write_configuration
+from adika.translate.ini import Configuration, read_configuration, write_configuration
+
+# The columns of a model whose two tables have three scores between them.
+UNKNOWN, WORDS, PHRASES, DISTORTION, TABLES, REORDERING, LM, SIZE = 0, 1, 2, 3, 4, 7, 13, 14
 
 INI = """[mapping]
 0 T 0
@@ -37,7 +42,7 @@ KENLM0= 0.5
 def all_derivations(words, options, limit, covered=frozenset(), last=(None, 0, None)):
     """Yield the output and the features of each way to finish, without the language model's score."""
     if len(covered) == len(words):
-        yield [], np.zeros(TABLES + 3)
+        yield [], np.zeros(SIZE)
     gap = min(set(range(len(words) + 1)) - covered)
     for start, end in itertools.combinations(range(len(words) + 1), 2):
         if covered & set(range(start, end)) or abs(start - last[1]) > limit or (start > gap and end - gap > limit):
@@ -69,21 +74,26 @@ def test_a_wide_search_finds_the_best_of_all_derivations(adika, write, words, rn
         )
         for number, table in enumerate([*tables, turns])
     ]
-    weights = rng.normal(0.2, 0.5, TABLES + 3)
+    weights = rng.normal(0.2, 0.5, SIZE)
     weights[UNKNOWN] = 0.01
-    table_files = [TableFile(files[0], 2), TableFile(files[1], 1)]
-    configuration = Configuration(table_files, files[2], write("lm", "\n".join(lm)), 3, weights.tolist(), limit, 20_000)
+    given = [
+        PhraseDictionaryMemory((0,) * size, path, {"num-features": size, "table-limit": 20})
+        for size, path in zip((2, 1), files, strict=False)
+    ]
+    given += [LexicalReordering((0,) * 6, files[2]), KENLM((0,), write("lm", "\n".join(lm)), {"order": 3})]
+    configuration = Configuration.of(given, limit, 20_000)
+    configuration = configuration.weighted(configuration.by_name(weights))
     write_configuration(files[0].with_name("moses.ini"), configuration)
     assert read_configuration(files[0].with_name("moses.ini")) == configuration
 
     def options(source):
         found = []
-        for table, columns in zip(tables, (slice(TABLES, -1), slice(-1, None)), strict=True):
+        for table, columns in zip(tables, (slice(TABLES, TABLES + 2), slice(TABLES + 2, REORDERING)), strict=True):
             for (f, e), row in table.items():
                 if f.split() == source:
-                    found.append((e.split(), np.zeros(TABLES + 3), np.log(turns.get((f, e), np.ones(6)))))
+                    found.append((e.split(), np.zeros(SIZE), np.log(turns.get((f, e), np.ones(6)))))
                     found[-1][1][columns] = np.log(row)
-        return found or [(source, -100 * np.eye(TABLES + 3)[UNKNOWN], np.zeros(6))] * (len(source) == 1)
+        return found or [(source, -100 * np.eye(SIZE)[UNKNOWN], np.zeros(6))] * (len(source) == 1)
 
     arpa, best = parse_arpa(lm), {}
     for output, features in all_derivations(words, options, limit):

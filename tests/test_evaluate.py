@@ -53,7 +53,14 @@ def test_scores_are_sacrebleus_averaged_over_runs(write, tmp_path):
     reference, runs = text(), [text() for _ in range(4)]
     hypotheses = [path for number, run in enumerate(runs) for path in files(number, run)]
     score_systems(
-        ["base", "new"], "base", sets, files("ref", reference), hypotheses, 100, 1, tmp_path / "out", tmp_path / "more"
+        ["base", "new"],
+        "base",
+        sets,
+        files("ref", reference),
+        hypotheses,
+        {"resamples": 100, "seed": 1},
+        tmp_path / "out",
+        tmp_path / "more",
     )
     rows = {(row["system"], row["set"], row["metric"]): row for row in read_table(tmp_path / "out")}
     metrics = {"bleu": sacrebleu.BLEU(lowercase=True, tokenize="intl"), "chrf": sacrebleu.CHRF(lowercase=True)}

@@ -141,7 +141,7 @@ def test_too_large_a_bitext_is_refused_at_its_line(adika, write, monkeypatch):
     ],
 )
 def test_each_tokeniser_keeps_letters_in_their_words(settings, line, tokens):
-    tokenise = Tokeniser(**settings)
+    tokenise = Tokeniser(settings)
     assert tokenise(line) == tokenise(unicodedata.normalize("NFD", line)) == tokens.split()
     assert tokenise(tokenise.join(tokens.split())) == tokens.split()
 

@@ -9,7 +9,7 @@ import pytest
 from running import snakemake
 
 from adika.moses.installation import PROGRAMS, workshop
-from adika.moses.training import extract_with_moses, train_model
+from adika.moses.train import extract_with_moses, train_model
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, build_phrases
 from adika.support.files import read_json, read_lines, read_table, write_lines
 
@@ -49,7 +49,8 @@ def test_both_engines_make_the_same_weighted_tables_of_words_that_are_moses_synt
     rng = np.random.default_rng(0)
     source, target = (write(side, "".join(" ".join(line) + "\n" for line in rng.choice(ODD, (40, 3)))) for side in "fe")
     monolingual = [write("news", " ".join(ODD[:8] * 3 + ODD))] * 2
-    arguments = source, target, write("links", "0-1 1-0 2-2\n" * 40), monolingual, 3, True, {}, {"seed": 1}
+    thinning = {"seed": 1, "share": 1, "monolingual": {}}
+    arguments = [source, target, *monolingual], write("links", "0-1 1-0 2-2\n" * 40), 3, True, thinning
     build_phrases(*arguments, tmp_path / "adika", 1)
     extract_with_moses(*arguments, moses, tmp_path / "moses", 2)
     for name, size in ((PHRASE_TABLE, 8), (REORDERING_TABLE, 6)):

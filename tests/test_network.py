@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from stanza.models.common.hlstm import HighwayLSTM
 
-from adika.syntax.models import new_models
+from adika.syntax.folder import new_models
 from adika.syntax.network import best_labels, label_scores, parser_states
-from adika.syntax.recurrence import run_layer
+from adika.syntax.recurrence import linear, run_layer
 
 SEEDS, SIZES = st.integers(0, 1000), st.integers(1, 9)
 
@@ -45,3 +45,13 @@ def test_prediction_gives_the_states_and_labels_of_the_training_pass(parser, see
         scores = label_scores(parser, states, heads).numpy()
         chosen = np.take_along_axis(scores, best_labels(parser, states, heads)[..., None], 2)[..., 0]
     assert np.allclose(chosen, scores.max(2), atol=1e-3)
+
+
+def test_a_product_large_enough_for_onednn_is_pytorchs():
+    torch.manual_seed(1)
+    inputs, weights, bias = torch.randn(200, 100), torch.randn(30, 100), torch.randn(30)
+    with torch.no_grad():
+        for own in (bias, None):
+            assert torch.allclose(
+                linear(inputs, weights, own), torch.nn.functional.linear(inputs, weights, own), atol=1e-3
+            )

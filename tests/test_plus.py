@@ -1,13 +1,17 @@
 import numpy as np
 import pytest
 
-from adika.corpus.bitext import Bitext
+import adika as api
+from adika.corpus.bitext import Bitext, read_bitext
 from adika.corpus.demo import generate_demo
-from adika.corpus.likeness import likeness
-from adika.corpus.text import encode
-from adika.support.files import read_table
-from adika.systems.induced import read_guesses, train_plus
+from adika.corpus.domain import in_domain
+from adika.corpus.text import encode, read_text
+from adika.corpus.thinning import thinned_text
+from adika.support.files import read_json, read_table
+from adika.systems.aligner import Corpus, Run
+from adika.tools.aligner import choose_aligner
 
+SIDES = "source", "target"
 PLUS = "align", "--system", "joint-plus"
 
 
@@ -35,27 +39,63 @@ def test_links_follow_the_key_on_any_number_of_threads(adika, demo):
     assert sum(right) > 0.95 * sum(map(len, sources))
 
 
-def test_words_that_only_the_monolingual_text_has_are_translated_unless_it_is_shuffled(demo, tmp_path, write):
+def induced_by(demo, shuffled=False, seed=1, **changes):
+    """Whether each word that only the monolingual text has is given its translation."""
     folder, key = demo
-    train, texts = ([folder / f"{name}.{side}" for side in ("source", "target")] for name in ("train", "monolingual"))
-    outs = [tmp_path / name for name in ("links", "lexicon", "guesses", "likelihoods")]
-    casings, held_out = [write("casing", "")] * 2, [write("test", f"{next(iter(key))}x")]
+    bitext = read_bitext(folder / "train.source", folder / "train.target")
+    texts = [thinned_text(read_text(folder / f"monolingual.{side}"), 1, shuffled=shuffled) for side in SIDES]
+    aligner, wanted = choose_aligner("joint-plus", 2, seed, **changes), f"{next(iter(key))}x"
+    induced = aligner.train(Corpus(bitext, texts, wanted=[wanted]), Run(2)).lexicon().induced
+    best = {entry.source: entry.target for entry in reversed(induced) if not entry.seen}
+    assert wanted not in best
+    return {word: best.get(word) == key[word] for word in texts[0].words if word in key.keys() - bitext.source.words}
 
-    def found(shuffled):
-        train_plus(*train, texts, casings, held_out, {}, 0.3, None, {}, {"seed": 1, "shuffled": shuffled}, *outs, [], 2)
-        best = {guess.source: guess.target for guess in reversed(list(read_guesses(outs[2]))) if not guess.seen}
-        assert held_out[0].read_text() not in best
-        return sum(key[word] == target for word, target in best.items()) / len(unseen)
 
-    unseen = set(texts[0].read_text().split()) - set(train[0].read_text().split())
-    assert len(unseen) > 30
-    assert found(False) > 0.6
-    assert found(True) < 0.2
+def test_unseen_words_are_translated_by_use_and_with_shuffled_text_only_by_spelling_and_form(demo):
+    key, seen = demo[1], set((demo[0] / "train.source").read_text().split())
+    real, shuffled = induced_by(demo), induced_by(demo, shuffled=True)
+    cognates = [word for word in real if len(key[word]) > 7]
+    inflected = [word for word in real if word not in cognates and {word[2:], f"mi{word[2:]}"} & seen]
+    others = [word for word in real if word not in cognates + inflected]
+    assert min(map(len, (cognates, inflected, others))) > 25
+
+    def rate(found, chosen):
+        return np.mean([found[word] for word in chosen])
+
+    assert rate(real, cognates) > 0.6 and rate(real, inflected) > 0.9 and rate(real, others) > 0.5
+    assert rate(shuffled, others) < 0.2 and rate(shuffled, cognates) > 0.6
+    assert rate(induced_by(demo, shuffled=True, without="spelling"), cognates) < 0.2
+
+
+def test_induction_and_named_weights_reach_the_command_and_python(adika, demo, tmp_path):
+    folder, key = demo
+    f, e, *monolingual = (
+        (folder / f"{name}.{side}").read_text().splitlines()[:5000]
+        for name in ("train", "monolingual")
+        for side in SIDES
+    )
+    for seed in (1, 2):
+        trained = api.Aligner.train(
+            zip(f, e, strict=True), source_mono=monolingual[0], target_mono=monolingual[1], seed=seed
+        )
+        trained.save(tmp_path / str(seed))
+    first, second = (read_json(tmp_path / seed / "features.json") for seed in "12")
+    assert first["prior"]["csls"] != second["prior"]["csls"] and first["ranker"]["forms"] != second["ranker"]["forms"]
+
+    flags = []
+    for name, lines in zip(("source", "target", "source-mono", "target-mono"), (f, e, *monolingual), strict=True):
+        (tmp_path / name).write_text("\n".join(lines))
+        flags += [f"--{name}", tmp_path / name]
+    adika(*PLUS, *flags, "--seed", 2, "--table", tmp_path / "table")
+    assert (tmp_path / "table").read_bytes() == (tmp_path / "2/lexicon.tsv").read_bytes()
+    word = next(row["f"] for row in read_table(tmp_path / "table") if row["count"] == "0")
+    best = api.Lexicon(tmp_path / "2").lookup(word)[0]
+    assert best.target == key[word] and best.evidence.keys() <= {"spelling", "use", "forms"}
 
 
 def test_a_pair_is_as_like_the_monolingual_text_as_its_words_are():
     bitext = Bitext(encode([["thee"], ["web"], ["the"], []]), encode([["x"], ["x"], ["x"], []]))
-    old, new, neutral, empty = likeness(bitext, [encode([["web", "web", "the"]]), encode([["x"]])])
+    old, new, neutral, empty = in_domain(bitext, [encode([["web", "web", "the"]]), encode([["x"]])])
     assert old < 0.2 and new == pytest.approx(2**0.5 / (1 + 2**0.5), abs=1e-3) and neutral == empty == 0.5
 
 

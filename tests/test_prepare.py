@@ -3,17 +3,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adika.corpus.bigrams import adjacent_bigrams, read_bigrams, write_bigrams
-from adika.corpus.casing import learn_casing, read_casing
+from adika.corpus.casing import usual_forms
 from adika.corpus.parts import Part
 from adika.corpus.prepare import prepare_monolingual, prepare_parallel
-from adika.corpus.text import encode
+from adika.corpus.text import encode, read_text
 from adika.corpus.tokenise import GAP, HYPHEN, Tokeniser, normalise
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, read_table
 from adika.support.resources import read_resource
 
 LANGUAGES = read_resource("resources/languages.yaml")
-MALAGASY, ENGLISH = Tokeniser(**LANGUAGES["mg"]), Tokeniser(**LANGUAGES["en"])
+MALAGASY, ENGLISH = Tokeniser(LANGUAGES["mg"]), Tokeniser(LANGUAGES["en"])
 
 
 def reading(dataset):
@@ -36,7 +36,7 @@ def test_each_spelling_of_elision_gives_the_same_tokens(line):
         (ENGLISH, "Mr. O'Neill's dog won't (at 9:30) go...", "Mr. O'Neill 's dog wo n't ( at 9:30 ) go ..."),
         (ENGLISH, 'He said, "ask @amy - or a@b.org".', 'He said , " ask @amy - or a@b.org " .'),
         (ENGLISH, "See http://a.org/b-c, the U.S. players' site", "See http://a.org/b-c , the U.S. players ' site"),
-        (Tokeniser(), "हिन्दी ma'ya", "हिन्दी ma'ya"),
+        (Tokeniser({}), "हिन्दी ma'ya", "हिन्दी ma'ya"),
     ],
 )
 def test_text_is_split_and_joined_again(tokenise, line, tokens):
@@ -44,7 +44,7 @@ def test_text_is_split_and_joined_again(tokenise, line, tokens):
     assert tokenise.join(tokens.split()) == line
 
 
-@given(st.text() | st.text("an't-.<gap>@|1, "), st.sampled_from([MALAGASY, ENGLISH, Tokeniser()]))
+@given(st.text() | st.text("an't-.<gap>@|1, "), st.sampled_from([MALAGASY, ENGLISH, Tokeniser({})]))
 def test_tokenising_loses_no_character(line, tokenise):
     tokens = tokenise(line)
     assert "".join("-" if token == HYPHEN else token for token in tokens) == "".join(normalise(line).split())
@@ -101,7 +101,7 @@ def test_each_dropped_pair_is_counted(write, tmp_path):
     parts = [{"folder": str(tmp_path), "name": "own", "source": "f", "target": "e"}]
     held = [write("tune.f", "Held out.")], [write("tune.e", "Secret")]
     outs = [tmp_path / name for name in ("source", "target", "tally")]
-    prepare_parallel(parts, {"source": {}, "target": {}}, 10, 3, False, *held, *outs)
+    prepare_parallel(parts, [Tokeniser({})] * 2, {"max_tokens": 10, "max_ratio": 3}, False, *held, *outs)
     assert [list(read_lines(path)) for path in outs[:2]] == [["Keep me ."], ["Yes ."]]
     assert tally(outs[2]) == {
         "pairs read": 6,
@@ -118,7 +118,7 @@ def test_wrapped_news_is_cleaned_and_no_bigram_spans_a_lost_word(write, tmp_path
     write("2.txt", "Menu\n\nQ r s t u v w x y z and \nmore. Ff gg")
     parts = [{"folder": str(tmp_path), "name": "news", "files": "*.txt", **reading("mg-news")}]
     held = [write("tune", "First. Then q r s t u v w x y z.")]
-    prepare_monolingual(parts, {}, held, tmp_path / "out", tmp_path / "tally")
+    prepare_monolingual(parts, Tokeniser({}), held, tmp_path / "out", tmp_path / "tally")
     lines = list(read_lines(tmp_path / "out"))
     assert lines == ["TITLE", f"Aa bb {GAP} cc .", "Dd ee", "Menu", "Ff gg"]
     assert tally(tmp_path / "tally")["dropped: repeated lines"] == 1
@@ -130,7 +130,6 @@ def test_wrapped_news_is_cleaned_and_no_bigram_spans_a_lost_word(write, tmp_path
     assert found == {"Aa bb", "cc .", "Dd ee", "Ff gg"}
 
 
-def test_casing_ignores_sentence_starts_and_headings(write, tmp_path):
+def test_casing_ignores_sentence_starts_and_headings(write):
     text = write("text", "The cat saw Paris . The end\nThe dog left the town\nTHE CAT\nMY CAT\nmy iPod fell\n")
-    learn_casing([text], tmp_path / "casing")
-    assert read_casing(tmp_path / "casing") == {"paris": "Paris", "ipod": "iPod"}
+    assert usual_forms([read_text(text)]) == {"paris": "Paris", "ipod": "iPod"}

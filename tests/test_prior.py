@@ -10,15 +10,15 @@ from scipy.optimize import check_grad
 from scipy.sparse import csr_array
 
 from adika.corpus.text import encode
-from adika.prior.company import weighted_sums
 from adika.prior.contexts import Window, context_counts
 from adika.prior.forms import changes
+from adika.prior.loglinear import fit, loss
 from adika.prior.nearest import nearest
-from adika.prior.network import Examples, Layers, Ranker, forward, gradient
-from adika.prior.ranker import fit, loss
+from adika.prior.neighbours import weighted_sums
+from adika.prior.ranker import Examples, Layers, Ranker, forward, gradient
 from adika.prior.signals import cosines
 from adika.prior.spelling import DOUBT, TAIL, Spelling, expect_edits, log_odds
-from adika.prior.vectors import SIZE, association, shared_space, unit
+from adika.prior.vectors import SIZE, ppmi, shared_space, unit
 from adika.support.arrays import offsets_of
 
 WORDS = st.text("abé", min_size=1, max_size=3)
@@ -81,7 +81,7 @@ def test_contexts_are_counted_as_defined_and_weighted_by_mutual_information(line
     assert found.toarray() == pytest.approx(counts, abs=1e-5)
     contexts = counts.sum(axis=0) ** 0.75
     wanted = np.log(np.maximum(counts / np.outer(counts.sum(axis=1), contexts / contexts.sum()).clip(1e-9), 1))
-    assert association(found).toarray() == pytest.approx(wanted, abs=1e-5)
+    assert ppmi(found).toarray() == pytest.approx(wanted, abs=1e-5)
 
 
 @given(rngs)
@@ -117,7 +117,7 @@ def test_the_network_has_the_right_gradient_and_learns_a_choice_that_no_line_sep
         return -np.log(forward(layers(at), *few[:2])[1][few.truth > 0]).sum()
 
     assert check_grad(value, lambda at: np.concatenate(gradient(layers(at), few), None), rng.random(13)) < 1e-4
-    chances = Ranker(Examples(features, allowed, truth)).chances(features, allowed)
+    chances = Ranker(Examples(features, allowed, truth), 0).chances(features, allowed)
     assert np.mean(np.column_stack([chances, 1 - chances.sum(axis=1)]).argmax(axis=1) == truth.argmax(axis=1)) > 0.85
 
 
@@ -129,10 +129,10 @@ def test_a_turned_space_is_turned_back_for_words_that_were_not_given():
     assert (space.source @ space.target.T).argmax(axis=1).tolist() == list(range(1000))[::-1]
 
 
-def test_the_ranker_recovers_the_weights_that_chose_among_the_allowed_candidates():
+def test_the_log_linear_model_recovers_the_weights_that_chose_among_the_candidates():
     rng, weights = np.random.default_rng(0), np.array([2, -1, 0])
-    features, offsets = rng.standard_normal((3000, 5, 3)), np.array([0, 0, 0, 0, -np.inf])
-    truth = np.eye(5)[(features @ weights + offsets + rng.gumbel(size=(3000, 5))).argmax(axis=1)]
-    value, gradient = (lambda at, part=part: loss(at, features, offsets, truth)[part] for part in (0, 1))
+    features = rng.standard_normal((3000, 5, 3))
+    truth = np.eye(5)[(features @ weights + rng.gumbel(size=(3000, 5))).argmax(axis=1)]
+    value, gradient = (lambda at, part=part: loss(at, features, truth)[part] for part in (0, 1))
     assert check_grad(value, gradient, np.ones(3)) < 0.01
-    assert fit(features, offsets, truth, np.zeros(3)) == pytest.approx(weights, abs=0.15)
+    assert fit(features, truth, np.zeros(3)) == pytest.approx(weights, abs=0.15)

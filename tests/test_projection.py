@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adika.corpus.tokenise import GAP
-from adika.evaluate.parsers import branching, parser_statistics
+from adika.evaluate.attachment import branching, parser_statistics
 from adika.syntax.bigrams import dependency_bigrams
 from adika.syntax.eisner import best_trees
-from adika.syntax.project import project
-from adika.syntax.projection import settle_tags
-from adika.syntax.sample import sample_text
+from adika.syntax.projected_treebank import settle_tags
+from adika.syntax.projection import project
+from adika.syntax.shards import sample_text
 from adika.syntax.trees import Word, as_arrays
 
 

@@ -11,10 +11,8 @@ from adika.corpus.bitext import encode_pairs
 from adika.corpus.text import encode
 from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_lines, read_table
-from adika.systems.plus import align_plus
-from adika.systems.recipe import Recipe
-from adika.systems.train import lexicon_of, train
-from adika.tools.aligner import choose_system
+from adika.systems.aligner import Corpus, Run
+from adika.tools.aligner import TrainedAligner, choose_aligner
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +63,19 @@ def test_a_saved_aligner_repeats_its_links_and_links_new_words(adika, generated,
     assert key[word] in best.examples[0].target and not api.Lexicon(folder).lookup("f")
 
 
+def test_an_aligner_with_given_links_keeps_them_and_links_new_text_like_them(generated, texts, write, tmp_path):
+    key = {row["f"]: row["e"] for row in read_table(generated / "key.tsv")}
+    pairs = [(f.split(), e.split()) for f, e in texts[0]]
+    gold = [[(i, e.index(key[word])) for i, word in enumerate(f)] for f, e in pairs]
+    path = write("links", "\n".join(" ".join(f"{i}-{j}" for i, j in own) for own in gold[:150]))
+    aligner = choose_aligner("baseline", 0, 1, links_file=str(path))
+    TrainedAligner.train(aligner, encode_pairs(texts[0][:150], path), [], Run(1, keep=True)).save(tmp_path / "kept")
+    found = api.Aligner.load(tmp_path / "kept").align(texts[0])
+    assert found[:150] == gold[:150]
+    right = sum(len(set(own) & set(wanted)) for own, wanted in zip(found[150:], gold[150:], strict=True))
+    assert right > 0.8 * max(sum(map(len, own[150:])) for own in (found, gold))
+
+
 def test_a_damaged_or_newer_aligner_is_refused_and_no_other_folder_is_replaced(adika, write, tmp_path):
     pairs, folder = write("pairs", "a b ||| x y\n"), tmp_path / "kept"
     assert "holds other files" in adika("align", "-i", pairs, "--save", tmp_path, fails=True)
@@ -72,8 +83,8 @@ def test_a_damaged_or_newer_aligner_is_refused_and_no_other_folder_is_replaced(a
         adika("align", "-i", pairs, "--save", folder)
     write("kept/forward.npz", (folder / "forward.npz").read_bytes()[:-1])
     assert "forward.npz is not as it was saved" in adika("align", "-i", pairs, "--load", folder, fails=True)
-    write("kept/aligner.json", json.dumps({"format": 2}))
-    with pytest.raises(api.AdikaError, match="has format 2"):
+    write("kept/aligner.json", json.dumps({"format": 99}))
+    with pytest.raises(api.AdikaError, match="has format 99"):
         api.Aligner.load(folder)
 
 
@@ -90,14 +101,11 @@ def test_training_that_stops_after_every_iteration_ends_the_same(texts, system, 
     bitext, monolingual = encode_pairs(texts[0][:60], Path()), [encode(map(str.split, own[:600])) for own in texts[2]]
 
     def run(checkpoint):
-        if system == "joint-plus":
-            aligned = align_plus(bitext, monolingual, 0.3, 1, checkpoint=checkpoint)
-            return list(aligned.links.lines()), aligned.translations.weight.tolist()
-        settings = choose_system(system.replace("sampled", "joint"), 2).training
-        settings |= {"sampling": {"samples": 4, "list_size": 20, "seed": 1}} if system == "sampled" else {}
-        bigrams = [adjacent_bigrams(text, 100) for text in monolingual]
-        trained = train(bitext, bigrams, Recipe.of(settings), 1, checkpoint=checkpoint)
-        return list(trained.links.lines()), lexicon_of(trained, bitext), repr(trained.likelihoods)
+        sampled = {"e_step": "sampled", "samples": 4, "list_size": 20} if system == "sampled" else {}
+        aligner = choose_aligner(system.replace("sampled", "joint"), 2, 1, **sampled)
+        corpus = Corpus(bitext, monolingual, [adjacent_bigrams(text, 100) for text in monolingual])
+        trained = aligner.train(corpus, Run(1, checkpoint=checkpoint))
+        return list(trained.links.lines()), trained.lexicon(), repr(trained.likelihoods)
 
     for stops in range(99):
         try:

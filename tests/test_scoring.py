@@ -115,7 +115,9 @@ def test_score_compares_files_with_the_first(adika, write):
 )
 def test_dictionaries_give_one_word_translations(write, tmp_path, kind, content):
     write("words", content)
-    dictionary = read_dictionary([{"folder": str(tmp_path), "name": "", "files": "words", "format": kind}], "en")
+    dictionary = read_dictionary(
+        [{"folder": str(tmp_path), "name": "", "files": "words", "format": kind, "languages": ["mg", "en"]}]
+    )
     assert dictionary == {"alika": {"dog", "hound"}}
     lexicon = [Entry("alika", target, 0, 0, 0) for target in ("alika", "cat", "hound", "dog")]
     assert dictionary_ranks(lexicon, dictionary) == {"alika": 2}

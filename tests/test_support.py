@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numba
 import numpy as np
@@ -86,14 +86,14 @@ def test_numbers_are_read_as_python_reads_them(write, values, style):
 
 
 class Arrays(NamedTuple):
-    values: np.ndarray
+    values: Annotated[np.ndarray, "stored"]
 
 
 def test_an_index_is_used_only_for_the_bytes_it_was_made_from(write):
     path = write("table.txt", "one")
     write_index(path, Arrays(np.arange(3)))
     assert load_indexed(path, Arrays, None).values.tolist() == [0, 1, 2]
-    next(index_of(path).rglob("*.npy")).write_bytes(b"")
+    next(index_of(path).rglob("stored.npy")).write_bytes(b"")
     with pytest.raises(AdikaError, match="is damaged"):
         load_indexed(path, Arrays, None)
     path.write_text("two")

@@ -1,26 +1,12 @@
-import numpy as np
-
-from adika.systems.induced import Guess
+from adika.corpus.tokenise import Tokeniser
 from adika.systems.lexicon import Entry
-from adika.translate.decoder import Translation
-from adika.translate.second import guess_table, lexicon_table
-from adika.translate.translator import recase
+from adika.translate.second import induced_table, lexicon_table
 
 
 def test_copies_keep_their_case_and_other_words_take_their_usual_one():
-    source = ["Nahita", "iPhone", "i", "Apple"]
-    translation = Translation(
-        ["in", "paris", "i", "nahita", "apple", ".", "iphone"], [-1, -1, -1, 0, -1, -1, 1], np.empty(0), 0
-    )
-    assert recase(translation, source, {"paris": "Paris", "i": "I"}) == [
-        "In",
-        "Paris",
-        "I",
-        "Nahita",
-        "Apple",
-        ".",
-        "iPhone",
-    ]
+    words, copied_from = ["in", "paris", "i", "nahita", "apple", ".", "iphone"], [-1, -1, -1, 0, -1, -1, 1]
+    found = Tokeniser({}, ["Paris", "I"]).recase(words, copied_from, ["Nahita", "iPhone", "i", "Apple"])
+    assert " ".join(found) == "In Paris I Nahita Apple . iPhone"
 
 
 def test_the_second_table_leaves_names_numbers_and_common_words_alone():
@@ -32,7 +18,7 @@ def test_the_second_table_leaves_names_numbers_and_common_words_alone():
 
 def test_a_name_is_copied_unless_its_guess_is_likely():
     chances = {"new": 0.1, "rabe": 0.1, "frantsa": 0.7}
-    guesses = [Guess(word, "x", chance, 0.1, 0, 0, 0, 0) for word, chance in chances.items()]
-    lines = [line.split(" ||| ") for line in guess_table(guesses, {"rabe", "frantsa"}, max_count=5, candidates=1)]
+    guesses = [Entry(word, "x", chance, 0.1, 0, (0, 0, 0)) for word, chance in chances.items()]
+    lines = [line.split(" ||| ") for line in induced_table(guesses, {"rabe", "frantsa"}, max_count=5, candidates=1)]
     found = [(f, e, float(scores.split()[0])) for f, e, scores, _ in lines]
     assert found == [("new", "x", 0.1), ("new", "new", 0.9), ("frantsa", "x", 0.7), ("frantsa", "frantsa", 0.3)]

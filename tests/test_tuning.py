@@ -9,7 +9,6 @@ from sacrebleu.metrics import BLEU
 
 from adika.support.arrays import offsets_of
 from adika.translate.bleu import bleu, statistics
-from adika.translate.features import UNKNOWN
 from adika.translate.mert import Pool, line_search, optimise
 
 numbers = st.lists(st.integers(0, 2), max_size=9)
@@ -52,8 +51,9 @@ def test_a_line_search_equals_trying_every_interval(rng, sentences, translations
 def test_optimising_finds_the_feature_that_predicts_bleu_on_any_number_of_threads():
     pool = random_pool(np.random.default_rng(0), 40, 20, 7)
     pool.features[2] = -pool.statistics[:, 2:6].sum(axis=1)
-    pool.features[UNKNOWN] = 0
-    one, two = (optimise(pool, np.ones(7), 30, 3, np.random.default_rng(1), threads) for threads in (1, 2))
+    pool.features[4] = 0
+    radius = 30 * (np.arange(7) != 4)
+    one, two = (optimise(pool, np.ones(7), radius, 3, np.random.default_rng(1), threads) for threads in (1, 2))
     assert one.tolist() == two.tolist()
-    assert one[UNKNOWN] == 1
+    assert one[4] == 1
     assert bleu_of_best(pool, one @ pool.features) >= bleu_of_best(pool, -pool.features[2]) - 2

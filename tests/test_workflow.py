@@ -11,7 +11,7 @@ from collections import Counter
 
 import pytest
 import sacrebleu
-from running import ROOT, command_in, snakemake
+from running import PARSES, ROOT, command_in, snakemake
 
 from adika.support.files import read_json, read_lines, read_table
 
@@ -51,12 +51,7 @@ def test_the_outputs_keep_the_contract(results):
     scores = {(row["system"], row["set"], row["metric"]): row for row in read_table(results / "scores.tsv")}
     assert list(scores["joint", "all", "bleu"]) == ["system", "set", "metric", "value", "low", "high", "p"]
     assert float(scores["joint", "all", "bleu"]["low"]) > float(scores["baseline", "all", "bleu"]["high"])
-    parsers = {(row["parser"], row["set"], row["metric"]): row["value"] for row in read_table(results / "parsers.tsv")}
-    assert (
-        float(parsers["source", "demo-source", "uas"])
-        > 85
-        > 2 * float(parsers["right-branching", "demo-source", "uas"])
-    )
+    assert float(scores["joint-plus", "all", "bleu"]["low"]) > float(scores["baseline", "all", "bleu"]["high"])
     references = [list(read_lines(results / "common/tune.target"))]
     for system in SYSTEMS:
         assert len(list(read_lines(results / system / "links.txt"))) == len(
@@ -69,10 +64,21 @@ def test_the_outputs_keep_the_contract(results):
     assert max(trace) > trace[0]
 
 
+@pytest.mark.skipif(not PARSES, reason="needs the extra `parsers`")
+def test_the_projected_parser_is_scored_and_shown(results):
+    parsers = {(row["parser"], row["set"], row["metric"]): row["value"] for row in read_table(results / "parsers.tsv")}
+    assert (
+        float(parsers["source", "demo-source", "uas"])
+        > 85
+        > 2 * float(parsers["right-branching", "demo-source", "uas"])
+    )
+    page = (results / "report.html").read_text()
+    assert 'class="tree"' in page and "verb-object" in page
+
+
 def test_the_report_leads_with_the_comparison_and_needs_no_other_file(results):
     page = (results / "report.html").read_text()
     assert page.index("joint beats baseline") < page.index("<svg") < page.index("<table")
-    assert 'class="tree"' in page and "verb-object" in page
     assert "tok:intl" in page and "train_system" in page
     assert not re.search(r"""(src|href)=["'](?!#)""", page)
 
@@ -169,7 +175,7 @@ def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_p
             f, e = (line.lower().replace(".", " .").split() for line in pair)
             rows.append([f, e, [f"{i}-{e.index(key[word])}" for i, word in enumerate(f)]])
         write(name, "".join("\t".join(map(" ".join, row)) + "\n" for row in rows))
-    tune, test = ([{"files": name, "columns": ["source", "target", "links"]}] for name in ("tune", "test"))
+    tune, test = ([{"files": name, "columns": ["source", "target", "links"], "lines": 25}] for name in ("tune", "test"))
     changes = {
         "task": "alignment",
         "train": [{"source": str(data / "train.source"), "target": str(data / "train.target"), "lines": 20}],
@@ -187,7 +193,7 @@ def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_p
     own = tmp_path / "results/demo"
     rows = [row for row in read_table(own / "scores.tsv") if (row["set"], row["metric"]) == ("all", "f1")]
     f1 = {row["system"]: float(row["value"]) for row in rows}
-    assert min(f1["joint"], f1["joint-plus"]) > max(f1["one-direction"], f1["joint-placebo"])
+    assert min(f1["joint"], f1["joint-plus"]) > 5 + max(f1["one-direction"], f1["joint-placebo"])
     curve = [row for row in read_json(own / "common/scores.json")["curves"] if row["system"] == "joint"]
     assert [row["iteration"] for row in curve if row["set"] == "all"] == list(range(1, 16))
     assert curve[-1]["value"] == pytest.approx(f1["joint"], abs=0.006)

@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from adika.support.errors import AdikaError
+from adika.support.threads import usable_cores
 from adika.tools.lookup import Translation, look_up, open_lexicon
 
 if TYPE_CHECKING:
     from adika.corpus.bitext import Bitext
-    from adika.tools.aligner import Kept
+    from adika.tools.aligner import TrainedAligner
 
 _Folder = str | os.PathLike[str]
 
 
 def _threads(wanted: int | None) -> int:
-    return max(wanted or os.cpu_count() or 1, 1)
+    return max(wanted or usable_cores(), 1)
 
 
 def _lines(lines: Iterable[str]) -> list[str]:
@@ -38,13 +39,8 @@ def _bitext(pairs: Iterable[tuple[str, str]]) -> "Bitext":
 class Aligner:
     """Links the words of sentence pairs, which are split at blanks. Get one by `train` or `load`."""
 
-    _kept: "Kept"
-
-    @classmethod
-    def _of(cls, kept: "Kept") -> "Aligner":
-        aligner = cls()
-        aligner._kept = kept
-        return aligner
+    def __init__(self, _trained: "TrainedAligner") -> None:
+        self._trained = _trained
 
     @classmethod
     def train(
@@ -55,31 +51,33 @@ class Aligner:
         source_mono: Iterable[str] | None = None,
         target_mono: Iterable[str] | None = None,
         threads: int | None = None,
+        seed: int = 1,
     ) -> "Aligner":
         """Learn from (source, target) pairs, and from any untranslated sentences of both languages."""
         from adika.corpus.text import encode
         from adika.support.files import split_words
-        from adika.tools.aligner import Kept, choose_system
+        from adika.systems.aligner import Run
+        from adika.tools.aligner import TrainedAligner, choose_aligner
 
         given = [lines for lines in (source_mono, target_mono) if lines is not None]
-        chosen = choose_system(system, len(given))
-        texts = [encode(map(split_words, _lines(lines))).lowered() for lines in given]
-        return cls._of(Kept.train(chosen, _bitext(pairs), texts, _threads(threads)))
+        chosen = choose_aligner(system, len(given), seed)
+        texts = [encode(map(split_words, _lines(lines))) for lines in given]
+        return cls(TrainedAligner.train(chosen, _bitext(pairs), texts, Run(_threads(threads), keep=True)))
 
     @classmethod
     def load(cls, folder: _Folder) -> "Aligner":
         """Open a folder that `save` or `adika align --save` wrote."""
-        from adika.tools.aligner import Kept
+        from adika.tools.aligner import TrainedAligner
 
-        return cls._of(Kept.load(Path(folder)))
+        return cls(TrainedAligner.load(Path(folder)))
 
     def save(self, folder: _Folder) -> None:
         """Write a new folder, or replace an earlier aligner."""
-        self._kept.save(Path(folder))
+        self._trained.save(Path(folder))
 
     def align(self, pairs: Iterable[tuple[str, str]], *, threads: int | None = None) -> list[list[tuple[int, int]]]:
         """For each pair, its links as (source position, target position), from 0."""
-        lines = self._kept.lines(_bitext(pairs), _threads(threads))
+        lines = self._trained.lines(_bitext(pairs), _threads(threads))
         return [[(int(i), int(j)) for i, j in (link.split("-") for link in line.split())] for line in lines]
 
 
@@ -105,4 +103,4 @@ class Translator:
     def translate(self, lines: Iterable[str]) -> list[str]:
         """One translation for each line."""
         own = _lines(lines)
-        return list(self._inner.translate(own, self._inner.split(own, Path("lines"))))
+        return list(map("".join, self._inner.translate(own, self._inner.split(own, Path("lines")))))

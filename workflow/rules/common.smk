@@ -24,6 +24,8 @@ settings = experiment.config
 OUT = f"results/{settings['experiment']}"
 COMMON = f"{OUT}/common"
 SYNTAX = f"{COMMON}/syntax"
+# A language's tokeniser splits its text, and then learns its casing from the result.
+SPLITTERS, TOKENISERS = ([f"{COMMON}/{name}.{side}.json" for side in SIDES] for name in ("splitter", "tokeniser"))
 BOOTSTRAP = {key: settings[key] for key in ("resamples", "seed")}
 ENVIRONMENT = "../../envs/adika.yaml"
 
@@ -62,11 +64,13 @@ def system_of(wildcards):
 
 
 def texts_of(side):
-    return [f"{COMMON}/{text}.{side}" for text in experiment.texts(side)]
+    return [f"{COMMON}/{text}.{side}" for text in ["train"] + ["monolingual"] * (side in experiment.monolingual_sides)]
 
 
-def both_monolingual():
-    return [f"{COMMON}/monolingual.{side}" for side in SIDES if len(experiment.monolingual_sides) == len(SIDES)]
+def training_texts(monolingual):
+    """The bitext's two sides, then any that are wanted of monolingual text in both languages."""
+    both = monolingual and len(experiment.monolingual_sides) == len(SIDES)
+    return expand(f"{COMMON}/{{text}}.{{side}}", text=["train"] + ["monolingual"] * both, side=SIDES)
 
 
 def held_out(side):
@@ -79,19 +83,18 @@ def trained(name, *systems):
 
 def second_lexicon(wildcards):
     system = system_of(wildcards)
-    return trained("induced.tsv" if system.agreement else "lexicon.tsv", wildcards.system) * bool(system.second_table)
+    name = "induced.tsv" if system.aligner.induces else "lexicon.tsv"
+    return trained(name, wildcards.system) * bool(system.second_table)
 
 
 def looked_up(wildcards):
-    names = ["lexicon.tsv"] + ["induced.tsv"] * bool(system_of(wildcards).agreement)
-    return [
-        *(path for name in names for path in trained(name, wildcards.system)),
-        f"{OUT}/{wildcards.system}/examples.tsv.gz",
-    ]
+    lexicons = trained("lexicon.tsv", wildcards.system) + trained("induced.tsv", wildcards.system)
+    return [*lexicons, f"{OUT}/{wildcards.system}/examples.tsv.gz"]
 
 
-def monolingual_thinning(wildcards):
-    return system_of(wildcards).monolingual | {"seed": settings["seed"]}
+def system_thinning(wildcards):
+    system = system_of(wildcards)
+    return {"share": system.share, "monolingual": system.monolingual, "seed": settings["seed"]}
 
 
 def compared(wildcards):

@@ -20,7 +20,7 @@ rule train_parser:
         runtime=grown(60),
     params:
         job=stage(
-            "train-parser",
+            "syntax.train:train_parser",
             training_tokens=settings["parsing"]["training_tokens"],
             max_epochs=settings["parsing"]["max_epochs"],
             self_training=lambda wildcards: settings["parsing"]["self_training"] * parser_of(wildcards).projected,
@@ -50,7 +50,7 @@ rule name_parser:
         mem_mb=grown(2000),
         runtime=grown(30),
     params:
-        job=stage("name-parser", options=lambda wildcards: parser_of(wildcards).stanza),
+        job=stage("syntax.stock:name_parser", options=lambda wildcards: parser_of(wildcards).stanza),
     shell:
         "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
 
@@ -73,7 +73,7 @@ rule parse_bitext:
         mem_mb=grown(1000),
         runtime=grown(30),
     params:
-        job=stage("parse-file"),
+        job=stage("syntax.annotate:parse_file"),
     shell:
         "adika stage {params.job:q} --parser {input.parser:q} --text {input.text:q} --out {output.out:q} "
         "2>&1 | tee {log:q}"
@@ -97,7 +97,7 @@ rule parse_test_trees:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("reparse"),
+        job=stage("syntax.annotate:reparse"),
     shell:
         "adika stage {params.job:q} --parser {input.parser:q} --gold {input.gold:q} --out {output.out:q} "
         "2>&1 | tee {log:q}"
@@ -122,7 +122,7 @@ rule parse_shard:
         runtime=grown(60),
     params:
         job=stage(
-            "parse-shard",
+            "syntax.annotate:parse_shard",
             shard=lambda wildcards: int(wildcards.shard),
             shards=settings["parsing"]["shards"],
             budget=settings["parsing"]["budget"],
@@ -154,7 +154,7 @@ rule count_dependency_bigrams:
         runtime=grown(15),
     params:
         job=stage(
-            "count-dependencies",
+            "syntax.bigrams:count_dependencies",
             patterns=experiment.patterns,
             vocabulary=settings["decipherment"]["vocabulary"],
             thinning=thinning_of,
@@ -184,7 +184,9 @@ rule score_parsers:
         runtime=grown(15),
     params:
         job=stage(
-            "score-parsers", tests=[(parser, test) for parser, _, test in experiment.syntax.tested()], **BOOTSTRAP
+            "evaluate.attachment:score_parsers",
+            tests=[(parser, test) for parser, _, test in experiment.syntax.tested()],
+            bootstrap=BOOTSTRAP,
         ),
     shell:
         "adika stage {params.job:q} --golds {input.golds:q} --parsed {input.parsed:q} "

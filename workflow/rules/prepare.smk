@@ -16,7 +16,27 @@ rule check_data:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("check", settings=experiment.check_settings()),
+        job=stage("check.survey:check_data", settings=experiment.check_settings()),
+    shell:
+        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
+rule make_tokeniser:
+    """Make the tokeniser that all stages use for one language."""
+    output:
+        out=f"{COMMON}/splitter.{{side}}.json",
+    log:
+        f"{OUT}/logs/make_tokeniser/{{side}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/make_tokeniser/{{side}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(1000),
+        runtime=grown(15),
+    params:
+        job=stage("corpus.prepare:make_tokeniser", settings=lambda wildcards: experiment.tokenisers[wildcards.side]),
     shell:
         "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
 
@@ -41,7 +61,9 @@ rule prepare_set:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("prepare-set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
+        job=stage(
+            "corpus.prepare:prepare_set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])
+        ),
     shell:
         "adika stage {params.job:q} --source {output.source:q} --target {output.target:q} 2>&1 | tee {log:q}"
 
@@ -52,6 +74,7 @@ if experiment.held_out:
         """Draw the sets that the config lacks from the training pairs."""
         input:
             data=experiment.inputs(settings["train"]),
+            tokenisers=SPLITTERS,
             given_sources=[f"{COMMON}/{name}.source" for name in experiment.given_sets],
             given_targets=[f"{COMMON}/{name}.target" for name in experiment.given_sets],
         output:
@@ -69,16 +92,15 @@ if experiment.held_out:
             runtime=grown(15),
         params:
             job=stage(
-                "hold-out",
+                "corpus.hold_out:hold_out",
                 parts=experiment.parts(settings["train"]),
-                tokenisers=experiment.tokenisers,
                 sizes=experiment.held_out,
                 seed=settings["seed"],
-                **settings["clean"],
+                clean=settings["clean"],
             ),
         shell:
             "adika stage {params.job:q} --given-sources {input.given_sources:q} --given-targets {input.given_targets:q} "
-            "--sources {output.sources:q} --targets {output.targets:q} 2>&1 | tee {log:q}"
+            "--tokenisers {input.tokenisers:q} --sources {output.sources:q} --targets {output.targets:q} 2>&1 | tee {log:q}"
 
 
 rule prepare_gold_links:
@@ -100,7 +122,7 @@ rule prepare_gold_links:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("prepare-gold", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
+        job=stage("align.gold:prepare_gold", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} --out {output.out:q} "
         "2>&1 | tee {log:q}"
@@ -111,6 +133,7 @@ rule prepare_parallel:
     input:
         data=experiment.inputs(experiment.training),
         checked=ancient(rules.check_data.output.out),
+        tokenisers=SPLITTERS,
         held_source=held_out("source"),
         held_target=held_out("target"),
     output:
@@ -129,14 +152,13 @@ rule prepare_parallel:
         runtime=grown(15),
     params:
         job=stage(
-            "prepare-parallel",
+            "corpus.prepare:prepare_parallel",
             parts=experiment.parts(experiment.training),
-            tokenisers=experiment.tokenisers,
             with_sets=experiment.aligns,
-            **settings["clean"],
+            clean=settings["clean"],
         ),
     shell:
-        "adika stage {params.job:q} --held-source {input.held_source:q} "
+        "adika stage {params.job:q} --tokenisers {input.tokenisers:q} --held-source {input.held_source:q} "
         "--held-target {input.held_target:q} --source {output.source:q} --target {output.target:q} "
         "--tally {output.tally:q} 2>&1 | tee {log:q}"
 
@@ -145,6 +167,7 @@ rule prepare_monolingual:
     """Tokenise and clean one language's untranslated text."""
     input:
         data=lambda wildcards: experiment.inputs(settings["monolingual"][wildcards.side]),
+        tokeniser=rules.make_tokeniser.output.out,
         held=held_out("{side}"),
     output:
         out=f"{COMMON}/monolingual.{{side}}",
@@ -161,21 +184,21 @@ rule prepare_monolingual:
         runtime=grown(15),
     params:
         job=stage(
-            "prepare-monolingual",
+            "corpus.prepare:prepare_monolingual",
             parts=lambda wildcards: experiment.parts(settings["monolingual"][wildcards.side]),
-            tokeniser=lambda wildcards: experiment.tokenisers[wildcards.side],
         ),
     shell:
         "adika stage {params.job:q} --held {input.held:q} --out {output.out:q} --tally {output.tally:q} "
-        "2>&1 | tee {log:q}"
+        "--tokeniser {input.tokeniser:q} 2>&1 | tee {log:q}"
 
 
 rule learn_casing:
-    """Find each word's usual case."""
+    """Add each word's usual case to the tokeniser."""
     input:
+        tokeniser=rules.make_tokeniser.output.out,
         texts=lambda wildcards: texts_of(wildcards.side),
     output:
-        out=f"{COMMON}/casing.{{side}}.txt",
+        out=f"{COMMON}/tokeniser.{{side}}.json",
     log:
         f"{OUT}/logs/learn_casing/{{side}}.log",
     benchmark:
@@ -187,6 +210,7 @@ rule learn_casing:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("learn-casing"),
+        job=stage("corpus.prepare:learn_casing"),
     shell:
-        "adika stage {params.job:q} --texts {input.texts:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        "adika stage {params.job:q} --tokeniser {input.tokeniser:q} --texts {input.texts:q} --out {output.out:q} "
+        "2>&1 | tee {log:q}"

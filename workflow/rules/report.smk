@@ -21,7 +21,12 @@ rule gather_views:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("explore", systems=list(experiment.systems), sets=list(experiment.sets), seed=settings["seed"]),
+        job=stage(
+            "evaluate.explore:gather_views",
+            systems=list(experiment.systems),
+            sets=list(experiment.sets),
+            seed=settings["seed"],
+        ),
     shell:
         "adika stage {params.job:q} --lexicons {input.lexicons:q} --links {input.links:q} --source {input.source:q} "
         "--target {input.target:q} --sources {input.sources:q} --references {input.references:q} "
@@ -73,16 +78,18 @@ rule write_report:
         runtime=grown(15),
     params:
         job=stage(
-            "report",
-            experiment=settings["experiment"],
-            engine=settings["engine"],
+            "evaluate.report:write_report",
+            shown={
+                "experiment": settings["experiment"],
+                "engine": settings["engine"],
+                "descriptions": {name: system.describe() for name, system in experiment.systems.items()},
+                "kinds": {name: experiment.systems[name].bigrams or "none" for name in experiment.placebos()},
+                "budget": settings["parsing"]["budget"],
+                "datasets": experiment.credits(),
+            },
             systems=list(experiment.systems),
             sets=list(experiment.sets),
-            descriptions={name: system.describe() for name, system in experiment.systems.items()},
-            kinds={name: experiment.systems[name].bigrams or "none" for name in experiment.placebos()},
             placebos=experiment.placebos(),
-            budget=settings["parsing"]["budget"],
-            datasets=experiment.credits(),
             seed=settings["seed"],
         ),
     shell:
@@ -91,4 +98,4 @@ rule write_report:
         "--weights {input.weights:q} --sources {input.sources:q} --references {input.references:q} "
         "--hypotheses {input.hypotheses:q} --parsers {input.parsers:q} --examples {input.examples:q} "
         "--bigrams {input.bigrams:q} --studies {input.studies:q} --check {input.check:q} --views {input.views:q} "
-        "--latex {output.latex:q} --tsv {output.tsv:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        "--out {output.out:q} 2>&1 | tee {log:q}"

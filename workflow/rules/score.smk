@@ -21,11 +21,11 @@ if experiment.aligns:
             runtime=grown(15),
         params:
             job=stage(
-                "score-alignments",
+                "evaluate.links:score_alignments",
                 systems=compared,
                 sets=list(experiment.sets),
                 baseline=experiment.baseline,
-                **BOOTSTRAP,
+                bootstrap=BOOTSTRAP,
             ),
         shell:
             "adika stage {params.job:q} --golds {input.golds:q} --links {input.links:q} "
@@ -53,7 +53,11 @@ else:
             runtime=grown(15),
         params:
             job=stage(
-                "score", systems=translated, sets=list(experiment.sets), baseline=experiment.baseline, **BOOTSTRAP
+                "evaluate.scores:score_systems",
+                systems=translated,
+                sets=list(experiment.sets),
+                baseline=experiment.baseline,
+                bootstrap=BOOTSTRAP,
             ),
         shell:
             "adika stage {params.job:q} --references {input.references:q} --hypotheses {input.hypotheses:q} "
@@ -64,6 +68,7 @@ rule score_words:
     """Measure unseen words, and each lexicon by its hit rate and against a dictionary."""
     input:
         data=experiment.inputs(settings["dictionary"]),
+        tokenisers=TOKENISERS,
         source_texts=texts_of("source"),
         target_texts=texts_of("target"),
         sources=held_out("source"),
@@ -84,16 +89,14 @@ rule score_words:
         runtime=grown(15),
     params:
         job=stage(
-            "score-words",
+            "evaluate.words:score_words",
             systems=compared,
             baseline=experiment.baseline,
             sets=list(experiment.sets),
-            tokenisers=experiment.tokenisers,
             dictionaries=experiment.parts(settings["dictionary"]),
-            language=settings["languages"]["target"],
-            **BOOTSTRAP,
+            bootstrap=BOOTSTRAP,
         ),
     shell:
         "adika stage {params.job:q} --source-texts {input.source_texts:q} --target-texts {input.target_texts:q} "
         "--sources {input.sources:q} --references {input.references:q} --lexicons {input.lexicons:q} "
-        "--out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"
+        "--tokenisers {input.tokenisers:q} --out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"

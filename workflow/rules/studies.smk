@@ -38,7 +38,7 @@ rule plot_study:
         runtime=grown(15),
     params:
         job=stage(
-            "study",
+            "evaluate.studies:write_study",
             key=lambda wildcards: settings["studies"][wildcards.study]["vary"],
             points=lambda wildcards: [point[:3] for point in experiment.studies[wildcards.study]],
             baseline=experiment.baseline,

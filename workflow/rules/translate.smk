@@ -4,9 +4,8 @@ rule assemble_model:
         phrases=lambda wildcards: f"{OUT}/{experiment.phraser(wildcards.system)}/phrases",
         language_model=rules.estimate_language_model.output.out,
         lm_index=rules.estimate_language_model.output.lm_index,
-        casing=f"{COMMON}/casing.target.txt",
+        tokenisers=TOKENISERS,
         lexicon=second_lexicon,
-        source_casing=lambda wildcards: [f"{COMMON}/casing.source.txt"] * bool(system_of(wildcards).second_table),
     output:
         out=directory(f"{OUT}/{{system}}/untuned"),
     log:
@@ -21,18 +20,16 @@ rule assemble_model:
         runtime=grown(15),
     params:
         job=stage(
-            "assemble",
+            "translate.assemble:assemble_model",
             deciphered=lambda wildcards: system_of(wildcards).second_table,
-            guessed=lambda wildcards: bool(system_of(wildcards).agreement),
+            induced=lambda wildcards: system_of(wildcards).aligner.induces,
             weighted=lambda wildcards: system_of(wildcards).weighted,
-            tokenisers=experiment.tokenisers,
             order=settings["language_model"]["order"],
-            **settings["decoder"],
+            decoder=settings["decoder"],
         ),
     shell:
         "adika stage {params.job:q} --phrases {input.phrases:q} --language-model {input.language_model:q} "
-        "--casing {input.casing:q} --lexicon {input.lexicon:q} --source-casing {input.source_casing:q} "
-        "--out {output.out:q} 2>&1 | tee {log:q}"
+        "--tokenisers {input.tokenisers:q} --lexicon {input.lexicon:q} --out {output.out:q} 2>&1 | tee {log:q}"
 
 
 rule tune_weights:
@@ -55,10 +52,11 @@ rule tune_weights:
         runtime=grown(60),
     params:
         job=experiment.engine_stage(
-            "tune",
+            "translate.tune:tune_model",
+            "moses.decoder:tune_with_moses",
             run=lambda wildcards: int(wildcards.run),
             seed=settings["seed"],
-            **{key: value for key, value in settings["tuning"].items() if key != "runs"},
+            tuning={key: value for key, value in settings["tuning"].items() if key != "runs"},
         ),
         checkpoint=checkpoint_of("tune"),
     shell:
@@ -87,7 +85,10 @@ rule translate_shard:
         runtime=grown(30),
     params:
         job=experiment.engine_stage(
-            "translate-shard", shard=lambda wildcards: int(wildcards.shard), shards=settings["decoding_shards"]
+            "translate.shards:translate_shard",
+            "moses.decoder:translate_with_moses",
+            shard=lambda wildcards: int(wildcards.shard),
+            shards=settings["decoding_shards"],
         ),
     shell:
         "adika stage {params.job:q} --model {input.model:q} --weights {input.weights:q} --sources {input.sources:q} "
@@ -113,7 +114,7 @@ rule join_shards:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("join-shards"),
+        job=stage("translate.joining:join_shards"),
     shell:
         "adika stage {params.job:q} --shards {input.shards:q} --sources {input.sources:q} --outs {output.outs:q} "
         "--pieces {output.pieces:q} 2>&1 | tee {log:q}"
@@ -140,7 +141,7 @@ rule gather_examples:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("gather-examples"),
+        job=stage("corpus.examples:gather_examples"),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} --links {input.links:q} "
         "--lexicon {input.lexicon:q} --monolingual {input.monolingual:q} --out {output.out:q} 2>&1 | tee {log:q}"
@@ -170,7 +171,7 @@ rule choose_run:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("choose-run"),
+        job=stage("evaluate.scores:choose_run"),
     shell:
         "adika stage {params.job:q} --model {input.model:q} --reference {input.reference:q} "
         "--weights {input.weights:q} --hypotheses {input.hypotheses:q} --outs {output.outs:q} "

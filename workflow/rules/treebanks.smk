@@ -2,6 +2,7 @@ rule prepare_treebank:
     """Recut annotated training sentences into the pipeline's tokens."""
     input:
         data=lambda wildcards: experiment.inputs(experiment.syntax.treebanks[wildcards.treebank]),
+        tokeniser=lambda wildcards: f"{COMMON}/splitter.{treebank_side(wildcards)}.json",
         held=lambda wildcards: held_out(treebank_side(wildcards)),
     output:
         out=f"{SYNTAX}/gold/{{treebank}}.conllu",
@@ -18,19 +19,19 @@ rule prepare_treebank:
         runtime=grown(15),
     params:
         job=stage(
-            "prepare-trees",
+            "syntax.treebanks:prepare_trees",
             parts=lambda wildcards: experiment.annotated_parts(experiment.syntax.treebanks[wildcards.treebank]),
-            tokeniser=lambda wildcards: experiment.tokenisers[treebank_side(wildcards)],
         ),
     shell:
         "adika stage {params.job:q} --held {input.held:q} --out {output.out:q} --tally {output.tally:q} "
-        "2>&1 | tee {log:q}"
+        "--tokeniser {input.tokeniser:q} 2>&1 | tee {log:q}"
 
 
 rule prepare_test_trees:
     """Recut a parser's test set likewise, keeping every sentence."""
     input:
         data=lambda wildcards: experiment.inputs(experiment.syntax.tests[wildcards.side][wildcards.test]),
+        tokeniser=rules.make_tokeniser.output.out,
     output:
         out=f"{SYNTAX}/test/{{side}}/{{test}}.conllu",
         tally=f"{SYNTAX}/test/{{side}}/{{test}}.tally.tsv",
@@ -46,15 +47,15 @@ rule prepare_test_trees:
         runtime=grown(15),
     params:
         job=stage(
-            "prepare-trees",
+            "syntax.treebanks:prepare_trees",
             parts=lambda wildcards: experiment.annotated_parts(
                 experiment.syntax.tests[wildcards.side][wildcards.test]
             ),
-            tokeniser=lambda wildcards: experiment.tokenisers[wildcards.side],
             held=[],
         ),
     shell:
-        "adika stage {params.job:q} --out {output.out:q} --tally {output.tally:q} 2>&1 | tee {log:q}"
+        "adika stage {params.job:q} --tokeniser {input.tokeniser:q} --out {output.out:q} --tally {output.tally:q} "
+        "2>&1 | tee {log:q}"
 
 
 rule prepare_tag_dictionary:
@@ -74,7 +75,9 @@ rule prepare_tag_dictionary:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("prepare-dictionary", parts=experiment.annotated_parts(experiment.syntax.dictionaries)),
+        job=stage(
+            "syntax.treebanks:prepare_dictionary", parts=experiment.annotated_parts(experiment.syntax.dictionaries)
+        ),
     shell:
         "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
 
@@ -102,7 +105,11 @@ rule project_trees:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("project", min_coverage=settings["parsing"]["min_coverage"], seed=settings["seed"]),
+        job=stage(
+            "syntax.projected_treebank:project_bitext",
+            min_coverage=settings["parsing"]["min_coverage"],
+            seed=settings["seed"],
+        ),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
         "--parsed {input.parsed:q} --links {input.links:q} --dictionary {input.dictionary:q} "

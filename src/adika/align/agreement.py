@@ -1,4 +1,7 @@
-"""Two directions that agree, over counts that leave the sentence itself out. docs/joint-plus.md has the symbols."""
+"""Alignment by agreement (Liang, Taskar and Klein 2006), on leave-one-out counts (Wang et al. 2015).
+
+Unlike theirs, the counts back off to stems and then to a prior. docs/joint-plus.md has the symbols.
+"""
 
 from typing import NamedTuple
 
@@ -16,15 +19,15 @@ DIRECT = 0.2
 NULL_PROBABILITY = 0.1
 
 
-class Tally(NamedTuple):
-    """The sums of the agreed links q, in every view."""
+class LinkCounts(NamedTuple):
+    """The sums of the soft links q, in every view."""
 
     pairs: Array  # [pairs] c(f, e)
     linked: Array  # [classes] c(f) and c(e)
 
 
 class Model(NamedTuple):
-    lifts: Array  # [pairs of words] the prior
+    prior: Array  # [pairs of words] how many times likelier than chance each is
     jumps: Array  # [directions, widths] with no widths for Model 1
 
 
@@ -37,22 +40,22 @@ class _Side(NamedTuple):
 
 
 @inner
-def _open(classes: Array, tokens: int, views: Views, tally: Tally, side: _Side) -> None:
+def _open(classes: Array, tokens: int, views: Views, totals: LinkCounts, side: _Side) -> None:
     for j in range(len(classes)):
         first = 0
         while classes[first] != classes[j]:
             first += 1
-        side.first[j], side.linked[j] = first, tally.linked[classes[j]]
+        side.first[j], side.linked[j] = first, totals.linked[classes[j]]
         side.rarity[j] = tokens / views.sizes[classes[j]]
 
 
 @inner
-def _leave_out(own: Array, slots: Array, tally: Tally, rows: _Side, columns: _Side, others: Array) -> None:
+def _leave_one_out(own: Array, slots: Array, totals: LinkCounts, rows: _Side, columns: _Side, others: Array) -> None:
     """Set others[j, i] = c(f, e) at the first tokens of f and e, and take `own` out of it and of both sides."""
     height, width = others.shape
     for j in range(height):
         for i in range(width):
-            others[j, i] = tally.pairs[slots[j * (width + 1) + i]]
+            others[j, i] = totals.pairs[slots[j * (width + 1) + i]]
     for j in range(height):
         for i in range(width):
             f, e, mine = rows.first[j], columns.first[i], own[j * (width + 1) + i]
@@ -71,8 +74,8 @@ def _smooth(
         f = rows.first[j]
         for i in range(width):
             e = columns.first[i]
-            lift = (max(others[f, e], 0.0) * rows.rarity[j] + strength * back[j, i]) / (columns.linked[e] + strength)
-            cell[j, i] += share * (lift - cell[j, i])
+            ratio = (max(others[f, e], 0.0) * rows.rarity[j] + strength * back[j, i]) / (columns.linked[e] + strength)
+            cell[j, i] += share * (ratio - cell[j, i])
 
 
 @inner
@@ -88,17 +91,17 @@ def _posteriors(cell: Array, height: int, width: int, jumps: Array, work: Trelli
 def agree(
     grid: Grid,
     views: Views,
-    tally: Tally,
+    totals: LinkCounts,
     model: Model,
-    root: bool,
-    pace: float,
+    geometric: bool,
+    step_size: float,
     span: tuple[int, int],
-    agreed: Array,
+    soft: Array,
     sums: tuple[Sums, Sums],
 ) -> None:
-    """Move the span's cells of `agreed` by `pace` towards the product of the two posteriors, or its root.
+    """Move the span's cells of `soft` by `step_size` towards the posteriors' product, or their geometric mean.
 
-    `tally` holds the sums of `agreed` as it was. Each direction's expected jumps are added to its `sums`.
+    `totals` holds the sums of `soft` as it was. Each direction's expected jumps are added to its `sums`.
     """
     size = 0
     for sentence in range(span[0], span[1]):
@@ -116,12 +119,12 @@ def agree(
         prior, others = priors[: height * width].reshape(shape), counts[: height * width].reshape(shape)
         for j in range(height):
             for i in range(width):
-                prior[j, i] = forward[j, i] = reverse[i, j] = model.lifts[grid.slots[start + j * (width + 1) + i]]
+                prior[j, i] = forward[j, i] = reverse[i, j] = model.prior[grid.slots[start + j * (width + 1) + i]]
         weight = DIRECT
         for view in range(stems, -1, -1):
-            _open(views.source[view, grid.source[sentence] :][:height], grid.source[-1], views, tally, rows)
-            _open(views.target[view, grid.target[sentence] :][:width], grid.target[-1], views, tally, columns)
-            _leave_out(agreed[start:], views.slots[view, start:], tally, rows, columns, others)
+            _open(views.source[view, grid.source[sentence] :][:height], grid.source[-1], views, totals, rows)
+            _open(views.target[view, grid.target[sentence] :][:width], grid.target[-1], views, totals, columns)
+            _leave_one_out(soft[start:], views.slots[view, start:], totals, rows, columns, others)
             if view:
                 # The cells hold the running mean of the prior and the stems, which the words then back off to.
                 weight += (1 - DIRECT) / stems
@@ -134,13 +137,13 @@ def agree(
         _posteriors(forward, height, width, model.jumps[0], work, sums[0])
         _posteriors(reverse, width, height, model.jumps[1], work, sums[1])
         for j in range(height):
-            own = agreed[start + j * (width + 1) :]
+            own = soft[start + j * (width + 1) :]
             for i in range(width):
                 both = forward[j, i] * reverse[i, j]
-                own[i] += pace * ((np.sqrt(both) if root else both) - own[i])
+                own[i] += step_size * ((np.sqrt(both) if geometric else both) - own[i])
 
 
 @kernel
-def add_links(slots: Array, agreed: Array, counts: Array) -> None:
-    for cell in range(len(agreed)):
-        counts[slots[cell]] += agreed[cell]
+def add_links(slots: Array, soft: Array, counts: Array) -> None:
+    for cell in range(len(soft)):
+        counts[slots[cell]] += soft[cell]

@@ -1,13 +1,13 @@
 """One trained direction of Model 1 or the HMM, as it links text that it was not trained on."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 
+from adika.align.expectation import ParallelText
 from adika.align.links import Links, directed_links
-from adika.align.steps import ParallelText
-from adika.align.table import Table
+from adika.align.ttable import Table
 from adika.corpus.bitext import Bitext
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
@@ -17,11 +17,11 @@ _COPY = 0.5
 
 
 class Directed(NamedTuple):
-    sources: list[str]
-    targets: list[str]
-    table: Table  # smoothed
-    jumps: Array  # empty for Model 1
-    null: float
+    sources: Annotated[list[str], "sources"]
+    targets: Annotated[list[str], "targets"]
+    table: Annotated[Table, "table"]  # smoothed
+    jumps: Annotated[Array, "jumps"]  # empty for Model 1
+    null: Annotated[float, "null"]
 
     def _table_for(self, bitext: Bitext) -> Table:
         """A new word is smoothed as one with no counts would be, so its place in the sentence decides."""

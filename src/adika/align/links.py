@@ -40,9 +40,6 @@ class Links(NamedTuple):
         return (" ".join([f"{i}-{j}" for i, j in links]) for links in self.sentences())
 
 
-NO_LINKS = Links(np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0, np.int32))
-
-
 def directed_links(best: Array, offsets: Array) -> Links:
     """Links from each source token's one target position, where -1 is none."""
     tokens = np.flatnonzero(best >= 0)

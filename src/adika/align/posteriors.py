@@ -1,4 +1,4 @@
-"""Link posteriors under Model 1 and the HMM. See docs/method.md for the symbols."""
+"""Link posteriors under Model 1 (Brown et al. 1993) and the HMM (Vogel et al. 1996). See docs/method.md."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Joining the links of the two directions, in the scan order of Moses' symal, on which the result depends."""
+"""Symmetrisation (Koehn, Och and Marcu 2003), in the scan order of Moses' symal, on which the result depends."""
 
 import numpy as np
 

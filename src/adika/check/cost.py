@@ -7,7 +7,6 @@ from typing import NamedTuple
 _COMPILING, _JOB = 240, 1.5
 _PREPARING, _LANGUAGE_MODEL, _PARSING, _INDUCING = 6e-6, 4e-6, 5e-5, 1.5e-5  # a monolingual token
 _PARSERS = 400
-_ALIGNING = {"paper": 0.7e-6, "joint-plus": 2e-6, "eflomal": 4e-6}  # a cell
 _DECIPHERING = 3e-7  # a pair of words of the two vocabularies
 _PHRASES = 4e-5  # a source token
 _DECODING, _TUNING = 2.7e-4, 5e-3  # a token of the sets, and of the tuning set
@@ -22,14 +21,16 @@ class Sizes(NamedTuple):
     monolingual: Sequence[int]  # the source's and the target's
 
 
-def estimate(sizes: Sizes, kinds: Sequence[str], deciphering: int, parses: bool, runs: int) -> tuple[float, float]:
-    """Minutes on two cores, and the gigabytes of the largest job. `kinds` has a key of _ALIGNING for each system."""
+def estimate(
+    sizes: Sizes, aligners: Sequence[Sequence[float]], inducing: int, deciphering: int, parses: bool, runs: int
+) -> tuple[float, float]:
+    """Minutes on two cores, and the gigabytes of the largest job. `aligners` has each system's cost."""
     text = sum(sizes.monolingual)
     seconds = _COMPILING + _PREPARING * text + _LANGUAGE_MODEL * (sizes.parallel + sizes.monolingual[1])
-    seconds += parses * (_PARSERS + _PARSING * text) + kinds.count("joint-plus") * _INDUCING * text
+    seconds += parses * (_PARSERS + _PARSING * text) + inducing * _INDUCING * text
     words = min(_VOCABULARY, 20 * min(sizes.monolingual) ** 0.5)
     seconds += deciphering * _DECIPHERING * words**2
     run = _TUNING * sizes.tune + _DECODING * (sizes.tune + sizes.test) + 4 * _JOB
-    seconds += sum(_ALIGNING[kind] * sizes.cells + _PHRASES * sizes.parallel + runs * run + 5 * _JOB for kind in kinds)
-    training = (40 if "joint-plus" in kinds else 25) * sizes.cells + 60 * text
+    seconds += sum(cell * sizes.cells + _PHRASES * sizes.parallel + runs * run + 5 * _JOB for cell, _ in aligners)
+    training = max(size for _, size in aligners) * sizes.cells + 60 * text
     return seconds / 120, 0.4 + max(training, 130 * (sizes.parallel + sizes.monolingual[1])) / 1e9

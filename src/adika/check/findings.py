@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from adika.check.drift import drifts
 from adika.check.sides import Sides
 from adika.corpus.formats import Pair
-from adika.corpus.heldout import HeldOut
+from adika.corpus.overlap import HeldOut
 from adika.corpus.prepare import EMPTY, HELD, fault_of
 
 _LISTED = 5
@@ -63,10 +63,10 @@ def repeated(body: Body) -> Iterator[str]:
         yield f"{body.some(found, 'the target repeats the source')}. Remove those that were left untranslated."
 
 
-def dropped(body: Body, max_tokens: int, max_ratio: float, held: Sequence[HeldOut]) -> Iterator[str]:
+def dropped(body: Body, held: Sequence[HeldOut], clean: dict[str, Any]) -> Iterator[str]:
     faults = defaultdict(list)
     for line, pair in enumerate(body.tokens):
-        faults[fault_of(pair, max_tokens, max_ratio, held)].append(line)
+        faults[fault_of(pair, held, **clean)].append(line)
     for fault, lines in faults.items():
         if fault:
             advice = _ADVICE.get(fault, "Split or mend them, or loosen `clean` in the config")

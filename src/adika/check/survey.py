@@ -6,23 +6,23 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from sys import intern
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from adika.check.cost import Sizes, estimate
 from adika.check.findings import Body, drifted, dropped, empty, repeated, swapped, tokenised_badly
 from adika.check.sides import Sides
 from adika.corpus.bitext import MAX_CELLS, TOO_MANY_CELLS
-from adika.corpus.heldout import HeldOut
-from adika.corpus.holding import ONE_IN
+from adika.corpus.hold_out import ONE_IN
+from adika.corpus.overlap import HeldOut
 from adika.corpus.parts import Part
 from adika.corpus.text import MAX_TEXT, TOO_MUCH_TEXT
 from adika.corpus.tokenise import Tokeniser
+from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import write_lines
 from adika.support.progress import note, progress
 from adika.translate.decoder import MAX_TOKENS
 
-Settings = dict[str, Any]
 _SIDES = ("source", "target")
 _SAMPLE = 2000
 _MANY_UNSEEN, _FEW_PAIRS, _LONG_LINES = 0.2, 200, 300
@@ -115,14 +115,13 @@ def survey(
     monolingual: Mapping[str, Sequence[Settings]],
     languages: Sequence[str],
     tokenisers: Settings,
-    max_tokens: int,
-    max_ratio: float,
+    clean: Settings,
     plan: Settings,
 ) -> Survey:
     """A fault that would stop the run is raised. `held_out` has the most lines of each set that is yet to be drawn."""
-    found, splitters = Survey([], []), [Tokeniser(**tokenisers[side]) for side in _SIDES]
-    bodies = [_read(f"train {part['name']}", [part], splitters, max_tokens) for part in train]
-    lists = [_read(f"word list {part['name']}", [part], splitters, max_tokens) for part in word_lists]
+    found, splitters = Survey([], []), [Tokeniser(tokenisers[side]) for side in _SIDES]
+    bodies = [_read(f"train {part['name']}", [part], splitters, clean["max_tokens"]) for part in train]
+    lists = [_read(f"word list {part['name']}", [part], splitters, clean["max_tokens"]) for part in word_lists]
     given = {name: _read(f"set {name}", parts, splitters, 0) for name, parts in sets.items()}
     counts = [_counts(bodies + lists, side) for side in (0, 1)]
     held = [HeldOut(pair[side] for body in given.values() for pair in body.tokens) for side in (0, 1)]
@@ -134,7 +133,7 @@ def survey(
         found.warnings.append(f"{main.name}: {cause}. Swap the files, or the config's `languages`.")
     for body in bodies + lists:
         found.facts.append(_size(body))
-        found.warnings.extend(dropped(body, max_tokens, max_ratio, held))
+        found.warnings.extend(dropped(body, held, clean))
     for body in given.values():
         _check_set(body, counts[0], found)
     for body in (*bodies, *given.values()):
@@ -155,7 +154,7 @@ def survey(
         sum(_check_monolingual(Part(**part), side, splitters[side], sides, found) for part in monolingual[name])
         for side, name in enumerate(_SIDES)
     ]
-    cells = sum(_cells(pair, max_tokens) for pair in pairs)
+    cells = sum(_cells(pair, clean["max_tokens"]) for pair in pairs)
     _cost(Sizes(cells, counts[0].total(), tokens.pop("tune"), sum(tokens.values()), words), plan, found)
     return found
 

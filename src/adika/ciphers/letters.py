@@ -1,4 +1,4 @@
-"""Letter ciphers, by forward-backward EM: many restarts under a bigram model, then the best few under a trigram one."""
+"""Letter ciphers by EM (Knight et al. 2006): many restarts under a bigram model, then the best under a trigram one."""
 
 from dataclasses import dataclass, field
 from functools import partial

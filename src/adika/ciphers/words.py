@@ -6,16 +6,15 @@ At each size, the words past it on either side are merged into one, so the bigra
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from adika.align.table import Table
+from adika.align.ttable import Table
 from adika.ciphers.solution import Point, Solution
-from adika.ciphers.viterbi import best_paths
 from adika.corpus.ngrams import wrap_sentences
 from adika.corpus.text import Text
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
-from adika.decipher.slice import rank
+from adika.decipher.slice import Ranked, look_up, rank
 from adika.support.arrays import ranks_within
-from adika.support.jit import Array
+from adika.support.jit import Array, kernel, wide
 from adika.support.progress import progress
 
 UNKNOWN = "<unk>"
@@ -28,6 +27,38 @@ _TOP_K = 50
 _CANDIDATES = 8
 # EM leaves t diffuse, and Viterbi would then trade a symbol's own word for a commoner one. So t is raised to this.
 _TRUST = 3
+
+
+@kernel
+def best_paths(cipher: Array, offsets: Array, candidates: Array, t: Array, model: Ranked, unigram: Array) -> Array:
+    """For each sentence, the E that maximises P(e_0) Π_j P(e_j | e_j-1) t(f_j|e_j).
+
+    Symbol f may be candidates[f, k], with t[f, k]. `model` is the joint B, and `unigram` its row totals.
+    """
+    size = candidates.shape[1]
+    plain = np.empty(len(cipher), np.int32)
+    for s in range(len(offsets) - 1):
+        symbols = cipher[offsets[s] : offsets[s + 1]]
+        if not len(symbols):
+            continue
+        came_from = np.zeros((len(symbols), size), np.int64)
+        scores = t[symbols[0]] * unigram[candidates[symbols[0]]]
+        for j in range(1, len(symbols)):
+            reached = np.zeros(size)
+            for a in range(size):
+                last = wide(candidates[symbols[j - 1], a])
+                for b in range(size if scores[a] > 0 else 0):
+                    if t[symbols[j], b] > 0:
+                        value = scores[a] * look_up(model, last, wide(candidates[symbols[j], b]))[0] / unigram[last]
+                        if value > reached[b]:
+                            reached[b], came_from[j, b] = value, a
+            scores = reached * t[symbols[j]]
+            scores /= scores.max()
+        chosen = np.argmax(scores)
+        for j in range(len(symbols) - 1, -1, -1):
+            plain[offsets[s] + j] = candidates[symbols[j], chosen]
+            chosen = came_from[j, chosen]
+    return plain
 
 
 def _capped(text: Text, size: int) -> Array:

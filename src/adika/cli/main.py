@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
+from adika.cli.metrics import score, score_links
 from adika.cli.options import FILE, FOLDER, NEW_FILE, NEW_FOLDER, input_option, print_lines, seed_option, threads_option
-from adika.cli.project import check, init, run
-from adika.cli.scoring import score, score_links
-from adika.cli.stage import stage
+from adika.cli.stages import stage
 from adika.cli.words import align, export, lookup
+from adika.cli.workflow import check, init, run
 from adika.support.errors import AdikaError
 
 
@@ -81,14 +81,10 @@ def lm(order: int, prune: str, path: Path, threads: int) -> None:
 @main.command()
 @click.option("-f", "--config", "ini", type=FILE, required=True, help="A moses.ini with text tables and an ARPA model.")
 @click.option(
-    "--n-best",
-    type=click.IntRange(1, 1000),
-    help="Print this many translations a line, as Moses' n-best list.",
+    "--n-best", type=click.IntRange(1, 1000), help="Print this many translations a line, as Moses' n-best list."
 )
 @click.option(
-    "--pop-limit",
-    type=click.IntRange(1, 20_000),
-    help="The width of the search.  [default: the file's, or 1000]",
+    "--pop-limit", type=click.IntRange(1, 20_000), help="The width of the search.  [default: the file's, or 1000]"
 )
 @input_option
 @threads_option
@@ -129,6 +125,6 @@ def decipher(
     With letters, each character of the sample is one, the blank too, and there may be up to 300. With words, the
     20,000 commonest on each side are solved, and a rarer symbol comes out as <unk>.
     """
-    from adika.ciphers.solve import decipher_file
+    from adika.ciphers.files import decipher_file
 
     print_lines(decipher_file(plain, cipher, unit, key, curve, restarts, seed, threads))

@@ -1,12 +1,13 @@
 """What several commands share."""
 
-import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+
+from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
     from adika.corpus.bitext import Bitext
@@ -18,7 +19,7 @@ NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 threads_option = click.option(
     "--threads",
     type=click.IntRange(1),
-    default=os.cpu_count() or 1,
+    default=usable_cores,
     help="Threads to use. The result is the same for any number.  [default: all cores]",
 )
 input_option = click.option("-i", "--input", "path", type=FILE, default="-", help="Read this, not standard input.")

@@ -7,7 +7,7 @@ import click
 from click.core import ParameterSource
 
 from adika.api import Lexicon
-from adika.cli.options import FILE, FOLDER, NEW_FILE, NEW_FOLDER, given_bitext, print_lines, threads_option
+from adika.cli.options import FILE, FOLDER, NEW_FILE, NEW_FOLDER, given_bitext, print_lines, seed_option, threads_option
 from adika.tools.lookup import Translation, open_lexicon
 
 
@@ -38,6 +38,7 @@ from adika.tools.lookup import Translation, open_lexicon
 @click.option("--save", type=NEW_FOLDER, help="Keep the aligner in this folder, for --load and `adika lookup`.")
 @click.option("--load", type=FOLDER, help="Use a saved aligner, in place of training.")
 @click.option("--table", type=NEW_FILE, help="Write the translation table here, with its probabilities.")
+@seed_option
 @threads_option
 def align(
     pairs: Path | None,
@@ -46,12 +47,12 @@ def align(
     system: str,
     source_mono: Path | None,
     target_mono: Path | None,
-    links: str | None,
-    alpha: float | None,
     save: Path | None,
     load: Path | None,
     table: Path | None,
+    seed: int,
     threads: int,
+    **changes: str | float | None,
 ) -> None:
     """Link the words of sentence pairs.
 
@@ -62,32 +63,25 @@ def align(
     another system to repeat the paper, or to save time and memory.
     """
     from adika.corpus.text import read_text
+    from adika.systems.aligner import Run
     from adika.systems.lexicon import write_lexicon
-    from adika.systems.train import lexicon_of
-    from adika.tools.aligner import Kept, choose_system, require_room, run_system
+    from adika.tools.aligner import TrainedAligner, choose_aligner, require_room
 
     monolingual = [path for path in (source_mono, target_mono) if path]
     named = click.get_current_context().get_parameter_source("system") is not ParameterSource.DEFAULT
-    if load and (named or monolingual or links or alpha or save):
+    if load and (named or monolingual or any(changes.values()) or save):
         raise click.UsageError("a saved aligner is already trained, so --load takes only text, --table and --threads")
-    chosen = choose_system(system, len(monolingual), links, alpha)
+    chosen = choose_aligner(system, len(monolingual), seed, **changes)
     if save:
         require_room(save)
     bitext = given_bitext(pairs, source, target)
-    texts = [read_text(path).lowered() for path in monolingual]
-    if not (load or save):
-        bitext = bitext.lowered()
-        trained, _ = run_system(chosen, bitext, texts, threads)
-        if table:
-            write_lexicon(table, lexicon_of(trained, bitext))
-        print_lines(trained.links.lines())
-        return
-    kept = Kept.load(load) if load else Kept.train(chosen, bitext, texts, threads)
+    texts, run = list(map(read_text, monolingual)), Run(threads, keep=bool(save))
+    trained = TrainedAligner.load(load) if load else TrainedAligner.train(chosen, bitext, texts, run)
     if save:
-        kept.save(save)
+        trained.save(save)
     if table:
-        write_lexicon(table, kept.entries())
-    print_lines(kept.lines(bitext, threads) if load else (row[2] for row in kept.examples))
+        write_lexicon(table, trained.lexicon().entries)
+    print_lines(trained.lines(bitext, threads) if load else (row[2] for row in trained.examples))
 
 
 def _shown(word: str, translations: Sequence[Translation]) -> Iterator[str]:

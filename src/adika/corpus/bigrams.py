@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from adika.corpus.sampling import thinned_text
 from adika.corpus.text import Text, read_text
+from adika.corpus.thinning import thinned_text
 from adika.corpus.tokenise import GAP
 from adika.support.arrays import pack_words, rows_of, unpack_words
 from adika.support.files import staged

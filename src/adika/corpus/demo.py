@@ -1,8 +1,6 @@
 """A generated pair of languages with a known key, on which the whole workflow runs quickly.
 
-The source is verb-object-subject, and the target subject-verb-object. Verbs prefer some subjects and objects,
-and nouns some adjectives, so a word's heads and dependents tell what it means.
-A fifth of the content words never occur in the parallel text.
+resources/demo.yaml describes them.
 """
 
 from collections.abc import Iterator
@@ -12,19 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.support.files import staged, write_lines, write_table
+from adika.support.resources import read_resource
 
-_CLASSES = {"NOUN": 120, "VERB": 50, "ADJ": 40, "ADP": 6, "DET": 3}
-_CONTENT = ("NOUN", "VERB", "ADJ")
-_SIZES = {"train": 600, "tune": 100, "test": 200}
-_MONOLINGUAL = 20_000
-_FAVOURITES = 6
-_TREEBANKS = {"train": 600, "test": 100}
-# The order of a head, written *, and its dependents.
-_ORDERS = {
-    "source": ("case", "det", "*", "amod", "obj", "obl", "nsubj"),
-    "target": ("case", "det", "amod", "nsubj", "*", "obj", "obl"),
-}
-_PREFIXES = {"VERB": "mi", "ADJ": "a"}
+_DEMO = read_resource("resources/demo.yaml")
+_CLASSES, _ORDERS = _DEMO["classes"], _DEMO["orders"]
 
 Word = tuple[str, int]
 
@@ -33,6 +22,7 @@ class _Node(NamedTuple):
     word: Word
     label: str
     dependents: list["_Node"]
+    inflected: bool = False
 
 
 def _in_order(node: _Node, side: str, head: _Node | None = None) -> Iterator[tuple[_Node, _Node | None]]:
@@ -50,14 +40,15 @@ class _Grammar:
         self._rng = rng
         self._favourites: dict[tuple[Word, str], list[int]] = {}
         words = [(tag, number) for tag, size in _CLASSES.items() for number in range(size)]
-        stems = zip(words, self._spellings("fhkmnrtvz", "aio", 3, len(words)), strict=True)
-        self.spellings = {
-            "source": {word: _PREFIXES.get(word[0], "") + stem for word, stem in stems},
-            "target": dict(zip(words, self._spellings("bcdglpsw", "aeou", 2, len(words)), strict=True)),
-        }
-        self.withheld = {word for word in words if word[0] in _CONTENT and word[1] % 5 == 2}
+        self.key: dict[tuple[Word, int], tuple[str, str]] = {}
+        for word, f, e in zip(words, *(self._spellings(len(words), *own) for own in _DEMO["alphabets"]), strict=True):
+            if word[0] in _DEMO["content"] and word[1] % 4 == 3:
+                f = (e := e + f[:4]).translate(str.maketrans(_DEMO["sound_changes"]))
+            for form, (prefix, suffix) in enumerate(_DEMO["affixes"].get(word[0], [("", "")])):
+                self.key[word, form] = prefix + f, e + suffix
+        self.withheld = {word for word in words if word[0] in _DEMO["content"] and word[1] % 5 == 2}
 
-    def _spellings(self, consonants: str, vowels: str, length: int, count: int) -> list[str]:
+    def _spellings(self, count: int, consonants: str, vowels: str, length: int) -> list[str]:
         syllables = [consonant + vowel for consonant in consonants for vowel in vowels]
         codes = self._rng.choice(len(syllables) ** length, count, replace=False)
         digits = np.transpose(np.unravel_index(codes, (len(syllables),) * length))
@@ -65,8 +56,8 @@ class _Grammar:
 
     def _dependent(self, head: Word, role: str, tag: str) -> Word:
         if (head, role) not in self._favourites:
-            self._favourites[head, role] = self._rng.integers(_CLASSES[tag], size=_FAVOURITES).tolist()
-        return tag, self._favourites[head, role][int(_FAVOURITES * self._rng.random() ** 2)]
+            self._favourites[head, role] = self._rng.integers(_CLASSES[tag], size=_DEMO["favourites"]).tolist()
+        return tag, self._favourites[head, role][int(_DEMO["favourites"] * self._rng.random() ** 2)]
 
     def _noun_phrase(self, verb: Word, role: str) -> _Node:
         noun = self._dependent(verb, role, "NOUN")
@@ -76,12 +67,14 @@ class _Grammar:
             for label, tag, chance in chances
             if self._rng.random() < chance
         ]
-        return _Node(noun, role, dependents)
+        return _Node(noun, role, dependents, self._rng.random() < _DEMO["inflected"])
 
     def sentence(self) -> _Node:
         verb = "VERB", int(_CLASSES["VERB"] * self._rng.random() ** 1.5)
         roles = ["nsubj", "obj"] + ["obl"] * (self._rng.random() < 0.5)
-        return _Node(verb, "root", [self._noun_phrase(verb, role) for role in roles])
+        return _Node(
+            verb, "root", [self._noun_phrase(verb, role) for role in roles], self._rng.random() < _DEMO["inflected"]
+        )
 
     def sentences(self, count: int, withhold: bool = False) -> list[_Node]:
         found: list[_Node] = []
@@ -92,7 +85,12 @@ class _Grammar:
         return found
 
     def text(self, root: _Node, side: str) -> str:
-        return " ".join(self.spellings[side][node.word] for node, _ in _in_order(root, side)).capitalize() + "."
+        return (
+            " ".join(
+                self.key[node.word, node.inflected][side == "target"] for node, _ in _in_order(root, side)
+            ).capitalize()
+            + "."
+        )
 
     def conllu(self, root: _Node, side: str) -> str:
         nodes = list(_in_order(root, side))
@@ -110,15 +108,13 @@ class _Grammar:
 def generate_demo(seed: int, out: Path) -> None:
     """Write the bitexts, unrelated monolingual text and trees for each side, and key.tsv."""
     grammar = _Grammar(np.random.default_rng(seed))
-    bitexts = {name: grammar.sentences(size, withhold=name == "train") for name, size in _SIZES.items()}
+    bitexts = {name: grammar.sentences(size, withhold=name == "train") for name, size in _DEMO["bitexts"].items()}
     with staged(out) as folder:
         for side in _ORDERS:
-            for name, roots in {**bitexts, "monolingual": grammar.sentences(_MONOLINGUAL)}.items():
+            for name, roots in {**bitexts, "monolingual": grammar.sentences(_DEMO["monolingual"])}.items():
                 write_lines(folder / f"{name}.{side}", (grammar.text(root, side) for root in roots))
-            for name, size in _TREEBANKS.items():
+            for name, size in _DEMO["treebanks"].items():
                 write_lines(
                     folder / f"{name}.{side}.conllu", (grammar.conllu(root, side) for root in grammar.sentences(size))
                 )
-        write_table(
-            folder / "key.tsv", ("f", "e"), zip(*(words.values() for words in grammar.spellings.values()), strict=True)
-        )
+        write_table(folder / "key.tsv", ("f", "e"), grammar.key.values())

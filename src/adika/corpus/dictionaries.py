@@ -18,16 +18,15 @@ _REMARK = re.compile(r"\([^)]*\)?")
 @dataclass(frozen=True)
 class _Dictionary(Part):
     format: str = "pairs"
-    language: str = ""
 
     def _glosses(self, path: Path) -> Iterator[tuple[str, str]]:
         match read_json(path):
             case dict(entries) if all(isinstance(entry, dict) for entry in entries.values()):
                 for word, entry in entries.items():
-                    glosses = _REMARK.sub("", str(entry.get(self.language) or "")).split(",")
+                    glosses = _REMARK.sub("", str(entry.get(self.languages[1]) or "")).split(",")
                     yield from ((word, gloss) for gloss in glosses)
             case _:
-                raise AdikaError(f'{path} should be like {{"word": {{"{self.language}": "gloss,gloss"}}}}')
+                raise AdikaError(f'{path} should be like {{"word": {{"{self.languages[1]}": "gloss,gloss"}}}}')
 
     def _lines(self, path: Path) -> Iterator[Sequence[str]]:
         hunalign = self.format == "hunalign"
@@ -44,11 +43,11 @@ class _Dictionary(Part):
             yield from self._glosses(path) if self.format == "glosses" else self._lines(path)
 
 
-def read_dictionary(parts: Sequence[dict[str, Any]], language: str) -> dict[str, set[str]]:
+def read_dictionary(parts: Sequence[dict[str, Any]]) -> dict[str, set[str]]:
     """Each word's one-word translations, lowercased. A word's copy of itself says nothing, and is left out."""
     translations = defaultdict(set)
     for part in parts:
-        for pair in _Dictionary(**part, language=language).translations():
+        for pair in _Dictionary(**part).translations():
             source, target = (side.strip().lower() for side in pair)
             if source != target and len(source.split()) == len(target.split()) == 1:
                 translations[source].add(target)

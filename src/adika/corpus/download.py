@@ -35,13 +35,7 @@ def _unpack(archive: Path, folder: Path) -> None:
 def _check_out(repository: str, commit: str, paths: Sequence[str], folder: Path) -> None:
     """Take only the listed paths of one commit: several origins are far larger than what is used."""
     # A user's line-end conversion would change the digest.
-    git = [
-        "git",
-        f"--git-dir={folder.with_name('git')}",
-        f"--work-tree={folder}",
-        "-c",
-        "core.autocrlf=false",
-    ]
+    git = ["git", f"--git-dir={folder.with_name('git')}", f"--work-tree={folder}", "-c", "core.autocrlf=false"]
     for arguments in (
         ["init", "--quiet"],
         ["remote", "add", "--", "origin", repository],
@@ -56,13 +50,7 @@ def _check_out(repository: str, commit: str, paths: Sequence[str], folder: Path)
 
 
 def download(
-    name: str,
-    repository: str,
-    commit: str,
-    paths: Sequence[str],
-    digest: str,
-    mirrors: Sequence[str],
-    out: Path,
+    name: str, repository: str, commit: str, paths: Sequence[str], digest: str, mirrors: Sequence[str], out: Path
 ) -> None:
     """Fill `out` from the first place whose files have the right digest."""
     archives = [Path(mirror, f"{name}.tar.xz") for mirror in mirrors]

@@ -1,6 +1,6 @@
 """The names and the format version of the folders that users keep: a translator's model, and a saved aligner."""
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, ALIGNER_MANIFEST = "adika.json", "aligner.json"
-CONFIGURATION, CASING = "moses.ini", "casing.txt"
-LEXICON, INDUCED, EXAMPLES = "lexicon.tsv", "induced.tsv", "examples.tsv.gz"
+CONFIGURATION, TOKENISERS = "moses.ini", ("tokeniser.source.json", "tokeniser.target.json")
+LEXICON, INDUCED, FEATURES, EXAMPLES = "lexicon.tsv", "induced.tsv", "features.json", "examples.tsv.gz"

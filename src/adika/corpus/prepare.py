@@ -3,18 +3,29 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from adika.corpus.heldout import HeldOut, read_held_out
+from adika.corpus.casing import usual_forms
+from adika.corpus.overlap import HeldOut, read_held_out
 from adika.corpus.parts import Part
 from adika.corpus.tally import Tally, write_tally
+from adika.corpus.text import read_text
 from adika.corpus.tokenise import GAP, Tokeniser, split_sentences
+from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, split_words, write_lines
 from adika.support.progress import progress
 
-Settings = dict[str, Any]
 EMPTY, HELD = "an empty side", "in a tune or test set"
+
+
+def make_tokeniser(settings: Settings, out: Path) -> None:
+    Tokeniser(settings).save(out)
+
+
+def learn_casing(tokeniser: Tokeniser, texts: Sequence[Path], out: Path) -> None:
+    """Complete a tokeniser from the text that it has split."""
+    tokeniser.casing = usual_forms(map(read_text, texts))
+    tokeniser.save(out)
 
 
 def prepare_set(parts: Sequence[Settings], source: Path, target: Path) -> None:
@@ -30,7 +41,7 @@ def write_set(pairs: Sequence[tuple[str, str]], source: Path, target: Path) -> N
         write_lines(path, (" ".join(split_words(pair[side])) for pair in pairs))
 
 
-def fault_of(pair: Sequence[Sequence[str]], max_tokens: int, max_ratio: float, held: Sequence[HeldOut]) -> str | None:
+def fault_of(pair: Sequence[Sequence[str]], held: Sequence[HeldOut], max_tokens: int, max_ratio: float) -> str | None:
     """Why training would drop a tokenised pair."""
     shorter, longer = sorted(map(len, pair))
     if not shorter:
@@ -44,9 +55,8 @@ def fault_of(pair: Sequence[Sequence[str]], max_tokens: int, max_ratio: float, h
 
 def prepare_parallel(
     parts: Sequence[Settings],
-    tokenisers: dict[str, Settings],
-    max_tokens: int,
-    max_ratio: float,
+    tokenisers: Sequence[Tokeniser],
+    clean: Settings,
     with_sets: bool,
     held_source: Sequence[Path],
     held_target: Sequence[Path],
@@ -55,7 +65,7 @@ def prepare_parallel(
     tally: Path,
 ) -> None:
     """Write the training pairs. `with_sets` puts the text of the tune and test sets first, as it is, to be aligned."""
-    split_source, split_target = Tokeniser(**tokenisers["source"]), Tokeniser(**tokenisers["target"])
+    split_source, split_target = tokenisers
     held = read_held_out(held_source, split_source), read_held_out(held_target, split_target)
     counts: Tally = Counter()
     kept: list[Sequence[str]] = []
@@ -65,7 +75,7 @@ def prepare_parallel(
     for part in (Part(**settings) for settings in parts):
         for raw_source, raw_target in progress(part.pairs(), part.name):
             pair = split_source(raw_source), split_target(raw_target)
-            if not (fault := fault_of(pair, max_tokens, max_ratio, held)):
+            if not (fault := fault_of(pair, held, **clean)):
                 kept.append([" ".join(side) for side in pair])
             counts.update([(part.name, "pairs read"), (part.name, f"dropped: {fault}" if fault else "pairs kept")])
     if not kept:
@@ -102,16 +112,15 @@ def _unwrap(lines: Iterable[list[str]]) -> Iterator[Sequence[str]]:
 
 
 def prepare_monolingual(
-    parts: Sequence[Settings], tokeniser: Settings, held: Sequence[Path], out: Path, tally: Path
+    parts: Sequence[Settings], tokeniser: Tokeniser, held: Sequence[Path], out: Path, tally: Path
 ) -> None:
     """Write one language's monolingual sentences."""
-    tokenise = Tokeniser(**tokeniser)
-    held_out = read_held_out(held, tokenise)
+    held_out = read_held_out(held, tokeniser)
     counts: Tally = Counter()
     seen: set[str] = set()
 
     def sentences(part: Part) -> Iterator[str]:
-        lines = map(tokenise, _without_repeats(part, seen, counts))
+        lines = map(tokeniser, _without_repeats(part, seen, counts))
         for tokens in _unwrap(lines) if part.wrapped else filter(None, lines):
             if held_out.overlaps(tokens):
                 counts[part.name, "dropped: in a tune or test set"] += 1

@@ -1,20 +1,19 @@
-"""Raw text to tokens and back."""
+"""The text boundary: raw text to tokens and back, case included."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import regex
+
+from adika.support.files import read_json, write_json
 
 # Neither can come from raw text that is split at its marks.
 HYPHEN = "@-@"  # a hyphen that touched the words on both sides
 GAP = "<gap>"  # a place where the text has lost a word
 
-_PLAIN = {
-    **dict.fromkeys("’‘´`′", "'"),
-    **dict.fromkeys("“”„«»″", '"'),
-    **dict.fromkeys("‐‑–—―", "-"),
-    "…": "...",
-}
+_PLAIN = {**dict.fromkeys("’‘´`′", "'"), **dict.fromkeys("“”„«»″", '"'), **dict.fromkeys("‐‑–—―", "-"), "…": "..."}
 # Zero-width joiners are letters in some scripts, and stay.
 _ODD = regex.compile(f"[{''.join(_PLAIN)}\\x00-\\x08\\x0e-\\x1f\\x7f-\\x9f\\xad\\u200b\\u200e\\u200f\\u2060\\ufeff]")
 # So are Armenian's marks inside a word, and Hebrew's geresh and gershayim.
@@ -42,20 +41,14 @@ def normalise(line: str) -> str:
 class Tokeniser:
     """Splits words from marks. An apostrophe inside a word stays there, unless the language says otherwise.
 
-    `elision` lists the letters after which an apostrophe ends a word (`amin' ny`). `clitics` are endings
-    that are words of their own (`'s`). `abbreviations` keep their full stop. The schema describes the rest.
+    The config's schema describes the settings. `forms` are the usual ones of words that are not in lower case.
     """
 
-    def __init__(
-        self,
-        elision: str = "",
-        clitics: Sequence[str] = (),
-        abbreviations: Sequence[str] = (),
-        split: str = "words",
-        apostrophe_is_letter: bool = False,
-    ):
-        self._split = split
-        edge = "'?" * apostrophe_is_letter
+    def __init__(self, settings: Mapping[str, Any], forms: Iterable[str] = ()) -> None:
+        self.settings, self.casing = settings, {form.lower(): form for form in forms}
+        elision, clitics, abbreviations = (settings.get(key, ()) for key in ("elision", "clitics", "abbreviations"))
+        self._split = settings.get("split", "words")
+        edge = "'?" * settings.get("apostrophe_is_letter", False)
         self._elision, self._clitics = elision, {clitic.lower() for clitic in clitics}
         elided = f"(?<={_any_of(elision)})'"
         self._ending = regex.compile(rf"(?i)(?<=\w)(?:{_any_of(clitics)})(?!{_LETTER})")
@@ -73,6 +66,18 @@ class Tokeniser:
             """
         )
         self._hyphen = regex.compile(f"(?<={_LETTER})-(?={_LETTER})")
+
+    @staticmethod
+    def load(path: Path) -> "Tokeniser":
+        stored = read_json(path)
+        return Tokeniser(stored["settings"], stored["casing"])
+
+    def save(self, path: Path) -> None:
+        write_json(path, {"settings": self.settings, "casing": sorted(self.casing.values())})
+
+    def fold(self, line: str) -> list[str]:
+        """The tokens as models have them."""
+        return [token.lower() for token in self(line)]
 
     def __call__(self, line: str) -> list[str]:
         line = normalise(line)
@@ -92,6 +97,21 @@ class Tokeniser:
     def unelided(self, token: str) -> str:
         """The token without an elision's apostrophe, which means nothing once it is copied into another language."""
         return token[:-1] if token.endswith("'") and token[-2:-1].lower() in set(self._elision) else token
+
+    def recase(self, words: Sequence[str], copied_from: Sequence[int], source: Sequence[str]) -> list[str]:
+        """A copied word keeps its case, as does a name that the source has too. Others take their usual form."""
+        starts = set(sentence_starts(source))
+        names = {
+            own.lower(): own for at, own in enumerate(source) if at not in starts and own[1:] and not own.islower()
+        }
+        cased = [
+            source[place] if place >= 0 else names.get(word) or self.casing.get(word, word)
+            for word, place in zip(words, copied_from, strict=True)
+        ]
+        for start in sentence_starts(cased):
+            if copied_from[start] < 0 and cased[start].islower():
+                cased[start] = cased[start].capitalize()
+        return cased
 
     def join(self, tokens: Sequence[str], quotes: str = '""') -> str:
         """Readable text from tokens. Double quotes take the opening and closing shapes in `quotes`."""

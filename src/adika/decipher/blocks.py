@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.align.table import Table
+from adika.align.ttable import Table
 from adika.support.jit import Array, inner, kernel
 
 LANES = 64
@@ -51,12 +51,7 @@ def _row_times(matrix: Matrix, row: int, block: Array, projected: Array, out: Ar
     at, stop = matrix.starts[row], matrix.starts[row + 1]
     indices, values = matrix.indices, matrix.values
     while at + 4 <= stop:
-        a, b, c, d = (
-            block[indices[at]],
-            block[indices[at + 1]],
-            block[indices[at + 2]],
-            block[indices[at + 3]],
-        )
+        a, b, c, d = (block[indices[at]], block[indices[at + 1]], block[indices[at + 2]], block[indices[at + 3]])
         u, v, w, x = values[at], values[at + 1], values[at + 2], values[at + 3]
         for lane in range(LANES):
             out[lane] += (u * a[lane] + v * b[lane]) + (w * c[lane] + x * d[lane])

@@ -1,4 +1,4 @@
-"""The exact E-step on bigrams: P(f1 f2) = Σ_{e1, e2} B[e1, e2] t(f1|e1) t(f2|e2)."""
+"""The E-step of Dou, Vaswani and Knight (2014), summed exactly: P(f1 f2) = Σ B[e1, e2] t(f1|e1) t(f2|e2)."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -7,16 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array, vstack
 
-from adika.align.table import Expectation, Table, with_values
-from adika.decipher.blocks import (
-    LANES,
-    Matrix,
-    add_product,
-    as_matrix,
-    dense_rows,
-    neighbour_sums,
-    pair_probabilities,
-)
+from adika.align.ttable import Expectation, Table, with_values
+from adika.decipher.blocks import LANES, Matrix, add_product, as_matrix, dense_rows, neighbour_sums, pair_probabilities
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from adika.align.table import Table, with_values
+from adika.align.ttable import Table, with_values
 
 _DISCOUNT = 0.75
 # Added to each word's number of distinct neighbours, so that a word unseen in one role stays possible in it.

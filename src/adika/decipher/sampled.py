@@ -1,4 +1,4 @@
-"""The paper's E-step on bigrams. Its time grows with the number of bigrams, and not with the vocabularies' product."""
+"""The sampled E-step of Dou, Vaswani and Knight (2014). Its time grows with the bigrams, and not with V²."""
 
 import itertools
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from adika.align.table import Expectation, Table, with_values
+from adika.align.ttable import Expectation, Table, with_values
 from adika.decipher.exact import Channel, stack_counts
 from adika.decipher.slice import Ranked, rank, rank_contexts, run_chains
 from adika.support.arrays import ranks_within, rows_of

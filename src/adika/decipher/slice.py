@@ -1,4 +1,4 @@
-"""Slice sampling of plain bigrams, with P(e1 e2 | f1 f2) ∝ B[e1, e2] t(f1|e1) t(f2|e2).
+"""Slice sampling (Neal 2003; Dou and Knight 2012), with P(e1 e2 | f1 f2) ∝ B[e1, e2] t(f1|e1) t(f2|e2).
 
 One word is drawn given the other, its context. A threshold is drawn uniformly under the current word's score
 B t, and the next word uniformly among those that pass it. Such a word has an entry in f's row of t, or else its t
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.align.table import Table
+from adika.align.ttable import Table
 from adika.support.arrays import rows_of
 from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import chain

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from adika.align.table import Expectation, Step, Table
+from adika.align.ttable import Expectation, Step, Table
 from adika.corpus.bigrams import Bigrams
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
-from adika.decipher.sampled import Chains, SampledStep, Sampling
+from adika.decipher.sampled import SampledStep, Sampling
 from adika.support.arrays import numbers_in
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
@@ -48,16 +48,9 @@ class Decipherment:
             if sampling
             else ExactStep(channels, keep, top_k, threads)
         )
+        self.sampler = self._step if isinstance(self._step, SampledStep) else None
         self._frequency = np.sum([counts.sum(axis=0) + counts.sum(axis=1) for counts, _ in channels], axis=0)
         self.tokens = self._step.tokens
-
-    @property
-    def chains(self) -> Chains | None:
-        return self._step.chains if isinstance(self._step, SampledStep) else None
-
-    def resume(self, chains: Chains | None) -> None:
-        if chains and isinstance(self._step, SampledStep):
-            self._step.chains = chains
 
     def opened(self, table: Table, floor: float) -> Table:
         """Mix t with the source words' frequencies: EM never revives a zero, so unseen words need a start.

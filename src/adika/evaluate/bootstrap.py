@@ -1,4 +1,4 @@
-"""Intervals and paired tests that allow for both the choice of sentences and the luck of tuning."""
+"""The paired bootstrap (Koehn 2004), over both sentences and tuning runs (Clark et al. 2011)."""
 
 import zlib
 from collections.abc import Callable, Mapping
@@ -55,10 +55,10 @@ def p_value(system: Estimate, baseline: Estimate) -> float:
 
 
 def compare(
-    statistics: Mapping[str, Array], score: Callable[[Array], float], resamples: int, seed: int
+    statistics: Mapping[str, Array], score: Callable[[Array], float], bootstrap: Mapping[str, int]
 ) -> list[dict[str, Any]]:
     """A row for each system, with its interval, and under `against` its paired gain over each of the others."""
-    estimates = resample(statistics, score, resamples, seed)
+    estimates = resample(statistics, score, **bootstrap)
 
     def gain(own: Estimate, other: Estimate) -> dict[str, float]:
         low, high = interval(own.samples - other.samples)

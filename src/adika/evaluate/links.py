@@ -47,8 +47,7 @@ def score_alignments(
     golds: Sequence[Path],
     links: Sequence[Path],
     histories: Sequence[Path],
-    resamples: int,
-    seed: int,
+    bootstrap: dict[str, int],
     out: Path,
     details: Path,
 ) -> None:
@@ -64,7 +63,7 @@ def score_alignments(
             row | {"set": name, "metric": metric} | keys
             for name, span in spans.items()
             for row in compare(
-                {system: own[None, span] for system, own in by_system.items()}, _metric(metric), resamples, seed
+                {system: own[None, span] for system, own in by_system.items()}, _metric(metric), bootstrap
             )
         ]
 
@@ -79,4 +78,4 @@ def score_alignments(
         for row in rows(by_system, "f1", iteration=number, aligner=aligner)
     ]
     scores = [row for metric in ("f1", "precision", "recall") for row in rows(final, metric)]
-    write_scores(out, details, scores, baseline, resamples=resamples, curves=curves)
+    write_scores(out, details, scores, baseline, **bootstrap, curves=curves)

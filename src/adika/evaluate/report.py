@@ -48,15 +48,10 @@ def stage_costs(folder: Path, systems: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def write_report(
-    experiment: str,
-    engine: str,
+    shown: Mapping[str, Any],
     systems: Sequence[str],
     sets: Sequence[str],
-    descriptions: Mapping[str, str],
-    datasets: Mapping[str, Mapping[str, str]],
-    kinds: Mapping[str, str],
     placebos: Mapping[str, str | None],
-    budget: int | None,
     seed: int,
     template: Sequence[Path],
     scores: Path,
@@ -73,8 +68,6 @@ def write_report(
     bigrams: Sequence[Path],
     check: Path,
     views: Path,
-    latex: Path,
-    tsv: Path,
     out: Path,
 ) -> None:
     """`hypotheses` is by system, then set, and `weights` by system, then run. The first template includes the rest."""
@@ -93,8 +86,8 @@ def write_report(
         samples[name] = _samples(columns | dict(zip(systems, hypotheses[place :: len(sets)], strict=True)), rng)
     runs = np.array(weights, object).reshape(len(systems), len(weights) // len(systems))
     main = main_table(table, systems, sets[1:], metrics, details["baseline"])
-    write_table(tsv, main[0], main[1:])
-    write_lines(latex, as_latex(main))
+    write_table(tsv := out.with_name("table.tsv"), main[0], main[1:])
+    write_lines(latex := out.with_name("table.tex"), as_latex(main))
     environment = Environment(
         loader=FileSystemLoader(template[0].parent),
         autoescape=True,
@@ -103,12 +96,9 @@ def write_report(
         lstrip_blocks=True,
     )
     page = environment.get_template(template[0].name).render(
-        experiment=experiment,
-        engine=engine,
+        shown,
         systems=systems,
         sets=[ALL, *sets[1:], sets[0]],
-        descriptions=descriptions,
-        datasets=datasets,
         details=details,
         table=table,
         metrics={metric: TITLES[metric] for metric in metrics},
@@ -127,8 +117,6 @@ def write_report(
         limits=LIMITS,
         exports={path.name: path.read_text(encoding="utf-8") for path in (latex, tsv)},
         main=main,
-        kinds=kinds,
-        budget=budget,
         syntax=syntax_summary(parsers, examples, bigrams),
         tallies=[(path.name.removesuffix(".tally.tsv"), row) for path in tallies for row in read_table(path)],
         stages=stage_costs(out.with_name("benchmarks"), systems),

@@ -41,8 +41,7 @@ def _score_runs(
     runs: Mapping[str, Sequence[Sequence[str]]],
     references: Sequence[str],
     spans: Mapping[str, slice],
-    resamples: int,
-    seed: int,
+    bootstrap: dict[str, int],
 ) -> tuple[list[Row], dict[str, str]]:
     """Rows for each span of lines, and the metrics' signatures."""
     rows: list[Row] = []
@@ -53,7 +52,7 @@ def _score_runs(
         statistics = {system: np.stack([metric.statistics(run) for run in own]) for system, own in runs.items()}
         for part, span in progress(spans.items(), name):
             chosen = {system: own[:, span] for system, own in statistics.items()}
-            rows += [row | {"set": part, "metric": name} for row in compare(chosen, metric.score, resamples, seed)]
+            rows += [row | {"set": part, "metric": name} for row in compare(chosen, metric.score, bootstrap)]
     return rows, signatures
 
 
@@ -63,8 +62,7 @@ def score_systems(
     sets: Sequence[str],
     references: Sequence[Path],
     hypotheses: Sequence[Path],
-    resamples: int,
-    seed: int,
+    bootstrap: dict[str, int],
     out: Path,
     details: Path,
 ) -> None:
@@ -76,11 +74,11 @@ def score_systems(
     }
     lines = [list(read_lines(path)) for path in references]
     joined = [line for reference in lines for line in reference]
-    rows, signatures = _score_runs(runs, joined, set_spans(sets, lines), resamples, seed)
-    write_scores(out, details, rows, baseline, resamples=resamples, signatures=signatures)
+    rows, signatures = _score_runs(runs, joined, set_spans(sets, lines), bootstrap)
+    write_scores(out, details, rows, baseline, **bootstrap, signatures=signatures)
 
 
-def score_files(reference: Path, systems: Sequence[Sequence[Path]], resamples: int, seed: int) -> list[list[str]]:
+def score_files(reference: Path, systems: Sequence[Sequence[Path]], bootstrap: dict[str, int]) -> list[list[str]]:
     """A table, with its header, that compares each system's runs with the first system's."""
     references = list(read_lines(reference))
     if not references:
@@ -92,7 +90,7 @@ def score_files(reference: Path, systems: Sequence[Sequence[Path]], resamples: i
             name += " (again)"
         runs[name] = [list(read_lines(path)) for path in paths]
         require_same_length((reference, len(references)), *zip(paths, map(len, runs[name]), strict=True))
-    rows, signatures = _score_runs(runs, references, {ALL: slice(None)}, resamples, seed)
+    rows, signatures = _score_runs(runs, references, {ALL: slice(None)}, bootstrap)
     for name, signature in signatures.items():
         note(f"{name}: {signature}")
     return [list(HEADER), *cells(rows, next(iter(runs)))]

@@ -77,14 +77,14 @@ def _coverage(pairs: Mapping[str, Sequence[Pair]], seen: Mapping[str, int]) -> I
         yield sizes | {"unseen_tokens": sum(missing), "unseen_types": len(missing)}
 
 
-def _rates(tried: Counter[str], right: Mapping[str, Counter[str]], resamples: int, seed: int, **keys: str) -> list[Row]:
+def _rates(tried: Counter[str], right: Mapping[str, Counter[str]], bootstrap: dict[str, int], **keys: str) -> list[Row]:
     """Each system's share of right answers. Words are resampled whole, since a word's tokens stand or fall together."""
     if not tried:
         return []
     statistics = {
         system: np.array([[(own[word], count) for word, count in tried.items()]]) for system, own in right.items()
     }
-    rows = compare(statistics, percentage, resamples, seed)
+    rows = compare(statistics, percentage, bootstrap)
     return [row | keys | {"count": tried.total()} for row in rows]
 
 
@@ -98,11 +98,9 @@ def score_words(
     systems: Sequence[str],
     baseline: str,
     sets: Sequence[str],
-    tokenisers: dict[str, Any],
+    tokenisers: Sequence[Tokeniser],
     dictionaries: Sequence[dict[str, Any]],
-    language: str,
-    resamples: int,
-    seed: int,
+    bootstrap: dict[str, int],
     source_texts: Sequence[Path],
     target_texts: Sequence[Path],
     sources: Sequence[Path],
@@ -114,16 +112,15 @@ def score_words(
     """Each side's texts are the parallel one, then any monolingual one."""
     seen = _counts(source_texts[0])
     stop_words = set([word for word in _counts(*target_texts) if word.isalpha()][:_STOP_WORDS])
-    split_source, split_target = Tokeniser(**tokenisers["source"]), Tokeniser(**tokenisers["target"])
     pairs: dict[str, list[Pair]] = {
         name: [
-            (split_source(line.lower()), set(split_target(translation.lower())))
+            (tokenisers[0].fold(line), set(tokenisers[1].fold(translation)))
             for line, translation in zip(read_lines(source), read_lines(reference), strict=True)
         ]
         for name, source, reference in zip(sets, sources, references, strict=True)
     }
     pairs[ALL] = [pair for name in sets[1:] for pair in pairs[name]]
-    dictionary = read_dictionary(dictionaries, language)
+    dictionary = read_dictionary(dictionaries)
     monolingual = _counts(*source_texts[1:]) if dictionary else {}
     testable = [word for word in dictionary if word in seen or monolingual.get(word, 0) >= _LEARNABLE]
     best, ranks = {}, {}
@@ -136,11 +133,11 @@ def score_words(
             tokens = trials(pairs[name], seen, counts)
             right = {system: Counter(hits(tokens, own)) for system, own in best.items()}
             tried = Counter(word for word, _ in tokens)
-            rows += _rates(tried, right, resamples, seed, set=name, metric=f"hit-{band}")
+            rows += _rates(tried, right, bootstrap, set=name, metric=f"hit-{band}")
         tried = Counter(word for word in testable if seen.get(word, 0) in counts)
         for top in (1, 5):
             right = {system: Counter(word for word in own if own[word] <= top) for system, own in ranks.items()}
-            rows += _rates(tried, right, resamples, seed, set=DICTIONARY, metric=f"top{top}-{band}")
+            rows += _rates(tried, right, bootstrap, set=DICTIONARY, metric=f"top{top}-{band}")
     unseen = trials(pairs[ALL], seen, _BANDS["unseen"])
     write_scores(
         out,

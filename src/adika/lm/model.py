@@ -1,7 +1,7 @@
 """A back-off model as an automaton, so that a decoder's whole history is one integer."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -24,11 +24,11 @@ _UNLISTED = -100.0
 class LanguageModel(NamedTuple):
     """Scores are natural logarithms. A word's number is its place in `words`."""
 
-    words: Array  # sorted hashes
-    unigrams: Array  # [words] arcs from EMPTY
-    arcs: Array  # a hash table of the longer n-grams, keyed by (state, word)
-    states: Array  # EMPTY, then one for each n-gram
-    markers: Array  # the numbers of <unk>, <s> and </s>
+    words: Annotated[Array, "words"]  # sorted hashes
+    unigrams: Annotated[Array, "unigrams"]  # [words] arcs from EMPTY
+    arcs: Annotated[Array, "arcs"]  # a hash table of the longer n-grams, keyed by (state, word)
+    states: Annotated[Array, "states"]  # EMPTY, then one for each n-gram
+    markers: Annotated[Array, "markers"]  # the numbers of <unk>, <s> and </s>
 
 
 @inner
@@ -124,11 +124,7 @@ def read_model(path: Path) -> LanguageModel:
     size = sum(len(piece.words) for piece in longer)
     arcs, states = np.zeros(2 * size + 1, _ARC), np.zeros(1 + len(words) + size, _STATE)
     unigrams = np.zeros(len(words), _ARC)
-    arcs["key"], unigrams["score"], unigrams["next"] = (
-        _FREE,
-        _UNLISTED * np.log(10),
-        1 + np.arange(len(words)),
-    )
+    arcs["key"], unigrams["score"], unigrams["next"] = (_FREE, _UNLISTED * np.log(10), 1 + np.arange(len(words)))
     model = LanguageModel(words, unigrams, arcs, states, markers)
     continued = np.zeros(len(states), np.bool_)
     first_state = 1 + len(words)

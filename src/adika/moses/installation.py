@@ -13,22 +13,10 @@ from typing import NamedTuple
 
 from adika.support.errors import AdikaError
 
-_BINARIES = (
-    "lmplz",
-    "build_binary",
-    "extract",
-    "score",
-    "consolidate",
-    "lexical-reordering-score",
-    "moses",
-    "mert",
-    "extractor",
-    "pro",
-    "kbmira",
-    "evaluator",
-)
+_BINARIES = """lmplz build_binary extract score consolidate lexical-reordering-score moses
+    mert extractor pro kbmira evaluator"""
 _SCRIPTS = ("train-model.perl", "mert-moses.pl", "filter-model-given-input.pl")
-PROGRAMS = {name: f"bin/{name}" for name in _BINARIES} | {name: f"scripts/training/{name}" for name in _SCRIPTS}
+PROGRAMS = {name: f"bin/{name}" for name in _BINARIES.split()} | {name: f"scripts/training/{name}" for name in _SCRIPTS}
 
 
 def _require_plain(path: Path, what: str) -> None:

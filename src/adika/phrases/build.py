@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from adika.align.links import Links, read_links
-from adika.corpus.bitext import Bitext, read_bitext
-from adika.corpus.likeness import likeness
+from adika.corpus.bitext import Bitext
+from adika.corpus.domain import in_domain
 from adika.corpus.reserved import escape
-from adika.corpus.sampling import thinned_bitext, thinned_text
-from adika.corpus.text import read_text
+from adika.corpus.thinning import read_training
 from adika.phrases.extract import extract
 from adika.phrases.lexical import lex_lines, word_table
 from adika.phrases.numbering import number_phrases
-from adika.phrases.score import Estimates, Pairs, Side, good_turing, table_lines
+from adika.phrases.probabilities import Estimates, Pairs, Side, good_turing, table_lines
 from adika.support.arrays import rows_of
+from adika.support.config import Settings
 from adika.support.emit import spell
 from adika.support.files import create, staged
 from adika.support.jit import Array
@@ -75,32 +74,15 @@ def write_tables(
             reordering.write(text[1].data)
 
 
-def read_material(
-    source: Path,
-    target: Path,
-    links: Path,
-    monolingual: Sequence[Path],
-    thinning: dict[str, Any],
-    monolingual_thinning: dict[str, Any],
-) -> tuple[Bitext, Links, Array | None]:
-    """What the workflow's tables are made from: lowercased text, links and, with `monolingual` text, lines' weights."""
-    bitext = thinned_bitext(read_bitext(source, target).lowered(), **thinning)
-    texts = [thinned_text(read_text(path).lowered(), **monolingual_thinning) for path in monolingual]
-    return bitext, read_links(links, bitext, source), _LEAST_WEIGHT + likeness(bitext, texts) if texts else None
+def read_material(texts: Sequence[Path], links: Path, thinning: Settings) -> tuple[Bitext, Links, Array | None]:
+    """What the workflow's tables are made from: text, links and, with monolingual text, the lines' domain weights."""
+    bitext, others = read_training(texts, thinning)
+    return bitext, read_links(links, bitext, texts[0]), _LEAST_WEIGHT + in_domain(bitext, others) if others else None
 
 
 def build_phrases(
-    source: Path,
-    target: Path,
-    links: Path,
-    monolingual: Sequence[Path],
-    max_length: int,
-    good_turing: bool,
-    thinning: dict[str, Any],
-    monolingual_thinning: dict[str, Any],
-    out: Path,
-    threads: int,
+    texts: Sequence[Path], links: Path, max_length: int, good_turing: bool, thinning: Settings, out: Path, threads: int
 ) -> None:
-    bitext, given, weights = read_material(source, target, links, monolingual, thinning, monolingual_thinning)
+    bitext, given, weights = read_material(texts, links, thinning)
     with staged(out) as folder:
         write_tables(bitext, given, max_length, good_turing, folder, threads, weights)

@@ -1,4 +1,4 @@
-"""Finding every phrase pair that is consistent with the links."""
+"""Phrase extraction (Koehn, Och and Marcu 2003): every pair that is consistent with the links."""
 
 import numpy as np
 
@@ -67,10 +67,7 @@ def _sentence(linked: Array, reach: Array, longest: int, origin: tuple[int, int]
                         found = out[size]
                         found["links"] = bits << np.uint64(low - first_f)
                         found["source"], found["target"] = origin[0] + first_f, origin[1] + first_e
-                        found["source_length"], found["target_length"] = (
-                            last_f - first_f + 1,
-                            last_e - first_e + 1,
-                        )
+                        found["source_length"], found["target_length"] = (last_f - first_f + 1, last_e - first_e + 1)
                         found["previous"] = _orientation(linked, first_e - 1, first_f - 1, last_f + 1)
                         found["next"] = _orientation(linked, last_e + 1, last_f + 1, first_f - 1)
                     size += 1

@@ -1,4 +1,4 @@
-"""Word translation probabilities from links, and the lexical weights of phrase pairs."""
+"""Word translation probabilities from links, and lexical weighting (Koehn, Och and Marcu 2003)."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -20,19 +20,21 @@ LOWEST_SCORE = -100.0
 class PhraseTable(NamedTuple):
     """The source phrase with hash sources[s] has the entries offsets[s] to offsets[s + 1]."""
 
-    sources: Array
-    offsets: Array
-    longest: Array  # [1] words in the longest source phrase
-    pairs: Array  # [entries] keys into a reordering table
-    scores: Array  # [entries, features] logarithms
-    word_offsets: Array  # entry n's target phrase is words[word_offsets[n] : word_offsets[n + 1]]
-    words: Array
-    vocabulary: Array  # packed
+    sources: Annotated[Array, "sources"]
+    offsets: Annotated[Array, "offsets"]
+    longest: Annotated[Array, "longest"]  # [1] words in the longest source phrase
+    pairs: Annotated[Array, "pairs"]  # [entries] keys into a reordering table
+    scores: Annotated[Array, "scores"]  # [entries, features] logarithms
+    word_offsets: Annotated[
+        Array, "word_offsets"
+    ]  # entry n's target phrase is words[word_offsets[n] : word_offsets[n + 1]]
+    words: Annotated[Array, "words"]
+    vocabulary: Annotated[Array, "vocabulary"]  # packed
 
 
 class ReorderingTable(NamedTuple):
-    pairs: Array  # sorted hashes of "source ||| target"
-    scores: Array  # [pairs, 6] logarithms
+    pairs: Annotated[Array, "pairs"]  # sorted hashes of "source ||| target"
+    scores: Annotated[Array, "scores"]  # [pairs, 6] logarithms
 
 
 class _Rows(NamedTuple):

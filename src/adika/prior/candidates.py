@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 
-from adika.prior.company import Company
 from adika.prior.forms import Forms
 from adika.prior.nearest import Nearest, largest, letter_runs, nearest
+from adika.prior.neighbours import ContextModel
 from adika.prior.signals import Pairs, Signals, cosines
 from adika.prior.spelling import log_odds
 from adika.prior.vectors import Space, rows_or_zeros, unit
@@ -18,14 +20,18 @@ from adika.support.jit import Array
 # The commonest target words that are searched by spelling, and by use.
 _SPELLED, _USED = 50_000, 25_000
 # Source words are classed by these parts, and target words by their last two letters.
-_PARTS = (slice(2), slice(4), slice(-3, None))
+_PARTS = {"first-two": slice(2), "first-four": slice(4), "last-three": slice(-3, None)}
 _SOURCE_CLASSES, _TARGET_CLASSES = 300, 60
 SIGNALS = ("spelling", "use", "forms")
+
+# By name: a signal's strengths, which are also compared within a word, and its other features.
+_Features = tuple[dict[str, Array], dict[str, Array]]
 
 
 class Candidates(NamedTuple):
     targets: Array  # [words, candidates], with -1 for an empty place
-    features: Array  # [words, candidates, features]. The first three are the SIGNALS.
+    features: Array  # [words, candidates, features]
+    names: list[str]  # of the features
 
 
 def _classes(words: Sequence[str], part: slice, count: int) -> Array:
@@ -44,13 +50,13 @@ class Words:
             (translations.weight, translations[:2]), (len(source.words), len(target.words))
         ).tocsr()
         self.forms = Forms(source)
-        self.company = Company(source, target, self.lexicon)
-        self.counts = [np.log1p(side.heard, dtype=np.float32) for side in (source, target)]
+        self.contexts = ContextModel(source, target, self.lexicon)
+        self.counts = [np.log1p(side.monolingual_counts, dtype=np.float32) for side in (source, target)]
         self.names = [
             np.array([word in own for word in side.words]) for side, own in zip((source, target), names, strict=True)
         ]
         self.barred = np.where([word.isalpha() for word in target.words], 0, -np.inf)
-        self.source_classes = [_classes(source.bare, part, _SOURCE_CLASSES) for part in _PARTS]
+        self.source_classes = [_classes(source.bare, part, _SOURCE_CLASSES) for part in _PARTS.values()]
         self.endings = _classes(target.bare, slice(-2, None), _TARGET_CLASSES)
         self.stems = np.unique([word[:4] for word in target.bare], return_inverse=True)[1]
         self.to_stem = coo_array((np.ones(len(self.stems)), (np.arange(len(self.stems)), self.stems))).tocsr()
@@ -58,8 +64,8 @@ class Words:
 
 class _Signal(NamedTuple):
     lists: list[Nearest]
-    # Given each candidate's row and target: the strengths, which are also compared within a word, and other features.
-    features: Callable[[Array, Array], tuple[list[Array], list[Array]]]
+    # Given each candidate's row and target.
+    features: Callable[[Array, Array], _Features]
 
 
 class Search:
@@ -69,7 +75,7 @@ class Search:
         self._signals, self._words = signals, words
         source, target = signals.source, signals.target
         self._runs = letter_runs([*target.bare[:_SPELLED], *signals.spelling.rewritten()], range(2, 4))
-        self._trust = source.seen / (source.seen + 1)
+        self._trust = source.parallel_counts / (source.parallel_counts + 1)
         self._affixes = []
         for classes in words.source_classes:
             shape = _SOURCE_CLASSES + 1, _TARGET_CLASSES + 1
@@ -77,7 +83,7 @@ class Search:
             chance = (counts.sum(axis=0) + 1) / (counts.sum() + shape[1])
             self._affixes.append(np.log((counts / chance + 20) / (counts.sum(axis=1, keepdims=True) + 20)))
         # A target word that other source words already account for is a less likely translation.
-        rates = known.weight * source.heard[known.source] / max(source.heard.sum(), 1)
+        rates = known.weight * source.monolingual_counts[known.source] / max(source.monolingual_counts.sum(), 1)
         self._taken = np.log1p(1e7 * np.bincount(known.target, rates, len(target.words)))
 
     def _spelling(self, f: Array) -> _Signal:
@@ -87,90 +93,92 @@ class Search:
         odds = log_odds(signals.spelling.edits, np.repeat(f, 60), near.words.ravel()).reshape(near.words.shape)
         best = largest(odds + 0.5 * counts[near.words] + np.minimum(near.scores, 0), np.zeros(60), 12)
 
-        def features(row: Array, e: Array) -> tuple[list[Array], list[Array]]:
+        def features(row: Array, e: Array) -> _Features:
             odds = log_odds(signals.spelling.edits, f[row], e)
             length = np.exp(np.maximum(signals.length[0][f[row]], signals.length[1][e]))
-            return [np.clip(odds, -4, 15) / 5], [np.maximum(odds, 0) / length]
+            return {"spelling": np.clip(odds, -4, 15) / 5}, {"spelling/length": np.maximum(odds, 0) / length}
 
         return _Signal([best._replace(words=np.take_along_axis(near.words, best.words, axis=1))], features)
 
-    def _votes(self, voters: Nearest) -> _Signal:
+    def _votes(self, name: str, voters: Nearest) -> _Signal:
         """The translations of like words. A vote counts also for the words that start alike, or are used alike."""
         words, space = self._words, self._signals.space
         votes = voters.matrix(voters.scores * self._trust[voters.words], len(self._trust)) @ words.lexicon
         votes, stems = votes.sorted_indices(), (votes @ words.to_stem).sorted_indices()
         centres = unit(votes[:, : len(space.target)].astype(np.float32) @ space.target) if space else None
 
-        def features(row: Array, e: Array) -> tuple[list[Array], list[Array]]:
-            like = [cosines(centres, space.target, row, e)] if space and centres is not None else []
-            return [np.log1p(30 * stems[row, words.stems[e]]) / 3, np.log1p(30 * votes[row, e])], like
+        def features(row: Array, e: Array) -> _Features:
+            by_stem, by_word = np.log1p(30 * stems[row, words.stems[e]]) / 3, np.log1p(30 * votes[row, e])
+            like = {f"{name}-cosine": cosines(centres, space.target, row, e)} if space and centres is not None else {}
+            return {name: by_stem, f"{name}-exact": by_word}, like
 
         lists = [largest(votes, words.barred, 6)]
         if space and centres is not None:
             lists.append(nearest(centres, space.target[:_USED], self._bonus(space, 0), 6))
         return _Signal(lists, features)
 
-    def _bonus(self, space: Space, crowding: float) -> Array:
+    def _bonus(self, space: Space, penalty: float) -> Array:
         size = len(space.target[:_USED])
-        return (
-            0.025 * self._words.counts[1][:size] - crowding * space.target_crowding[:size] + self._words.barred[:size]
-        )
+        return 0.025 * self._words.counts[1][:size] - penalty * space.target_hubness[:size] + self._words.barred[:size]
 
     def _use(self, f: Array, relatives: Nearest, space: Space) -> list[_Signal]:
         """A rare word's own vector says little, so its relatives' are added to it."""
         source = self._signals.source
-        trust = (source.heard / (source.heard + 20)).astype(np.float32)
+        trust = (source.monolingual_counts / (source.monolingual_counts + 20)).astype(np.float32)
         kin = relatives.matrix(relatives.scores * trust[relatives.words], len(trust))[:, : len(space.source)]
         borrowed = kin.astype(np.float32) @ space.source
         vectors = unit(4 * trust[f, None] * rows_or_zeros(space.source, f) + borrowed)
 
-        def features(row: Array, e: Array) -> tuple[list[Array], list[Array]]:
-            others = [space.target_crowding.take(e, mode="clip"), np.log1p(np.linalg.norm(borrowed, axis=1))[row]]
-            return [3 * cosines(vectors, space.target, row, e), self._words.company.fit(f[row], e)], others
+        def features(row: Array, e: Array) -> _Features:
+            own = {"use": 3 * cosines(vectors, space.target, row, e), "contexts": self._words.contexts.fit(f[row], e)}
+            hubness = space.target_hubness.take(e, mode="clip")
+            return own, {"hubness": hubness, "relatives": np.log1p(np.linalg.norm(borrowed, axis=1))[row]}
 
         found = [_Signal([nearest(vectors, space.target[:_USED], self._bonus(space, 0.5), 22)], features)]
-        if len(known := np.flatnonzero(source.seen[: len(space.source)])):
+        if len(known := np.flatnonzero(source.parallel_counts[: len(space.source)])):
             near = nearest(vectors, space.source[known], np.zeros(len(known)), 10)
             # A word does not vote for itself, so a known one is a fair example of an unknown one.
             weights = np.maximum(near.scores, 0) ** 4 * (known[near.words] != f[:, None])
-            found.append(self._votes(Nearest(known[near.words], weights)))
+            found.append(self._votes("neighbours", Nearest(known[near.words], weights)))
         return found
 
-    def _shape(self, f: Array, e: Array) -> list[Array]:
+    def _shape(self, f: Array, e: Array) -> dict[str, Array]:
         signals, words = self._signals, self._words
-        counts = words.counts[0][f], words.counts[1][e]
-        return [
-            *counts,
-            np.abs(counts[0] - counts[1]),
-            signals.length[0][f],
-            signals.length[1][e],
-            words.names[0][f],
-            words.names[1][e],
-            words.counts[1][signals.same[f]] * (signals.same[f] >= 0),
-            self._taken[e],
-            *(lifts[own[f], words.endings[e]] for lifts, own in zip(self._affixes, words.source_classes, strict=True)),
-        ]
+        affixes = zip(_PARTS, self._affixes, words.source_classes, strict=True)
+        return {
+            "source-count": words.counts[0][f],
+            "target-count": words.counts[1][e],
+            "frequency": np.abs(words.counts[0][f] - words.counts[1][e]),
+            "source-length": signals.length[0][f],
+            "target-length": signals.length[1][e],
+            "source-name": words.names[0][f],
+            "target-name": words.names[1][e],
+            "copy-count": words.counts[1][signals.same[f]] * (signals.same[f] >= 0),
+            "taken": self._taken[e],
+        } | {name: ratios[classes[f], words.endings[e]] for name, ratios, classes in affixes}
 
     def candidates(self, f: Array) -> Candidates:
         signals = self._signals
         relatives = self._words.forms.relatives(f)
         relatives = relatives._replace(scores=(relatives.scores / 0.3) ** 3 * (signals.without != "forms"))
-        silent = _Signal([], lambda row, _: ([np.zeros(len(row))], []))
-        use, *by_use = self._use(f, relatives, signals.space) if signals.space else [silent]
-        found = [silent if signals.without == "spelling" else self._spelling(f), use, self._votes(relatives), *by_use]
+        found = [self._spelling(f)] if signals.without != "spelling" else []
+        used = self._use(f, relatives, signals.space) if signals.space else []
+        found += [*used[:1], self._votes("forms", relatives), *used[1:]]
+
         lists = [np.where(np.isfinite(own.scores), own.words, -1) for signal in found for own in signal.lists]
         targets = np.sort(np.hstack(lists), axis=1)
         repeated = np.diff(targets, axis=1, prepend=-1) == 0
         targets[repeated | (targets == signals.same[f, None]) | (self._words.barred[targets] < 0)] = -1
         allowed = targets >= 0
         row, e = allowed.nonzero()[0], targets[allowed]
+
         strengths, others = zip(*(signal.features(row, e) for signal in found), strict=True)
-        columns = [*(own[0] for own in strengths), *(column for own in strengths for column in own[1:])]
-        compared = len(columns)
-        columns += [*(column for own in others for column in own), *self._shape(f[row], e)]
-        features = np.zeros((*targets.shape, len(columns) + compared), np.float32)
-        features[allowed, : len(columns)] = np.column_stack(columns)
-        features[..., len(columns) :] = features[..., :compared].max(
-            1, keepdims=True, where=allowed[..., None], initial=-1
-        )
-        return Candidates(targets, features)
+        # Each signal's main strength comes first. One that is left out is silent.
+        columns = dict.fromkeys(SIGNALS, np.zeros(len(row))) | dict(next(iter(own.items())) for own in strengths)
+        compared = list(columns := reduce(or_, strengths, columns))
+        columns = reduce(or_, others, columns) | self._shape(f[row], e)
+        features = np.zeros((*targets.shape, len(columns) + len(compared)), np.float32)
+        features[allowed, : len(columns)] = np.column_stack(list(columns.values()))
+        best = features[..., : len(compared)].max(1, keepdims=True, where=allowed[..., None], initial=-1)
+        features[..., len(columns) :] = best
+        return Candidates(targets, features, [*columns, *(f"best-{name}" for name in compared)])

@@ -1,4 +1,4 @@
-"""Words of related form. Changes of prefix and suffix that keep a word's use are learned from the vectors."""
+"""Morphological relatives. Prefix and suffix rules are learned from word vectors, as by Soricut and Och (2015)."""
 
 from typing import NamedTuple
 
@@ -64,7 +64,7 @@ class Forms:
         self._letters = np.frombuffer("".join(short).encode("utf-32-le"), np.int32)
         self._offsets = offsets_of(np.array(list(map(len, short)), np.int64))
         self._runs = letter_runs(short, range(3, 6))
-        teachers = self._runs[: min(int((language.heard >= _LEAST).sum()), _TEACHERS)]
+        teachers = self._runs[: min(int((language.monolingual_counts >= _LEAST).sum()), _TEACHERS)]
         near = nearest(teachers, teachers, np.zeros(teachers.shape[0]), _ANY)
         kept = np.isfinite(near.scores) & (near.words != np.arange(len(near.words))[:, None])
         pairs = kept.nonzero()[0], near.words[kept]
@@ -93,7 +93,7 @@ class Forms:
     def relatives(self, words: Array) -> Nearest:
         """Each word's relatives, in no order, with the likely cosine of their vectors. It is not its own relative."""
         language = self._language
-        known = language.seen > 0
+        known = language.parallel_counts > 0
         lists = []
         for among, count in ((known | (np.arange(len(known)) < len(language.vectors)), _ANY), (known, _KNOWN)):
             others = np.flatnonzero(among)
@@ -106,7 +106,7 @@ class Forms:
         pairs = words[kept.nonzero()[0]], near_words[kept]
         guess = self._features(changes(self._letters, self._offsets, *pairs), overlap[kept]) @ self._weights
         # Where both words are common, their own vectors have half the say.
-        count = np.minimum(*(language.heard[side] * (side < len(language.vectors)) for side in pairs))
+        count = np.minimum(*(language.monolingual_counts[side] * (side < len(language.vectors)) for side in pairs))
         scores = np.zeros(kept.shape)
         own = cosines(language.vectors, language.vectors, *pairs)
         scores[kept] = np.maximum(guess + (own - guess) * count / (2 * count + 20), 0)

@@ -1,4 +1,4 @@
-"""Translations for the words that the parallel text has seldom or never."""
+"""Bilingual lexicon induction from several signals, supervised by the links (Irvine and Callison-Burch 2013)."""
 
 import copy
 from collections.abc import Collection, Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.prior.candidates import SIGNALS, Candidates, Search, Words
-from adika.prior.network import Examples, Ranker
+from adika.prior.ranker import Examples, Ranker
 from adika.prior.signals import RARE, Pairs, Signals
 from adika.support.jit import Array
 from adika.support.progress import progress
@@ -23,25 +23,26 @@ _UNLIKE = 0.15
 class Induced(NamedTuple):
     pairs: Pairs  # weighted by P(e|f). A word's pairs sum to the chance that its translation is among them.
     evidence: Array  # [pairs, SIGNALS]
+    weights: dict[str, list[float]]  # from each of the ranker's features to its hidden units
 
 
 def induce(
-    signals: Signals, translations: Pairs, likeness: Array, names: Sequence[Collection[str]], threads: int
+    signals: Signals, translations: Pairs, domain: Array, names: Sequence[Collection[str]], seed: int, threads: int
 ) -> Induced:
-    """`likeness` sums, for each source word, how like the monolingual text its parallel sentences are.
+    """`domain` sums, for each source word, its parallel sentences' chances of being in the monolingual text's domain.
 
     The words fall in two halves. Each is searched with signals that were learned without its rare words, so those
     show the ranker what an unseen word's translation looks like.
     """
-    source, rng = signals.source, np.random.default_rng(0)
+    source, rng = signals.source, np.random.default_rng(seed)
     # The words past the monolingual text's were asked for, or are the parallel text's.
-    wanted = (np.arange(len(source.words)) < _SOURCES) | (source.heard == 0)
-    wanted &= (source.seen <= RARE) & np.array([word[0].isalpha() for word in source.words], np.bool_)
-    weights = np.clip(likeness, _UNLIKE, 1) * np.where((likeness > _UNLIKE) | (source.heard >= 3), 1, 0.2)
+    wanted = (np.arange(len(source.words)) < _SOURCES) | (source.monolingual_counts == 0)
+    wanted &= (source.parallel_counts <= RARE) & np.array([word[0].isalpha() for word in source.words], np.bool_)
+    weights = np.clip(domain, _UNLIKE, 1) * np.where((domain > _UNLIKE) | (source.monolingual_counts >= 3), 1, 0.2)
     linked = np.unique(translations.source[wanted[translations.source]])
     taught = np.zeros(len(wanted), np.bool_)
     taught[linked[np.argsort(rng.exponential(size=len(linked)) / weights[linked] ** 2)[:_EXAMPLES]]] = True
-    nothing = Induced(translations.where(np.zeros(len(translations.source), np.bool_)), np.empty((0, len(SIGNALS))))
+    nothing = Induced(translations.where(np.zeros(len(translations.source), np.bool_)), np.empty((0, 0)), {})
     if not taught.any() or not len(source.vectors) or not len(signals.target.vectors):
         return nothing
     words, half = Words(signals, translations, names), rng.integers(2, size=len(wanted))
@@ -67,20 +68,22 @@ def induce(
             truth = answers[np.arange(len(f))[:, None], found.targets].toarray() * allowed
             total = answers.sum(axis=1)
             truth = np.column_stack([truth, np.maximum(total - truth.sum(axis=1), 0)])
-            scale = np.clip(likeness[f], _UNLIKE, 1) / np.maximum(total, 1)
+            scale = np.clip(domain[f], _UNLIKE, 1) / np.maximum(total, 1)
             yield Examples(found.features, allowed, (truth * scale[:, None]).astype(np.float32))
 
     lessons = Examples(*map(np.concatenate, zip(*examples(), strict=True)))
     if not lessons.allowed.any():
         return nothing
-    ranker = Ranker(lessons)
+    ranker = Ranker(lessons, seed)
+    named = candidates(chunks(taught)[0][:1]).names
 
     def ranked(f: Array) -> tuple[Array, ...]:
-        targets, features = candidates(f)
+        targets, features, _ = candidates(f)
         chances = ranker.chances(features, targets >= 0)
         kept = chances > _LEAST_CHANCE
-        return f[kept.nonzero()[0]], targets[kept], chances[kept], features[kept, : len(SIGNALS)]
+        return f[kept.nonzero()[0]], targets[kept], chances[kept], features[kept][:, list(map(named.index, SIGNALS))]
 
     parts = progress(ordered_map(ranked, chunks(wanted), threads), "inducing translations", len(chunks(wanted)))
     *pairs, evidence = map(np.concatenate, zip(*parts, strict=True))
-    return Induced(Pairs(*pairs), evidence)
+    rows = np.hstack([network.inner for network in ranker.networks]).tolist()
+    return Induced(Pairs(*pairs), evidence, dict(zip(named, rows, strict=True)))

@@ -1,33 +1,80 @@
-"""Learning how to weigh the signals: a log-linear choice of one candidate in each group."""
+"""The ranker: a network with one hidden layer, which chooses among a word's candidates or none of them."""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import softmax
 
 from adika.support.jit import Array
 
-_PENALTY = 1.0
+_NETWORKS, _UNITS = 3, 48
+_EPOCHS, _BATCH, _LEAST_STEPS = 12, 64, 300
+_RATE, _DECAY = 0.01, 0.1
 
 
-def loss(weights: Array, features: Array, offsets: Array, truth: Array) -> tuple[float, Array]:
-    """-Σ truth log softmax(features · weights + offsets), over [groups, candidates], and its gradient."""
-    logs = log_softmax(features @ weights + offsets, axis=1)
-    excess = np.exp(logs) * truth.sum(axis=1, keepdims=True) - truth
-    return -float(logs[truth > 0] @ truth[truth > 0]), np.tensordot(excess, features, 2)
+class Layers(NamedTuple):
+    inner: Array  # [features, units]
+    biases: Array
+    outer: Array
+    level: Array  # [1] a candidate's score beside that of none, which is 0
 
 
-def fit(features: Array, offsets: Array, truth: Array, start: Array) -> Array:
-    """The likeliest weights under a Gaussian prior around `start`. An offset of -inf rules a candidate out."""
-    features = features.astype(float)
-    # The search runs on scaled weights, which it converges on in far fewer steps.
-    scale = 1 / np.sqrt(features.var(axis=(0, 1)) * truth.sum() + _PENALTY)
+class Examples(NamedTuple):
+    features: Array  # [words, candidates, features]
+    allowed: Array  # [words, candidates]
+    truth: Array  # [words, candidates + 1] the weight of each answer. The last is none.
 
-    def penalised(scaled: Array) -> tuple[float, Array]:
-        change = scaled * scale
-        value, gradient = loss(start + change, features, offsets, truth)
-        return value + _PENALTY * change @ change / 2, (gradient + _PENALTY * change) * scale
 
-    found = minimize(
-        penalised, np.zeros(len(start)), jac=True, method="L-BFGS-B", options={"maxiter": 100, "ftol": 1e-6}
-    )
-    return start + found.x * scale
+def forward(layers: Layers, features: Array, allowed: Array) -> tuple[Array, Array]:
+    """The hidden units of the allowed candidates, and the chance of each answer."""
+    units = np.maximum(features[allowed] @ layers.inner + layers.biases, 0)
+    scores = np.pad(np.full(allowed.shape, -np.inf, units.dtype), ((0, 0), (0, 1)))
+    scores[:, :-1][allowed] = units @ layers.outer + layers.level
+    return units, softmax(scores, axis=1)
+
+
+def gradient(layers: Layers, examples: Examples) -> Layers:
+    """Of -Σ truth log chance."""
+    features, allowed, truth = examples
+    units, chances = forward(layers, features, allowed)
+    excess = (chances * truth.sum(axis=1, keepdims=True) - truth)[:, :-1][allowed]
+    inside = np.outer(excess, layers.outer) * (units > 0)
+    return Layers(features[allowed].T @ inside, inside.sum(axis=0), excess @ units, excess.sum(keepdims=True))
+
+
+def _train(examples: Examples, rng: np.random.Generator) -> Layers:
+    """AdamW (Loshchilov and Hutter 2019), at a rate that falls to 0. PyTorch is optional here, and autograd's Adam
+    has a fixed rate, which on held-out Malagasy words gives a log loss of 1.10 to this one's 1.08.
+    """
+    words, _, features = examples.features.shape
+    start = rng.standard_normal((features, _UNITS)) / features**0.5, np.zeros(_UNITS), np.zeros(_UNITS), np.full(1, -5)
+    layers = Layers(*(part.astype(np.float32) for part in start))
+    means, squares = ([np.zeros_like(part) for part in layers] for _ in range(2))
+    steps = max(_EPOCHS * words // _BATCH, _LEAST_STEPS)
+    for step in range(steps):
+        batch = rng.integers(words, size=_BATCH)
+        slopes = gradient(layers, Examples(*(part[batch] for part in examples)))
+        for part, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope**2 - square)
+            decay = _DECAY * part * (part is not layers.level)
+            part -= _RATE * (1 - step / steps) * (mean / (np.sqrt(square) + 1e-6) + decay)
+    return layers
+
+
+class Ranker:
+    """The mean of a few networks, on standardised features."""
+
+    def __init__(self, examples: Examples, seed: int) -> None:
+        rows = examples.features[examples.allowed]
+        self._mean, self._spread = rows.mean(axis=0, dtype=float).astype(np.float32), np.maximum(rows.std(axis=0), 0.01)
+        examples = examples._replace(features=self._standard(examples.features))
+        self.networks = [_train(examples, rng) for rng in np.random.default_rng(seed).spawn(_NETWORKS)]
+
+    def _standard(self, features: Array) -> Array:
+        return (features - self._mean) / self._spread
+
+    def chances(self, features: Array, allowed: Array) -> Array:
+        """[words, candidates]. A row sums to the chance that the word's translation is among them."""
+        features = self._standard(features)
+        return np.mean([forward(layers, features, allowed)[1][:, :-1] for layers in self.networks], axis=0)

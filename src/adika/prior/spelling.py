@@ -1,4 +1,4 @@
-"""How alike two words are spelled, by letter correspondences learned from pairs of translations."""
+"""Stochastic edit distance (Ristad and Yianilos 1998), learned by EM from translations and lenient on endings."""
 
 from collections import Counter
 from collections.abc import Sequence

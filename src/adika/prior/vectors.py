@@ -1,4 +1,8 @@
-"""Word vectors from each language's own text, and the map that brings the two languages into one space."""
+"""Word vectors by SVD of PPMI (Levy, Goldberg and Dagan 2015), and a map of two languages into one space.
+
+The map is Procrustes with whitening and self-learning (Artetxe, Labaka and Agirre 2018). Words are compared by CSLS
+(Conneau et al. 2018): their cosine, less the mean of their two hubness terms.
+"""
 
 from typing import NamedTuple
 
@@ -25,12 +29,12 @@ _NEIGHBOURS = 10
 
 
 class Space(NamedTuple):
-    """Unit vectors for each language's commonest words, and each one's mean cosine with its nearest in the other."""
+    """Unit vectors for each language's commonest words, and hubness: the mean cosine with the other's nearest."""
 
     source: Array
     target: Array
-    source_crowding: Array
-    target_crowding: Array
+    source_hubness: Array
+    target_hubness: Array
 
 
 def unit(vectors: Array) -> Array:
@@ -42,7 +46,7 @@ def rows_or_zeros(vectors: Array, words: Array) -> Array:
     return vectors.take(words, axis=0, mode="clip") * (words < len(vectors))[:, None]
 
 
-def association(counts: csr_array) -> csr_array:
+def ppmi(counts: csr_array) -> csr_array:
     """Positive pointwise mutual information of words with their contexts."""
     # The power keeps rare contexts from scoring highest.
     contexts = counts.sum(axis=0) ** 0.75
@@ -52,12 +56,12 @@ def association(counts: csr_array) -> csr_array:
     return counts
 
 
-def _reduced(matrix: csr_array, size: int) -> Array:
+def _truncated_svd(matrix: csr_array, size: int, seed: int) -> Array:
     """U √Σ of a randomised truncated SVD, centred."""
     vectors = np.zeros((matrix.shape[0], size), np.float32)
     if not matrix.nnz:
         return vectors
-    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], size + 30), np.float32)
+    basis = np.random.default_rng(seed).standard_normal((matrix.shape[1], size + 30), np.float32)
     for _ in range(2):
         basis = qr(matrix.T @ (matrix @ basis), mode="economic")[0]
     projected = matrix @ basis
@@ -67,7 +71,7 @@ def _reduced(matrix: csr_array, size: int) -> Array:
     return unit(vectors - vectors.mean(axis=0))
 
 
-def word_vectors(text: Text) -> Array:
+def word_vectors(text: Text, seed: int) -> Array:
     """A unit row for each of the text's commonest words."""
     words = min(int((text.counts >= _LEAST).sum()), _WORDS)
     parts = []
@@ -76,7 +80,7 @@ def word_vectors(text: Text) -> Array:
         if window.crosses:
             # A passage repeats its words, and the repeats say little more.
             counts.data = np.log1p(counts.data)
-        parts.append(_reduced(association(counts), size))
+        parts.append(_truncated_svd(ppmi(counts), size, seed))
     return unit(np.hstack(parts))
 
 
@@ -85,27 +89,27 @@ def _mean_of_nearest(scores: Array) -> Array:
     return largest(np.ascontiguousarray(scores), np.zeros(scores.shape[1]), count).scores.mean(axis=1)
 
 
-def _crowding(vectors: Array, others: Array) -> Array:
+def _hubness(vectors: Array, others: Array) -> Array:
     return np.concatenate([_mean_of_nearest(vectors[a:b] @ others.T) for a, b in spans(len(vectors), 1024)])
 
 
-def _mapped(source: Array, target: Array, pairs: Array, whiten: bool) -> tuple[Array, Array]:
+def _procrustes(source: Array, target: Array, pairs: Array, whiten: bool) -> tuple[Array, Array]:
     """Turn both sides so that the pairs face each other, and stretch the axes on which they agree best."""
     sides, maps = (source[pairs[0]], target[pairs[1]]), []
     for side in sides:
         squares, axes = eigh(side.T @ side)
         maps.append(axes * (squares + _RIDGE * squares.mean() + 1e-6) ** (-0.5 * whiten))
-    left, agreement, right = svd((sides[0] @ maps[0]).T @ (sides[1] @ maps[1]))
-    stretch = agreement[:SIZE] ** (1.0 * whiten)
+    left, correlations, right = svd((sides[0] @ maps[0]).T @ (sides[1] @ maps[1]))
+    stretch = correlations[:SIZE] ** (1.0 * whiten)
     return unit(source @ (maps[0] @ left[:, :SIZE] * stretch)), unit(target @ (maps[1] @ right[:SIZE].T * stretch))
 
 
-def _mutual(source: Array, target: Array) -> Array:
-    """The pairs of words that are each other's nearest, once crowded words are marked down."""
+def _mutual_neighbours(source: Array, target: Array) -> Array:
+    """The pairs of words that are each other's nearest by CSLS."""
     scores = source @ target.T
-    crowding = _mean_of_nearest(scores), _mean_of_nearest(scores.T)
-    scores -= crowding[0][:, None] / 2
-    scores -= crowding[1] / 2
+    hubness = _mean_of_nearest(scores), _mean_of_nearest(scores.T)
+    scores -= hubness[0][:, None] / 2
+    scores -= hubness[1] / 2
     best = scores.argmax(axis=1)
     mutual = np.flatnonzero(scores[np.arange(len(best)), best] >= scores.max(axis=0)[best])
     return np.stack([mutual, best[mutual]])
@@ -115,7 +119,9 @@ def shared_space(source: Array, target: Array, known: Array, rounds: int) -> Spa
     """`known` is [2, pairs]: rows of the two sides that translate each other. Each round finds more such pairs."""
     pairs = known
     for _ in range(rounds):
-        found = _mutual(*(side[:_COMMON] for side in _mapped(source, target, pairs, pairs.shape[1] > 5 * SIZE)))
+        found = _mutual_neighbours(
+            *(side[:_COMMON] for side in _procrustes(source, target, pairs, pairs.shape[1] > 5 * SIZE))
+        )
         pairs = np.hstack([known, found[:, ~np.isin(found[0], known[0])]])
-    source, target = _mapped(source, target, pairs, True)
-    return Space(source, target, _crowding(source, target[:_COMMON]), _crowding(target, source[:_COMMON]))
+    source, target = _procrustes(source, target, pairs, True)
+    return Space(source, target, _hubness(source, target[:_COMMON]), _hubness(target, source[:_COMMON]))

@@ -1,6 +1,7 @@
 """Ragged arrays, held as flat values and offsets."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any, get_type_hints
 
 import numpy as np
 
@@ -49,3 +50,8 @@ def numbers_in(known: Sequence[str], words: Iterable[str]) -> Array:
     """The place of each word among the known ones, or -1."""
     number = {word: place for place, word in enumerate(known)}
     return np.array([number.get(word, -1) for word in words], np.int32)
+
+
+def stored_fields(kind: Any) -> dict[str, Any]:
+    """A named tuple's types, by the names that files give them. Each field is `Annotated[type, "that name"]`."""
+    return {hint.__metadata__[0]: hint.__origin__ for hint in get_type_hints(kind, include_extras=True).values()}

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from adika.support.arrays import stored_fields
 from adika.support.errors import AdikaError
 from adika.support.files import checksum, staged
 
@@ -27,7 +28,7 @@ def write_index(path: Path, arrays: Any) -> None:
     with staged(index_of(path)) as folder:
         stamped = folder / _stamp(path)
         stamped.mkdir(parents=True)
-        for name, array in arrays._asdict().items():
+        for name, array in zip(stored_fields(type(arrays)), arrays, strict=True):
             np.save(stamped / name, array)
 
 
@@ -37,6 +38,6 @@ def load_indexed(path: Path, kind: Any, read: Callable[[Path], _Arrays]) -> _Arr
         return read(path)
     try:
         # Copy-on-write arrays count as writable, so kernels need not be compiled again for them.
-        return kind(*(np.asarray(np.load(stamped / f"{name}.npy", mmap_mode="c")) for name in kind._fields))
+        return kind(*(np.asarray(np.load(stamped / f"{name}.npy", mmap_mode="c")) for name in stored_fields(kind)))
     except (OSError, ValueError, EOFError) as error:
         raise AdikaError(f"{index_of(path)} is damaged ({error}); delete it to use {path.name}") from None

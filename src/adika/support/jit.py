@@ -1,11 +1,14 @@
 """The decorators that compile numerical code."""
 
+import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 import numpy.typing as npt
+from numba.extending import overload
 
 from adika.support.digest import code_digest
 
@@ -15,11 +18,21 @@ wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Sums may be reordered to vectorise. Infinities and NaN keep their meaning.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_INNER = _OPTIONS | {"_nrt": False, "forceinline": True}
+
+
+@cache
+def _warn_of_no_cache() -> None:
+    print("no folder for compiled code is writable, so each start is slow; set NUMBA_CACHE_DIR", file=sys.stderr)
 
 
 def kernel(function: _Function) -> _Function:
     """Compile a function to run without the GIL, cached on disk until its module or an import changes."""
-    compiled = numba.njit(cache=True, **_OPTIONS)(function)
+    try:
+        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:
+        _warn_of_no_cache()
+        return numba.njit(**_OPTIONS)(function)
     # Numba stamps its cache with the function's own file, and so would miss an edit to a helper elsewhere.
     compiled._cache._cache_file._source_stamp = code_digest(function.__module__)
     return compiled
@@ -30,4 +43,9 @@ def inner(function: _Function) -> _Function:
 
     It is inlined and counts no references, which threads that share an array would otherwise contend for.
     """
-    return numba.njit(_nrt=False, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    return numba.njit(no_cpython_wrapper=True, **_INNER)(function)
+
+
+def by_type(choose: Any) -> Any:
+    """An `inner` helper whose body `choose` returns, given the types of its arguments."""
+    return overload(choose, jit_options=_INNER)(choose)

@@ -9,6 +9,13 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
+def usable_cores() -> int:
+    """Those that this process may use, which in a container are fewer than the machine's."""
+    from joblib import cpu_count
+
+    return cpu_count()
+
+
 def ordered_map(
     function: Callable[[_Item], _Result], items: Iterable[_Item], threads: int, ahead: int = 1
 ) -> Iterator[_Result]:

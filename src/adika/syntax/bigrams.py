@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from adika.corpus.bigrams import Bigrams, count_pairs, write_bigrams
-from adika.corpus.sampling import thinned_text
 from adika.corpus.tally import write_tally
 from adika.corpus.text import Text
+from adika.corpus.thinning import thinned_text
 from adika.corpus.tokenise import GAP
 from adika.support.arrays import rows_of
 from adika.support.jit import Array

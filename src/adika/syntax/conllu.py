@@ -1,17 +1,17 @@
 """CoNLL-U, the file format of Universal Dependencies."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from conllu.exceptions import ParseException
+from conllu.models import Metadata, TokenList
+from conllu.parser import DEFAULT_FIELDS, parse_line
 
 from adika.support.errors import FileError
 from adika.support.files import read_lines, write_lines
 from adika.syntax.trees import BLANK, LABELS, TAGS, UNKNOWN, Tree, Word, depths
-
-_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
-_GUESSED = "Guessed=Yes"
 
 
 class Token(NamedTuple):
@@ -31,18 +31,14 @@ class Sentence(NamedTuple):
         return Sentence(tree, [Token(word.form, range(place, place + 1)) for place, word in enumerate(tree)])
 
 
-def _word(path: Path, number: int, columns: Sequence[str]) -> Word:
-    _, form, _, tag, _, _, head, label, _, notes = columns
-    label = label.partition(":")[0]
-    if tag != BLANK and tag not in TAGS:
-        raise FileError(path, number, f"{tag!r} is not a tag of Universal Dependencies version 2")
-    if label != BLANK and label not in LABELS:
-        raise FileError(path, number, f"{label!r} is not a relation of Universal Dependencies version 2")
-    if head == BLANK:
-        return Word(form, tag)
-    if not head.isdecimal():
-        raise FileError(path, number, f"the head {head!r} is not a word's number, 0 or _")
-    return Word(form, tag, int(head), label, _GUESSED not in notes.split("|"))
+def _word(path: Path, number: int, row: Any) -> Word:
+    tag, head, label = row["upos"], row["head"], row["deprel"].partition(":")[0]
+    for value, known, kind in ((tag, TAGS, "tag"), (label, LABELS, "relation")):
+        if value not in (BLANK, *known):
+            raise FileError(path, number, f"{value!r} is not a {kind} of Universal Dependencies version 2")
+    if head is None:
+        return Word(row["form"], tag)
+    return Word(row["form"], tag, head, label, (row["misc"] or {}).get("Guessed") != "Yes")
 
 
 def _check_heads(path: Path, numbers: Sequence[int], tree: Tree) -> None:
@@ -64,20 +60,22 @@ def _sentence(path: Path, lines: Iterable[tuple[int, str]]) -> Sentence:
     for number, line in lines:
         if line.startswith("#"):
             continue
-        columns = [column.strip(" ") for column in line.rstrip().split("\t")]
-        if len(columns) != 10:
+        if len(columns := [column.strip(" ") for column in line.rstrip().split("\t")]) != 10:
             raise FileError(path, number, f"expected 10 columns with tabs between, found {len(columns)}")
-        match = _ID.fullmatch(columns[0])
-        if match and match[2] == ".":
+        try:
+            row = parse_line("\t".join(columns), DEFAULT_FIELDS)
+        except ParseException as error:
+            raise FileError(path, number, str(error)) from None
+        first, mark, last = row["id"] if isinstance(row["id"], tuple) else (row["id"], "", row["id"])
+        if mark == ".":
             continue
-        if not match or int(match[1]) != len(tree) + 1:
-            raise FileError(path, number, f"expected word number {len(tree) + 1}, found {columns[0]!r}")
+        if first != len(tree) + 1 or (row["head"] or 0) < 0:
+            raise FileError(path, number, f"expected word number {len(tree) + 1}, and no head below 0")
         if not tokens or tokens[-1].words.stop <= len(tree):
-            words = range(len(tree), int(match[3] or match[1]))
-            tokens.append(Token(columns[1], words, "SpaceAfter=No" not in columns[9].split("|")))
+            tokens.append(Token(row["form"], range(len(tree), last), (row["misc"] or {}).get("SpaceAfter") != "No"))
             token_line = number
-        if not match[2]:
-            tree.append(_word(path, number, columns))
+        if not mark:
+            tree.append(_word(path, number, row))
             numbers.append(number)
     if tokens and tokens[-1].words.stop > len(tree):
         raise FileError(path, token_line, f"this range ends outside a sentence of {len(tree)} words")
@@ -96,13 +94,13 @@ def read_trees(*paths: Path) -> list[Tree]:
     return [sentence.tree for path in paths for sentence in read_conllu(path)]
 
 
-def tree_lines(tree: Tree, **comments: object) -> Iterator[str]:
-    yield from (f"# {key} = {value}" for key, value in comments.items())
+def tree_text(tree: Tree, **comments: str) -> str:
+    rows: list[Any] = []
     for number, (form, tag, head, label, sure) in enumerate(tree, 1):
-        notes = BLANK if sure or head == UNKNOWN else _GUESSED
-        yield f"{number}\t{form}\t_\t{tag}\t_\t_\t{BLANK if head == UNKNOWN else head}\t{label}\t_\t{notes}"
-    yield ""
+        arc = (None, label, None, None) if head == UNKNOWN else (head, label, None, None if sure else "Guessed=Yes")
+        rows.append(dict(zip(DEFAULT_FIELDS, (number, form, None, tag, None, None, *arc), strict=True)))
+    return TokenList(rows, Metadata(comments)).serialize()[:-1]
 
 
 def write_trees(path: Path, trees: Iterable[Tree]) -> None:
-    write_lines(path, (line for tree in trees for line in tree_lines(tree)))
+    write_lines(path, map(tree_text, trees))

@@ -1,4 +1,4 @@
-"""The best projective tree with one root, by Eisner's algorithm."""
+"""The best projective tree with one root (Eisner 1996)."""
 
 import numpy as np
 

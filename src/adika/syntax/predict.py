@@ -11,19 +11,9 @@ from adika.corpus.text import Text
 from adika.corpus.tokenise import GAP
 from adika.support.jit import Array
 from adika.support.progress import progress
+from adika.syntax.batches import FIRST, batches, device, letter_numbers, word_numbers
 from adika.syntax.eisner import best_trees
-from adika.syntax.network import (
-    FIRST,
-    arc_scores,
-    batches,
-    best_labels,
-    device,
-    letter_numbers,
-    parser_states,
-    spell,
-    tag_scores,
-    word_numbers,
-)
+from adika.syntax.network import arc_scores, best_labels, parser_states, spell, tag_scores
 from adika.syntax.recurrence import CACHED_TOKENS
 from adika.syntax.trees import UNKNOWN, Parse
 

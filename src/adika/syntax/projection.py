@@ -1,104 +1,54 @@
-"""The stage that makes source-language training trees from the parsed target side of the bitext."""
+"""Annotation projection of a dependency tree across word links (Hwa et al. 2005)."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
-import numpy as np
-
-from adika.align.links import Links, read_links
-from adika.corpus.bitext import Bitext, read_bitext
-from adika.corpus.tally import write_tally
-from adika.corpus.tokenise import HYPHEN
-from adika.support.arrays import offsets_of, rows_of
-from adika.support.errors import AdikaError
-from adika.support.files import read_json, write_json, write_lines
-from adika.support.progress import progress
-from adika.syntax.conllu import read_trees, tree_lines
-from adika.syntax.project import doubt_crossings, project
-from adika.syntax.trees import BLANK, Tree
-
-# A link counts if its two words' links to each other are this share of theirs (Dice's coefficient).
-_LEAST_STRENGTH = 0.02
-# A projected tag stands if the word gets it at least this often, as a share of its commonest tag's count.
-_PLAUSIBLE = 0.3
-_DRAWN, _DRAWN_LENGTHS = 3, range(6, 14)
+from adika.syntax.trees import UNKNOWN, Tree, Word, depths
 
 
-def ranked_links(bitext: Bitext, links: Links) -> Iterator[list[tuple[int, int]]]:
-    """Each sentence's links, strongest first, without the weakest.
+def project(tree: Tree, forms: Sequence[str], links: Sequence[tuple[int, int]], exact: bool = False) -> Tree:
+    """A tree over `forms`, from links (place in forms, place in tree) that are listed strongest first.
 
-    A link's strength is Dice's coefficient of its two words over all links. Among the links of a repeated word,
-    the one nearest the diagonal comes first.
+    Each word on either side is matched by its strongest link to a word that is still free. A matched word takes
+    its partner's tag and label, and hangs from the match of its partner's nearest matched ancestor. The arc is
+    sure if that is the parent, or if the links are `exact`. A linked word that lost its partner hangs from the
+    winner, and an unlinked word from the next matched word. Those arcs are guesses.
     """
-    f, e = (text.ids[tokens].astype(np.int64) for text, tokens in zip(bitext, links.tokens(bitext), strict=True))
-    _, pair, together = np.unique(f << 32 | e, return_inverse=True, return_counts=True)
-    strength = 2 * together[pair] / (np.bincount(f)[f] + np.bincount(e)[e])
-    sentence = rows_of(links.offsets)
-    drift = np.abs(links.source / bitext.source.lengths[sentence] - links.target / bitext.target.lengths[sentence])
-    order = np.lexsort((drift, -strength, sentence))
-    order = order[strength[order] >= _LEAST_STRENGTH]
-    for own in np.split(order, offsets_of(np.bincount(sentence[order], minlength=len(bitext.source)))[1:-1]):
-        yield list(zip(links.source[own].tolist(), links.target[own].tolist(), strict=True))
+    partners: dict[int, int] = {}
+    matches: dict[int, int] = {}
+    strongest: dict[int, int] = {}
+    for own, other in links:
+        strongest.setdefault(own, other)
+        if own not in partners and other not in matches:
+            partners[own], matches[other] = other, own
+    depth = depths([word.head for word in tree])
+    root = min(partners, key=lambda own: (depth[partners[own]], own), default=0)
+    projected = []
+    following = max(partners, default=root)
+    for own in reversed(range(len(forms))):
+        if own not in partners:
+            head = -1 if own == root else matches[strongest[own]] if own in strongest else following
+            projected.append(Word(forms[own], head=head + 1, label="root" if own == root else "dep"))
+            continue
+        following, partner = own, tree[partners[own]]
+        ancestor = partner.head
+        while ancestor > 0 and ancestor - 1 not in matches:
+            ancestor = tree[ancestor - 1].head
+        sure = partner.sure and (exact or ancestor == partner.head)
+        if ancestor > 0:
+            head, label = matches[ancestor - 1] + 1, partner.label
+        elif own == root:
+            head, label, sure = 0, partner.label if partner.head == 0 else "root", sure and ancestor != UNKNOWN
+        else:
+            head, label, sure = root + 1, "dep", False
+        projected.append(Word(forms[own], partner.tag, head, label, sure))
+    return projected[::-1]
 
 
-def settle_tags(trees: Sequence[Tree], dictionary: Mapping[str, Sequence[str]]) -> list[Tree]:
-    """Hold each token's tag to those that its word can have, and tag unlinked words that can have only one.
-
-    A word can have the tags that the dictionary lists, or else the ones that it is often projected.
-    """
-    seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for tree in trees:
-        for word in tree:
-            seen[word.form.lower()][word.tag] += word.tag != BLANK
-    allowed = {}
-    for form, counts in seen.items():
-        listed = ["PUNCT"] if form == HYPHEN else dictionary.get(form) or list(+counts)
-        most = max((counts[tag] for tag in listed), default=0)
-        allowed[form] = [tag for tag in listed if counts[tag] >= _PLAUSIBLE * most]
-
-    def settled(tag: str, choices: Sequence[str]) -> str:
-        return tag if tag in choices else choices[0] if len(choices) == 1 else BLANK
-
-    return [[word._replace(tag=settled(word.tag, allowed[word.form.lower()])) for word in tree] for tree in trees]
-
-
-def project_bitext(
-    source: Path,
-    target: Path,
-    parsed: Path,
-    links: Path,
-    dictionary: Path,
-    min_coverage: float,
-    seed: int,
-    out: Path,
-    examples: Path,
-    tally: Path,
-) -> None:
-    """Write the projected trees in which at least `min_coverage` of the words have a sure arc."""
-    bitext = read_bitext(source, target)
-    ranked = list(ranked_links(bitext.lowered(), read_links(links, bitext, source)))
-    originals = read_trees(parsed)
-    sentences = progress(zip(originals, bitext.source.sentences(), ranked, strict=True), "projecting", len(ranked))
-    trees = settle_tags([doubt_crossings(project(*sentence)) for sentence in sentences], read_json(dictionary))
-    kept = [line for line, tree in enumerate(trees) if sum(word.sure for word in tree) >= min_coverage * len(tree)]
-    if not kept:
-        raise AdikaError(
-            f"no projected tree has sure arcs for {min_coverage:.0%} of its words; lower parsing.min_coverage"
-        )
-    short = [line for line in kept if len(trees[line]) in _DRAWN_LENGTHS and len(originals[line]) in _DRAWN_LENGTHS]
-    drawn = np.random.default_rng(seed).permutation(short or kept)[:_DRAWN]
-    write_json(examples, [{"source": trees[line], "target": originals[line], "links": ranked[line]} for line in drawn])
-    counts = {
-        "trees projected": len(trees),
-        f"dropped: sure arcs for under {min_coverage:.0%} of the words": len(trees) - len(kept),
-        "tokens kept": sum(len(trees[line]) for line in kept),
-        "sure arcs kept": sum(word.sure for line in kept for word in trees[line]),
-    }
-    write_tally(tally, {("train", step): count for step, count in counts.items()})
-
-    def described(line: int) -> Iterator[str]:
-        source_text, translation = (" ".join(word.form for word in side[line]) for side in (trees, originals))
-        return tree_lines(trees[line], sent_id=line + 1, text=source_text, translation=translation)
-
-    write_lines(out, (text for line in kept for text in described(line)))
+def doubt_crossings(tree: Tree) -> Tree:
+    """Make a guess of each sure arc that crosses two or more others. Most come from a wrong link."""
+    spans = {place: sorted((place + 1, word.head)) for place, word in enumerate(tree) if word.sure}
+    doubted = list(tree)
+    for place, (left, right) in spans.items():
+        if sum(a < left < b < right or left < a < right < b for a, b in spans.values()) > 1:
+            doubted[place] = tree[place]._replace(sure=False)
+    return doubted

@@ -2,7 +2,7 @@
 
 from adika.corpus.tokenise import HYPHEN, Tokeniser, normalise
 from adika.syntax.conllu import Sentence
-from adika.syntax.project import project
+from adika.syntax.projection import project
 from adika.syntax.trees import Tree, depths
 
 

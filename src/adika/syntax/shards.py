@@ -1,14 +1,23 @@
-"""Parsed monolingual text, stored as arrays."""
+"""The shards of a monolingual text: which lines are parsed, and their parses as arrays."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from adika.corpus.text import Text, concatenate
+from adika.corpus.text import Text, concatenate, encode
+from adika.corpus.thinning import choose_lines
 from adika.support.arrays import pack_words, unpack_words
-from adika.support.files import staged
+from adika.support.files import read_lines, split_words, staged
 from adika.syntax.trees import Parse
+
+
+def sample_text(path: Path, tokens: int | None, seed: int, shard: int = 0, shards: int = 1) -> Text:
+    """One shard of a random choice of a prepared text's lines that has up to `tokens`, or of all its lines."""
+    lengths = np.fromiter((line.count(" ") + 1 for line in read_lines(path)), np.int64)
+    lines = np.flatnonzero(choose_lines(lengths, tokens, seed))
+    chosen = set(lines[shard::shards].tolist())
+    return encode(split_words(line) for number, line in enumerate(read_lines(path)) if number in chosen)
 
 
 def write_shard(path: Path, text: Text, parse: Parse) -> None:

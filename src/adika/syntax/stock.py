@@ -11,7 +11,7 @@ from adika.support.errors import AdikaError
 from adika.support.files import staged, write_json
 from adika.support.progress import progress
 from adika.support.threads import spans
-from adika.syntax.network import LONGEST, device
+from adika.syntax.batches import LONGEST, device
 from adika.syntax.trees import Parse, Tree, Word, as_arrays
 
 # A parser's folder that has this file holds no model, just the arguments of stanza.Pipeline.

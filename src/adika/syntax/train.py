@@ -17,23 +17,12 @@ from adika.support.errors import AdikaError
 from adika.support.files import staged
 from adika.support.jit import Array
 from adika.support.progress import progress
+from adika.syntax.batches import FIRST, LONGEST, batches, device, letter_numbers, word_numbers
 from adika.syntax.conllu import read_trees
-from adika.syntax.models import PARSER, TAGGER, load_models, new_models
-from adika.syntax.network import (
-    FIRST,
-    LONGEST,
-    arc_scores,
-    batches,
-    device,
-    label_scores,
-    letter_numbers,
-    parser_states,
-    spell,
-    tag_scores,
-    word_numbers,
-)
+from adika.syntax.folder import PARSER, TAGGER, load_models, new_models
+from adika.syntax.network import arc_scores, label_scores, parser_states, spell, tag_scores
 from adika.syntax.predict import parse, tag
-from adika.syntax.sample import sample_text
+from adika.syntax.shards import sample_text
 from adika.syntax.trees import UNKNOWN, Parse, Tree, as_arrays, as_trees
 
 _STEP_TOKENS = 500

@@ -6,19 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from adika.corpus.heldout import read_held_out
+from adika.corpus.overlap import read_held_out
 from adika.corpus.parts import Part
 from adika.corpus.tally import Tally, write_tally
 from adika.corpus.tokenise import Tokeniser
+from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines, split_words, write_json
 from adika.syntax.conllu import Sentence, read_conllu, write_trees
 from adika.syntax.retokenise import retokenise
 from adika.syntax.trees import BLANK, TAGS, Tree, Word, depths
 
-Settings = dict[str, Any]
 _INTENT_RECORD = re.compile(r"Q1: .*Answer: (\w)|(Q6: src DS)\s*$|^(\d+) (-?\d+)")
 
 
@@ -87,16 +86,17 @@ class Annotated(Part):
         return islice(self._all(), self.sentences)
 
 
-def prepare_trees(parts: Sequence[Settings], tokeniser: Settings, held: Sequence[Path], out: Path, tally: Path) -> None:
+def prepare_trees(
+    parts: Sequence[Settings], tokeniser: Tokeniser, held: Sequence[Path], out: Path, tally: Path
+) -> None:
     """Write annotated sentences as CoNLL-U in the pipeline's tokens, without those of the `held` sets."""
-    tokenise = Tokeniser(**tokeniser)
-    held_out = read_held_out(held, tokenise)
+    held_out = read_held_out(held, tokeniser)
     counts: Tally = Counter()
     kept = []
     for part in (Annotated(**settings) for settings in parts):
         if not (sentences := list(part.annotated())):
             raise AdikaError(f"{Path(part.folder, part.files)} holds no sentence")
-        for tree in (retokenise(sentence, tokenise) for sentence in sentences):
+        for tree in (retokenise(sentence, tokeniser) for sentence in sentences):
             if not tree:
                 step = "dropped: no visible text"
             elif held_out.overlaps([word.form for word in tree]):

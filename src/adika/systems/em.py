@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from functools import reduce
 from typing import NamedTuple
 
-from adika.align.table import Step, Table
+from adika.align.ttable import Step, Table
+
+DECIPHER = "decipher"
 
 
 class Iteration(NamedTuple):

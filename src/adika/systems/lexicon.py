@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 
 from adika.align.links import Links
-from adika.align.table import Table
+from adika.align.ttable import Table
 from adika.corpus.bitext import Bitext
+from adika.corpus.layout import FEATURES, INDUCED, LEXICON
 from adika.corpus.text import Text
 from adika.support.arrays import ranks_within
-from adika.support.files import read_table, write_table
+from adika.support.files import read_table, write_json, write_table
 
 _HEADER = ("f", "e", "P(e|f)", "t(f|e)", "count")
-_MOST = 20
+_SIGNALS = ("spelling", "use", "forms")
+MOST = 20
 _LEAST = 1e-3
 
 
@@ -25,6 +27,7 @@ class Entry(NamedTuple):
     direct: float  # P(e|f)
     channel: float  # t(f|e)
     seen: int  # the count of f in the parallel text
+    evidence: Sequence[float] = ()  # for an induced translation, the strength of each signal
 
 
 class Counts(NamedTuple):
@@ -57,7 +60,7 @@ def entries(counts: Counts, parallel: Text) -> Iterator[Entry]:
     direct = values / np.maximum(counts.table.row_totals(), 1e-300)[f]
     chosen = np.flatnonzero((direct >= _LEAST) & (e < len(counts.targets)))
     chosen = chosen[np.lexsort((-direct[chosen], f[chosen]))]
-    chosen = chosen[ranks_within(f[chosen]) < _MOST]
+    chosen = chosen[ranks_within(f[chosen]) < MOST]
     channel = values[chosen] / counts.table.column_totals()[e[chosen]]
     seen = dict(zip(parallel.words, parallel.counts.tolist(), strict=True))
     for row, column, *scores in zip(
@@ -67,15 +70,26 @@ def entries(counts: Counts, parallel: Text) -> Iterator[Entry]:
         yield Entry(word, counts.targets[column], scores[0], scores[1], seen.get(word, 0))
 
 
-def write_lexicon(path: Path, lexicon: Sequence[Entry]) -> None:
-    write_table(
-        path,
-        _HEADER,
-        ((f, e, f"{direct:.6g}", f"{channel:.6g}", count) for f, e, direct, channel, count in lexicon),
-    )
+def write_lexicon(path: Path, lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> None:
+    rows = ((f, e, f"{p:.6g}", f"{t:.6g}", count, *map("{:.2f}".format, more)) for f, e, p, t, count, more in lexicon)
+    write_table(path, (*_HEADER, *signals), rows)
 
 
 def read_lexicon(path: Path) -> Iterator[Entry]:
-    for row in read_table(path):
-        f, e, direct, channel, count = (row[name] for name in _HEADER)
-        yield Entry(f, e, float(direct), float(channel), int(count))
+    for f, e, direct, channel, count, *evidence in map(dict.values, read_table(path)):
+        yield Entry(f, e, float(direct), float(channel), int(count), tuple(map(float, evidence)))
+
+
+class Lexicon(NamedTuple):
+    entries: Sequence[Entry]
+    induced: Sequence[Entry] = ()  # these owe nothing to the word's own links
+    weights: dict[str, Any] = {}  # noqa: RUF012 (by model, then by feature)
+
+    def save(self, folder: Path) -> None:
+        write_lexicon(folder / LEXICON, self.entries)
+        write_lexicon(folder / INDUCED, self.induced, _SIGNALS)
+        write_json(folder / FEATURES, self.weights)
+
+
+def linked_lexicon(bitext: Bitext, links: Links) -> list[Entry]:
+    return list(entries(link_counts(bitext, links), bitext.source))

@@ -3,65 +3,57 @@
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from adika.corpus.casing import read_casing
-from adika.corpus.layout import CASING, CONFIGURATION, FORMAT, MANIFEST
+from adika.corpus.layout import CONFIGURATION, FORMAT, MANIFEST, TOKENISERS
+from adika.corpus.tokenise import Tokeniser
+from adika.features.feature import Feature
+from adika.features.language_model import KENLM
+from adika.features.reordering import LexicalReordering
+from adika.features.translation_model import PhraseDictionaryMemory
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE
 from adika.phrases.tables import read_phrase_table, read_reordering_table
 from adika.support.files import share, staged, write_json, write_lines
 from adika.support.index import index_of, write_index
-from adika.systems.induced import read_guesses
 from adika.systems.lexicon import read_lexicon
-from adika.translate.features import DEFAULT_TABLE_WEIGHTS, DEFAULT_WEIGHTS
-from adika.translate.ini import Configuration, TableFile, write_configuration
-from adika.translate.second import GUESS_WEIGHTS, LEXICON_WEIGHTS, guess_table, lexicon_table
-
-_SECOND_TABLE = "deciphered-table.gz"
+from adika.translate.ini import Configuration, write_configuration
+from adika.translate.second import INDUCED_WEIGHTS, LEXICON_WEIGHTS, induced_table, lexicon_table
 
 
 def assemble_model(
     phrases: Path,
     language_model: Path,
-    casing: Path,
+    tokenisers: Sequence[Tokeniser],
     lexicon: Sequence[Path],
-    source_casing: Sequence[Path],
     deciphered: dict[str, int],
-    guessed: bool,
+    induced: bool,
     weighted: bool,
-    tokenisers: dict[str, Any],
     order: int,
-    distortion_limit: int,
-    pop_limit: int,
-    table_limit: int,
+    decoder: dict[str, int],
     out: Path,
 ) -> None:
-    """`lexicon` and `source_casing` hold one file each for a system with a second table, and else none.
-
-    The lexicon is one of induced translations if `guessed`. The phrases have two sets of scores if `weighted`.
-    """
+    """`lexicon` holds a file if there is a second table. The phrases have two sets of scores if `weighted`."""
     with staged(out) as folder:
         folder.mkdir()
         for path in (phrases / PHRASE_TABLE, phrases / REORDERING_TABLE, language_model):
             share(path, folder / path.name)
         shutil.copytree(index_of(language_model), index_of(folder / language_model.name), copy_function=share)
-        shutil.copyfile(casing, folder / CASING)
-        first = [weight / (1 + weighted) for weight in DEFAULT_TABLE_WEIGHTS] * (1 + weighted)
-        tables = [TableFile(folder / PHRASE_TABLE, len(first), table_limit)]
-        weights = [*DEFAULT_WEIGHTS, *first]
-        if lexicon:
-            names, second = read_casing(source_casing[0]), GUESS_WEIGHTS if guessed else LEXICON_WEIGHTS
-            tables.append(TableFile(folder / _SECOND_TABLE, len(second), table_limit))
-            weights += second
-            if guessed:
-                lines = guess_table(read_guesses(lexicon[0]), names, **deciphered)
-            else:
-                lines = lexicon_table(read_lexicon(lexicon[0]), names, **deciphered)
-            write_lines(tables[1].path, sorted(lines))
-        for table in tables:
-            write_index(table.path, read_phrase_table(table.path, table.features))
-        reordering = folder / REORDERING_TABLE
-        write_index(reordering, read_reordering_table(reordering))
-        configuration = Configuration(tables, reordering, language_model, order, weights, distortion_limit, pop_limit)
+        for tokeniser, name in zip(tokenisers, TOKENISERS, strict=True):
+            tokeniser.save(folder / name)
+        write_index(reordering := folder / REORDERING_TABLE, read_reordering_table(reordering))
+        features: list[Feature] = [LexicalReordering(LexicalReordering.start, reordering)]
+        features.append(KENLM(KENLM.start, language_model, {"order": order}))
+
+        sets, limit = 1 + weighted, decoder["table_limit"]
+        tables = {folder / PHRASE_TABLE: tuple(weight / sets for weight in PhraseDictionaryMemory.start) * sets}
+        for path in lexicon:
+            lines = (induced_table if induced else lexicon_table)(
+                read_lexicon(path), tokenisers[0].casing, **deciphered
+            )
+            write_lines(second := folder / "deciphered-table.gz", sorted(lines))
+            tables[second] = INDUCED_WEIGHTS if induced else LEXICON_WEIGHTS
+        for path, own in tables.items():
+            write_index(path, read_phrase_table(path, len(own)))
+            features.append(PhraseDictionaryMemory(own, path, {"num-features": len(own), "table-limit": limit}))
+        configuration = Configuration.of(features, decoder["distortion_limit"], decoder["pop_limit"])
         write_configuration(folder / CONFIGURATION, configuration)
-        write_json(folder / MANIFEST, {"format": FORMAT, "tokenisers": tokenisers})
+        write_json(folder / MANIFEST, {"format": FORMAT})

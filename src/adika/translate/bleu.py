@@ -1,4 +1,4 @@
-"""BLEU from sufficient statistics, fast enough for tuning and resampling.
+"""BLEU (Papineni et al. 2002) from sufficient statistics, fast enough for tuning and resampling.
 
 A row of statistics is laid out as sacrebleu's: the two lengths, four counts of matches, and four totals.
 """

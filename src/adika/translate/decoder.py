@@ -3,17 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from adika.support.jit import Array
 from adika.support.threads import ordered_map, spans
-from adika.translate.features import DISTORTION, LM
 from adika.translate.ini import Configuration
 from adika.translate.nbest import NBest, best_translations
 from adika.translate.options import Batch, Models
 from adika.translate.search import Search, search_sentence
 
-# Memory for a sentence grows with its length times the pop limit: about 50 bytes each.
+# Memory for a sentence grows with its length times the pop limit: about 70 bytes each.
 MAX_TOKENS = 5000
 _BATCH_SENTENCES = 1000
 
@@ -31,14 +28,13 @@ class Decoder:
         self.models = Models(configuration)
 
     def search(self, batch: Batch, weights: Array, wanted: int) -> Iterator[NBest]:
-        options, details = batch.options(weights)
-        model, settings = self.models.language_model, self.configuration
-        search = Search(weights[LM], weights[DISTORTION], settings.distortion_limit, settings.pop_limit)
+        options = batch.options(weights)
+        search = Search(self.configuration.distortion_limit, self.configuration.pop_limit)
 
         def sentence(number: int) -> NBest:
             phrases = batch.spans[batch.offsets[number] : batch.offsets[number + 1]]
-            hypotheses, goal = search_sentence(phrases, options, model, search)
-            return best_translations(hypotheses, goal, options, details, model, wanted)
+            hypotheses, goal = search_sentence(phrases, options, search)
+            return best_translations(hypotheses, goal, options, wanted)
 
         return ordered_map(sentence, range(len(batch.offsets) - 1), self._threads, ahead=16)
 
@@ -46,7 +42,7 @@ class Decoder:
         """Yield up to `wanted` distinct translations of each sentence, best first."""
         for start, stop in spans(len(sentences), _BATCH_SENTENCES):
             batch = Batch(self.models, sentences[start:stop])
-            for best in self.search(batch, np.array(self.configuration.weights), wanted):
+            for best in self.search(batch, self.configuration.weights, wanted):
                 yield [_translation(batch, best, row) for row in range(len(best.scores))]
 
 

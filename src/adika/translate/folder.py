@@ -2,31 +2,30 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from adika.corpus.layout import CONFIGURATION, FORMAT, MANIFEST
+from adika.corpus.layout import CONFIGURATION, FORMAT, MANIFEST, TOKENISERS
 from adika.corpus.tokenise import Tokeniser
 from adika.support.errors import AdikaError
-from adika.support.files import read_json, share, staged
+from adika.support.files import read_json, read_lines, share, staged
 from adika.support.manifest import read_manifest, write_manifest
 from adika.translate.ini import Configuration, read_configuration, write_configuration
 
 
-def open_model(folder: Path) -> tuple[Configuration, dict[str, Any]]:
-    """The decoder's configuration, and the settings of the source's and the target's tokeniser."""
+def open_model(folder: Path, weights: Path | None = None) -> tuple[Configuration, list[Tokeniser]]:
+    """The decoder's configuration, with any tuning run's weights, and the source's and the target's tokeniser."""
     manifest = read_manifest(folder / MANIFEST, "a model folder", FORMAT)
     try:
-        for side in ("source", "target"):
-            Tokeniser(**manifest["tokenisers"][side])
+        if manifest["format"] == 1:
+            forms: dict[str, Any] = {"source": [], "target": read_lines(folder / "casing.txt")}
+            tokenisers = [Tokeniser(manifest["tokenisers"][side], own) for side, own in forms.items()]
+        else:
+            tokenisers = [Tokeniser.load(folder / name) for name in TOKENISERS]
     except (KeyError, TypeError, AttributeError):
-        raise AdikaError(f"{folder / MANIFEST} is damaged: it should give two tokenisers") from None
-    return read_configuration(folder / CONFIGURATION), manifest["tokenisers"]
-
-
-def with_weights(configuration: Configuration, weights: Path) -> Configuration:
-    return replace(configuration, weights=read_json(weights)["weights"])
+        raise AdikaError(f"{folder} is damaged: it should give two tokenisers") from None
+    configuration = read_configuration(folder / CONFIGURATION)
+    return configuration.weighted(read_json(weights)["weights"]) if weights else configuration, tokenisers
 
 
 def copy_with_weights(model: Path, weights: Path, out: Path, further: Sequence[Path] = ()) -> None:
@@ -35,5 +34,5 @@ def copy_with_weights(model: Path, weights: Path, out: Path, further: Sequence[P
         shutil.copytree(model, folder, copy_function=share, ignore=shutil.ignore_patterns(CONFIGURATION, ".*"))
         for path in further:
             shutil.copyfile(path, folder / path.name)
-        write_configuration(folder / CONFIGURATION, with_weights(open_model(model)[0], weights))
+        write_configuration(folder / CONFIGURATION, open_model(model, weights)[0])
         write_manifest(folder / MANIFEST, read_json(model / MANIFEST), editable=[CONFIGURATION])

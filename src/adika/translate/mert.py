@@ -7,7 +7,6 @@ import numpy as np
 from adika.support.jit import Array, inner, kernel
 from adika.support.threads import ordered_map
 from adika.translate.bleu import STATISTICS, bleu_of
-from adika.translate.features import UNKNOWN
 
 _LEAST_SPREAD = 0.3
 _LEAST_GAIN = 1e-3
@@ -127,14 +126,13 @@ def _spreads(pool: Pool) -> Array:
     )
 
 
-def optimise(pool: Pool, centre: Array, radius: float, restarts: int, rng: np.random.Generator, threads: int) -> Array:
+def optimise(pool: Pool, centre: Array, radius: Array, restarts: int, rng: np.random.Generator, threads: int) -> Array:
     """The mean of climbs from the centre and from random points near it, which overfits less than their best.
 
-    The lists say little about weights far from those that made them, so no weight moves by more than `radius`
-    over its feature's spread. UNKNOWN's stays fixed.
+    The lists say little about weights far from those that made them, so no weight moves by more than its `radius`
+    over its feature's spread.
     """
     reach = radius / np.maximum(_spreads(pool), _LEAST_SPREAD)
-    reach[UNKNOWN] = 0
 
     def attempt(job: tuple[int, np.random.Generator]) -> Array:
         number, own = job

@@ -1,6 +1,6 @@
 """The best distinct translations in a finished search.
 
-A path follows the best hypotheses back from the end, except where it turns aside to a rival. It is stored
+A path follows the best hypotheses back from the end, except where it turns aside to a recombined one. It is stored
 as its last turn and the path that it turned from.
 """
 
@@ -8,17 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.lm.model import LanguageModel, advance_over, sentence_end, sentence_start
+from adika.features.feature import Entries, Move, Tally
+from adika.features.registry import extend
 from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import chain
-from adika.translate.features import DISTORTION, LM, REORDERING, TABLES
 from adika.translate.heap import ENTRY, pop, push
-from adika.translate.options import Details, Options
-from adika.translate.search import NONE, orientation
+from adika.translate.options import COPIED, Options
+from adika.translate.search import NONE, move_of
 
 # Many paths spell the same words. Like Moses, look at this many paths for each translation wanted.
 _PATHS_EACH = 20
-DECIPHERED = -2
 _PATH = np.dtype([("score", np.float64), ("parent", np.int32), ("turn", np.int32)])
 
 
@@ -29,7 +28,7 @@ class NBest(NamedTuple):
     features: Array  # [translations, features]
     offsets: Array
     words: Array  # numbers in the batch's vocabulary
-    copied_from: Array  # for each word, the source position that it copies, or else DECIPHERED or NONE
+    copied_from: Array  # for each word, the source position that it copies, or else its option's origin
 
 
 @inner
@@ -49,68 +48,47 @@ def _trace(hypotheses: Array, goal: int, paths: Array, path: int, turns: Array, 
 
 
 @inner
-def _spelling(hypotheses: Array, steps: Array, options: Options, details: Details) -> tuple[np.uint64, int]:
+def _spelling(hypotheses: Array, steps: Array, entries: Entries) -> tuple[np.uint64, int]:
     """A hash of the path's words, and their number."""
     key, length = np.uint64(0), 0
     for step in steps:
         option = hypotheses[step]["option"]
-        for word in range(options.word_offsets[option + 1] - 1, options.word_offsets[option] - 1, -1):
-            key = chain(key, details.hashes[word])
+        for word in range(entries.offsets[option + 1] - 1, entries.offsets[option] - 1, -1):
+            key = chain(key, entries.vocabulary[entries.words[word]])
             length += 1
     return key, length
 
 
 @inner
-def _describe(
-    hypotheses: Array,
-    steps: Array,
-    options: Options,
-    details: Details,
-    model: LanguageModel,
-    out: NBest,
-    row: int,
-) -> None:
+def _describe(hypotheses: Array, steps: Array, options: Options, states: Array, out: NBest, row: int) -> None:
     """Write the words and the feature values of one path."""
-    features, at = out.features[row], out.offsets[row]
-    before, state = hypotheses[0], wide(sentence_start(model))
+    tally, at, entries = Tally(options.weights, out.features[row]), out.offsets[row], options.entries
     for place in range(len(steps) - 1, -1, -1):
         step = hypotheses[steps[place]]
         option = step["option"]
-        for column in range(len(features)):
-            if not REORDERING <= column < TABLES:
-                features[column] += details.features[option, column]
-        turn = REORDERING + orientation(before["start"], before["end"], step["start"], step["end"])
-        features[turn] += details.features[option, turn]
-        if before["option"] != NONE:
-            features[turn + 3] += details.features[before["option"], turn + 3]
-        features[DISTORTION] -= abs(step["start"] - before["end"])
-        first, last = options.word_offsets[option], options.word_offsets[option + 1]
-        fluency, state = advance_over(model, state, options.words, first, last)
-        features[LM] += fluency
-        origin = step["start"] if details.copied[option] else DECIPHERED if details.deciphered[option] else NONE
-        for word in range(first, last):
-            out.words[at] = details.words[word]
-            out.copied_from[at] = origin
+        for column in range(len(tally.values)):
+            tally.values[column] += options.values[option, column]
+        before = hypotheses[steps[place + 1] if place + 1 < len(steps) else 0]
+        extend(options.contexts, 0, states, states, move_of(before, step, not place), tally)
+        for word in entries.words[entries.offsets[option] : entries.offsets[option + 1]]:
+            out.words[at] = word
+            out.copied_from[at] = step["start"] if options.origin[option] == COPIED else options.origin[option]
             at += 1
-        before = step
-    features[LM] += sentence_end(model, state)
 
 
 @inner
 def _branch(hypotheses: Array, paths: Array, made: int, parent: int, score: float, at: int) -> int:
-    """Add the path that takes the rival of hypothesis `at`, if it has one, and return the number of paths."""
-    rival = hypotheses[at]["rival"]
-    if rival == NONE:
+    """Add the path that takes the hypothesis recombined with `at`, if there is one, and return the number of paths."""
+    other = hypotheses[at]["recombined"]
+    if other == NONE:
         return made
-    paths[made]["score"] = score - hypotheses[at]["score"] + hypotheses[rival]["score"]
-    paths[made]["parent"], paths[made]["turn"] = parent, rival
+    paths[made]["score"] = score - hypotheses[at]["score"] + hypotheses[other]["score"]
+    paths[made]["parent"], paths[made]["turn"] = parent, other
     return made + 1
 
 
 @kernel
-def best_translations(
-    hypotheses: Array, goal: int, options: Options, details: Details, model: LanguageModel, wanted: int
-) -> NBest:
+def best_translations(hypotheses: Array, goal: int, options: Options, wanted: int) -> NBest:
     size = hypotheses[goal]["covered"]
     most = _PATHS_EACH * wanted * (size + 1) + 1
     paths, heap = np.empty(most, _PATH), np.empty(most, ENTRY)
@@ -129,7 +107,7 @@ def best_translations(
         path = pop(heap, waiting)
         waiting -= 1
         counts[found] = _trace(hypotheses, goal, paths, path, turns, steps[found])
-        keys[found], length = _spelling(hypotheses, steps[found, : counts[found]], options, details)
+        keys[found], length = _spelling(hypotheses, steps[found, : counts[found]], options.entries)
         score, turn = paths[path]["score"], wide(paths[path]["turn"])
         if not (keys[:found] == keys[found]).any():
             scores[found], offsets[found + 1] = score, offsets[found] + length
@@ -139,7 +117,12 @@ def best_translations(
             turn = hypotheses[turn]["previous"]
             made = _branch(hypotheses, paths, made, path, score, turn)
     words, copied_from = np.empty(offsets[found], np.int32), np.empty(offsets[found], np.int32)
-    out = NBest(scores[:found], np.zeros((found, details.features.shape[1])), offsets[: found + 1], words, copied_from)
+    out = NBest(scores[:found], np.zeros((found, len(options.weights))), offsets[: found + 1], words, copied_from)
+    states = np.zeros(len(options.contexts), np.int64)
     for row in range(found):
-        _describe(hypotheses, steps[row, : counts[row]], options, details, model, out, row)
+        states[:] = 0
+        _describe(hypotheses, steps[row, : counts[row]], options, states, out, row)
+    if not size:
+        move = Move(len(options.score) - 1, 0, 0, NONE, NONE, 0, False, True)
+        scores[0] = extend(options.contexts, 0, states, states, move, Tally(options.weights, out.features[0]))
     return out

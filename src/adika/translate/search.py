@@ -5,12 +5,12 @@ their last position form a group. A group and a source span form a grid of hypot
 first, and each stack takes its `pop_limit` best cells from all the grids that lead into it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from adika.lm.model import LanguageModel, advance_over, sentence_end, sentence_start
-from adika.phrases.extract import DISCONTINUOUS, MONOTONE, SWAP
+from adika.features.feature import Move, Tally
+from adika.features.registry import extend
 from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import chain
 from adika.translate.future import Future, cover, future_scores, is_free, remaining
@@ -25,10 +25,9 @@ HYPOTHESIS = np.dtype(
         ("gap", np.int32),
         ("start", np.int32),  # the last phrase covers start to end
         ("end", np.int32),
-        ("state", np.int32),  # of the language model
         ("option", np.int32),
         ("previous", np.int32),
-        ("rival", np.int32),  # the next best hypothesis that no continuation can tell from this one
+        ("recombined", np.int32),  # the next best hypothesis that was recombined with this one
         ("covered", np.int32),
     ]
 )
@@ -38,7 +37,6 @@ _CELL = np.dtype(
         ("future", np.float64),
         ("row", np.int32),  # a place in _Stacks.winners
         ("option", np.int32),
-        ("state", np.int32),
         ("start", np.int32),
         ("end", np.int32),
         ("phrase", np.int32),
@@ -47,8 +45,6 @@ _CELL = np.dtype(
 
 
 class Search(NamedTuple):
-    lm_weight: float
-    distortion_weight: float
     distortion_limit: int
     pop_limit: int
 
@@ -56,51 +52,43 @@ class Search(NamedTuple):
 class _Problem(NamedTuple):
     spans: Array
     options: Options
-    model: LanguageModel
+    tally: Tally
     future: Future
     search: Search
 
 
 class _Stacks(NamedTuple):
     hypotheses: Array
+    states: Array  # [hypotheses, contexts]
     winners: Array  # those that survived recombination: by stack, then group, then score
     opens_group: Array  # [winners + 1]
     first_winner: Array  # [stacks + 1]
-    keys: Array  # the current stack's hash table: what its winners have in common with their rivals
+    keys: Array  # the current stack's hash table: what recombined hypotheses have in common
     heads: Array  # and each key's best hypothesis
 
 
 @inner
-def orientation(previous_start: int, previous_end: int, start: int, end: int) -> int:
-    return MONOTONE if start == previous_end else SWAP if end == previous_start else DISCONTINUOUS
+def move_of(before: Any, step: Any, last: bool) -> Move:
+    """From a hypothesis to the cell or hypothesis that follows it."""
+    start, gap = wide(step["start"]), wide(before["gap"])
+    swappable = start > gap and is_free(gap, before["mask"], start - 1, 1)
+    return Move(step["option"], start, step["end"], before["option"], before["start"], before["end"], swappable, last)
 
 
 @inner
-def _offer(problem: _Problem, stacks: _Stacks, cells: Array, number: int, last: bool) -> float:
+def _offer(problem: _Problem, stacks: _Stacks, cell: Any, states: Array, last: bool) -> float:
     """Score a cell whose row, option and span are set, and return its priority."""
-    options, cell = problem.options, cells[number]
-    before, option = stacks.hypotheses[stacks.winners[cell["row"]]], cell["option"]
-    words = options.word_offsets[option], options.word_offsets[option + 1]
-    fluency, state = advance_over(problem.model, wide(before["state"]), options.words, words[0], words[1])
-    if last:
-        fluency += sentence_end(problem.model, state)
-    turn = orientation(before["start"], before["end"], cell["start"], cell["end"])
-    score = before["score"] + options.score[option] + options.reordering[option, turn]
-    if before["option"] != NONE:
-        score += options.reordering[before["option"], 3 + turn]
-    score += problem.search.lm_weight * fluency - problem.search.distortion_weight * abs(cell["start"] - before["end"])
-    cell["score"], cell["state"] = score, state
-    return score + cell["future"]
+    options, previous = problem.options, stacks.winners[cell["row"]]
+    before = stacks.hypotheses[previous]
+    score = extend(options.contexts, 0, stacks.states[previous], states, move_of(before, cell, last), problem.tally)
+    cell["score"] = before["score"] + options.score[cell["option"]] + score
+    return cell["score"] + cell["future"]
 
 
 @inner
 def _corners(problem: _Problem, stacks: _Stacks, covered: int, cells: Array) -> int:
     """Lay out the best cell of each grid that leads into this stack, and return how many there are."""
-    (size, longest), limit, first = (
-        problem.spans.shape,
-        problem.search.distortion_limit,
-        problem.options.first,
-    )
+    (size, longest), limit, first = (problem.spans.shape, problem.search.distortion_limit, problem.options.first)
     count = 0
     for row in range(stacks.first_winner[max(covered - longest, 0)], stacks.first_winner[covered]):
         if not stacks.opens_group[row]:
@@ -128,55 +116,52 @@ def _group_key(hypotheses: Array, number: int) -> np.uint64:
 
 
 @inner
-def _recombine(options: Options, stacks: _Stacks, number: int, last: bool) -> None:
-    """File a new hypothesis among its rivals, best first. All complete hypotheses are rivals."""
+def _recombine(stacks: _Stacks, number: int, last: bool) -> None:
+    """File a new hypothesis among those that it recombines with, best first. All complete ones recombine."""
     hypotheses = stacks.hypotheses
     made = hypotheses[number]
     key = np.uint64(0)
     if not last:
-        # Where the last phrase began matters only while a swap with it is possible.
-        swappable = made["start"] > made["gap"] and is_free(made["gap"], made["mask"], made["start"] - 1, 1)
-        context = np.uint64(made["state"]) << np.uint64(32) | np.uint64(made["start"] if swappable else 0)
-        key = chain(chain(_group_key(hypotheses, number), context), options.outlook[made["option"]])
+        key = _group_key(hypotheses, number)
+        for state in stacks.states[number]:
+            key = chain(key, np.uint64(state))
     slot = wide(key & np.uint64(len(stacks.keys) - 1))
     while stacks.heads[slot] != NONE and stacks.keys[slot] != key:
         slot = (slot + 1) & (len(stacks.keys) - 1)
     better, worse = NONE, stacks.heads[slot]
     while worse != NONE and hypotheses[worse]["score"] >= made["score"]:
-        better, worse = worse, hypotheses[worse]["rival"]
-    made["rival"] = worse
+        better, worse = worse, hypotheses[worse]["recombined"]
+    made["recombined"] = worse
     if better == NONE:
         stacks.keys[slot], stacks.heads[slot] = key, number
     else:
-        hypotheses[better]["rival"] = number
+        hypotheses[better]["recombined"] = number
 
 
 @inner
-def _fill(problem: _Problem, stacks: _Stacks, covered: int, cells: Array, heap: Array, made: int) -> int:
+def _fill(problem: _Problem, stacks: _Stacks, covered: int, cells: Array, states: Array, heap: Array, made: int) -> int:
     """Make this stack's hypotheses, numbered from `made`, and return the next free number."""
     last, first = covered == len(problem.spans), problem.options.first
     count = _corners(problem, stacks, covered, cells)
     scored, waiting = 0, 0
     for _ in range(problem.search.pop_limit):
         for number in range(scored, count):
-            push(heap, waiting, _offer(problem, stacks, cells, number, last), number)
+            push(heap, waiting, _offer(problem, stacks, cells[number], states[number], last), number)
             waiting += 1
         scored = count
         if not waiting:
             break
-        cell = cells[pop(heap, waiting)]
+        number = pop(heap, waiting)
+        cell = cells[number]
         waiting -= 1
         new, previous = stacks.hypotheses[made], stacks.winners[cell["row"]]
         before = stacks.hypotheses[previous]
         new["gap"], new["mask"] = cover(wide(before["gap"]), before["mask"], cell["start"], cell["end"] - cell["start"])
-        new["score"], new["state"], new["option"] = cell["score"], cell["state"], cell["option"]
-        new["start"], new["end"], new["previous"], new["covered"] = (
-            cell["start"],
-            cell["end"],
-            previous,
-            covered,
-        )
-        _recombine(problem.options, stacks, made, last)
+        new["score"], new["option"] = cell["score"], cell["option"]
+        for slot in range(states.shape[1]):
+            stacks.states[made, slot] = states[number, slot]
+        new["start"], new["end"], new["previous"], new["covered"] = (cell["start"], cell["end"], previous, covered)
+        _recombine(stacks, made, last)
         made += 1
         # Only the first column steps down a row, so each cell is reached one way.
         across = cell["option"] + 1 < first[cell["phrase"] + 1]
@@ -216,31 +201,36 @@ def _close(stacks: _Stacks, covered: int) -> int:
 
 
 @kernel
-def search_sentence(spans: Array, options: Options, model: LanguageModel, search: Search) -> tuple[Array, int]:
+def search_sentence(spans: Array, options: Options, search: Search) -> tuple[Array, int]:
     """Return all hypotheses made, and the best complete one. spans[start, length - 1] is a phrase's number."""
     size, longest = spans.shape
-    problem = _Problem(spans, options, model, future_scores(spans, options, search.distortion_limit), search)
+    problem = _Problem(
+        spans,
+        options,
+        Tally(options.weights, np.empty(0)),
+        future_scores(spans, options, search.distortion_limit),
+        search,
+    )
     most, slots = 1 + size * search.pop_limit, 4
     while slots < 2 * search.pop_limit:
         slots *= 2
     stacks = _Stacks(
         np.empty(most, HYPOTHESIS),
+        np.zeros((most, len(options.contexts)), np.int64),
         np.zeros(most, np.int32),
         np.ones(most + 1, np.bool_),
         np.zeros(size + 2, np.int64),
         np.empty(slots, np.uint64),
         np.full(slots, NONE, np.int32),
     )
-    root = stacks.hypotheses[0]
-    root["score"] = root["mask"] = root["gap"] = root["end"] = root["covered"] = 0
-    root["start"] = root["option"] = root["previous"] = root["rival"] = NONE
-    root["state"] = sentence_start(model)
-    if not size:
-        root["score"] = search.lm_weight * sentence_end(model, wide(root["state"]))
+    empty = stacks.hypotheses[0]
+    empty["score"] = empty["mask"] = empty["gap"] = empty["end"] = empty["covered"] = 0
+    empty["start"] = empty["option"] = empty["previous"] = empty["recombined"] = NONE
     stacks.first_winner[1] = made = 1
     groups = np.ones(size + 1, np.int64)
     for covered in range(1, size + 1):
         room = groups[max(covered - longest, 0) : covered].sum() * (search.distortion_limit + 1) + 2 * search.pop_limit
-        made = _fill(problem, stacks, covered, np.empty(room, _CELL), np.empty(room, ENTRY), made)
+        states = np.empty((room, len(options.contexts)), np.int64)
+        made = _fill(problem, stacks, covered, np.empty(room, _CELL), states, np.empty(room, ENTRY), made)
         groups[covered] = _close(stacks, covered)
     return stacks.hypotheses[:made], wide(stacks.winners[stacks.first_winner[size]])

@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
 
 from adika.corpus.reserved import escape
-from adika.systems.induced import Guess
 from adika.systems.lexicon import Entry
 
 # P(e|f), t(f|e), a flag on every entry, and a flag on copies. The last two start so that copies usually win.
 LEXICON_WEIGHTS = (0.2, 0.2, -1.0, 0.0)
 # The same four, then spelling, use and forms.
-GUESS_WEIGHTS = (0.6, 0.1, -1.0, 0.0, 0.0, 0.0, 0.0)
-# A guess less likely than this is left out. A name's must be far likelier, as that of a respelled place is.
+INDUCED_WEIGHTS = (0.6, 0.1, -1.0, 0.0, 0.0, 0.0, 0.0)
+# An induced translation less likely than this is left out. A name's must be far likelier, as a respelled place's is.
 _LEAST, _LEAST_FOR_NAME = 0.003, 0.2
 
 
@@ -38,17 +37,17 @@ def lexicon_table(lexicon: Iterable[Entry], names: Collection[str], max_count: i
             yield f"{f} ||| {f} ||| 1 1 {math.e:g} {math.e:g} ||| 0-0"
 
 
-def guess_table(guesses: Iterable[Guess], names: Collection[str], max_count: int, candidates: int) -> Iterator[str]:
-    """The same for induced translations. A copy has the chance that none of the word's guesses is right."""
-    for source, group in groupby(guesses, key=lambda guess: guess.source):
+def induced_table(induced: Iterable[Entry], names: Collection[str], max_count: int, candidates: int) -> Iterator[str]:
+    """The same for induced translations. A copy has the chance that none of the word's entries is right."""
+    for source, group in groupby(induced, key=lambda entry: entry.source):
         own, least = list(group), _LEAST_FOR_NAME if source in names else _LEAST
-        kept = [guess for guess in own[:candidates] if guess.direct >= least]
+        kept = [entry for entry in own[:candidates] if entry.direct >= least]
         if not kept or own[0].seen > max_count or not _is_word(source):
             continue
         f = escape(source)
-        for _, target, direct, channel, _, *evidence in kept:
+        for _, target, direct, channel, _, evidence in kept:
             signals = " ".join(f"{math.exp(value):.4g}" for value in evidence)
             yield f"{f} ||| {escape(target)} ||| {direct:g} {channel:g} {math.e:g} 1 {signals} ||| 0-0"
         if not own[0].seen:
-            rest = max(1 - sum(guess.direct for guess in own), 0.01)
+            rest = max(1 - sum(entry.direct for entry in own), 0.01)
             yield f"{f} ||| {f} ||| {rest:.3g} 1 {math.e:g} {math.e:g} 1 1 1 ||| 0-0"

@@ -13,7 +13,7 @@ def write_shard(translator: Translator, sources: Sequence[Path], shard: int, sha
     texts = {path: list(read_lines(path)) for path in sources}
     lines = [line for own in texts.values() for line in own][shard::shards]
     sentences = [words for path, own in texts.items() for words in translator.split(own, path)][shard::shards]
-    write_json(out, list(progress(translator.in_pieces(lines, sentences), "translating", len(lines))))
+    write_json(out, list(progress(translator.translate(lines, sentences), "translating", len(lines))))
 
 
 def translate_shard(

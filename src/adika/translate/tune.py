@@ -16,7 +16,6 @@ from adika.support.progress import note
 from adika.support.scan import hash_runs
 from adika.translate.bleu import bleu, statistics
 from adika.translate.decoder import Decoder
-from adika.translate.features import UNKNOWN
 from adika.translate.folder import open_model
 from adika.translate.mert import Pool, optimise
 from adika.translate.nbest import NBest
@@ -53,13 +52,13 @@ class _Lists:
         self._keys: list[Array] = [np.empty(0, np.uint64)] * sentences
         self._parts: list[list[tuple[Array, Array]]] = [[] for _ in range(sentences)]
 
-    def add(self, sentence: int, best: NBest, rows: Array) -> int:
+    def add(self, sentence: int, best: NBest, rows: Array, tuned: Array) -> int:
         features = best.features.astype(np.float32)
         bits = np.hstack([features.view(np.uint32), rows.view(np.uint32)]).astype(np.uint64)
         starts = np.arange(len(bits)) * bits.shape[1]
         keys = hash_runs(bits.ravel(), starts, starts + bits.shape[1])
         # A needless copy costs more than any other weight can repay, so such a translation could never win.
-        new = ~np.isin(keys, self._keys[sentence]) & (features[:, UNKNOWN] == features[0, UNKNOWN])
+        new = ~np.isin(keys, self._keys[sentence]) & (features == features[0])[:, ~tuned].all(axis=1)
         self._keys[sentence] = np.append(self._keys[sentence], keys[new])
         self._parts[sentence].append((features[new], rows[new]))
         return int(new.sum())
@@ -73,24 +72,23 @@ def _tune(
     decoder: Decoder,
     batch: Batch,
     scorer: _Scorer,
-    iterations: int,
-    nbest: int,
-    restarts: int,
+    tuning: dict[str, int],
     rng: np.random.Generator,
     threads: int,
     checkpoint: Checkpoint,
 ) -> tuple[Array, list[float]]:
     """Return the weights that decoded best, and the BLEU of each decoding, the first at the starting weights."""
-    sentences = len(batch.offsets) - 1
+    sentences, iterations, nbest = len(batch.offsets) - 1, tuning["iterations"], tuning["nbest"]
+    tuned = np.array([feature.tuned for feature in decoder.configuration.features for _ in feature.weights])
     scores: list[float] = []
-    fresh = _Lists(sentences), [np.array(decoder.configuration.weights)], scores, _RADIUS, rng
+    fresh = _Lists(sentences), [decoder.configuration.weights], scores, _RADIUS, rng
     lists, tried, scores, radius, rng = checkpoint.load("tuning", fresh)
     for iteration in range(len(scores), iterations + 1):
         firsts, new = [], 0
         for sentence, best in enumerate(decoder.search(batch, tried[-1], nbest if iteration < iterations else 1)):
             rows = scorer(sentence, best)
             firsts.append(rows[0])
-            new += lists.add(sentence, best, rows)
+            new += lists.add(sentence, best, rows, tuned)
         scores.append(float(bleu(np.sum(firsts, axis=0, keepdims=True))[0]))
         note(f"tuning iteration {iteration}: BLEU {scores[-1]:.2f}, {new} new translations")
         if iteration == iterations or (iteration and new < _FEW_NEW * nbest * sentences):
@@ -98,7 +96,7 @@ def _tune(
         best_yet = int(np.argmax(scores))
         if best_yet < iteration:
             radius *= _SHRINK
-        tried.append(optimise(lists.pool(), tried[best_yet], radius, restarts, rng, threads))
+        tried.append(optimise(lists.pool(), tried[best_yet], radius * tuned, tuning["restarts"], rng, threads))
         checkpoint.save("tuning", iteration, (lists, tried, scores, radius, rng))
     return tried[int(np.argmax(scores))], scores
 
@@ -107,20 +105,18 @@ def tune_model(
     model: Path,
     source: Path,
     reference: Path,
-    iterations: int,
-    nbest: int,
-    restarts: int,
+    tuning: dict[str, int],
     seed: int,
     run: int,
     out: Path,
     threads: int,
     checkpoint: Checkpoint = NO_CHECKPOINT,
 ) -> None:
-    configuration, languages = open_model(model)
-    tokenise, decoder = Tokeniser(**languages["source"]), Decoder(configuration, threads)
+    configuration, (tokenise, _) = open_model(model)
+    decoder = Decoder(configuration, threads)
     sentences = tokenise_lines(tokenise, list(read_lines(source)), source)
     batch = Batch(decoder.models, [[token.lower() for token in sentence] for sentence in sentences])
     scorer = _Scorer(batch.words, list(read_lines(reference)), tokenise)
     rng = np.random.default_rng([seed, run])
-    weights, scores = _tune(decoder, batch, scorer, iterations, nbest, restarts, rng, threads, checkpoint)
-    write_json(out, {"weights": weights.tolist(), "bleu": scores})
+    weights, scores = _tune(decoder, batch, scorer, tuning, rng, threads, checkpoint)
+    write_json(out, {"weights": configuration.by_name(weights), "bleu": scores})

@@ -11,15 +11,14 @@ from typing import Any
 from adika.corpus.download import is_url, place_of
 from adika.corpus.parts import Part
 from adika.moses.installation import check_installation
+from adika.support.config import Settings, checked, unknown
 from adika.support.digest import code_digest
 from adika.support.errors import AdikaError
 from adika.support.files import checksum
 from adika.support.resources import read_resource
-from adika.workflow.config import Settings, checked, unknown
-from adika.workflow.parsers import Parsers
-from adika.workflow.stages import STAGES
+from adika.systems.recipes import System
+from adika.workflow.parsers import INSTALL, Parsers, can_parse
 from adika.workflow.studies import study_points
-from adika.workflow.systems import System
 
 SIDES = ("source", "target")
 DEMO = "demo"
@@ -33,11 +32,11 @@ _RESERVED = {
 
 
 def stage(name: str, /, **settings: Any) -> Callable[[Any], str]:
-    """A rule's one parameter: the stage's settings as JSON, with a digest of the code that it runs.
+    """A rule's one parameter: its MODULE:FUNCTION and settings as JSON, with a digest of the code that it runs.
 
     A setting may be a function of the rule's wildcards.
     """
-    code = code_digest(STAGES[name].partition(":")[0])
+    code = code_digest(f"adika.{name.partition(':')[0]}")
 
     def for_job(wildcards: Any) -> str:
         values = {key: value(wildcards) if callable(value) else value for key, value in settings.items()}
@@ -63,7 +62,8 @@ class Experiment:
                 raise AdikaError("engine: moses needs the key moses, with the folder of an installation")
             check_installation(config["moses"])
         self.systems = {name: System.named(name, config) for name in config["systems"]}
-        self.missing = [name for name, own in self.systems.items() if own.program and not find_spec(own.program)]
+        programs = {name: system.aligner.program for name, system in self.systems.items()}
+        self.missing = [name for name, program in programs.items() if program and not find_spec(program)]
         self.systems = {name: system for name, system in self.systems.items() if name not in self.missing}
         if not self.systems:
             raise AdikaError(f"systems: {', '.join(self.missing)} cannot run, since eflomal is not installed")
@@ -92,6 +92,9 @@ class Experiment:
             if system.bigrams and len(self.monolingual_sides) < len(SIDES):
                 raise AdikaError(f"the system {name} needs monolingual.source and monolingual.target")
         self.uses_trees = any(system.bigrams == "dependency" for system in self.systems.values())
+        run = chain(*map(self.compared, [None, *config["report_studies"]]))
+        if any(self.trainable[name].bigrams == "dependency" for name in run) and not can_parse():
+            raise AdikaError(f"dependency bigrams need {INSTALL}. Or set `bigrams: adjacent`")
         self.thinnings = {
             system.bigram_files: system.monolingual for system in self.trainable.values() if system.bigrams
         }
@@ -112,10 +115,10 @@ class Experiment:
         for name in self._used.keys() - {DEMO, *self.manifest}:
             raise AdikaError(unknown("data set", name, self.manifest))
 
-    def engine_stage(self, name: str, /, **settings: Any) -> Callable[[Any], str]:
+    def engine_stage(self, name: str, moses: str, /, **settings: Any) -> Callable[[Any], str]:
         """Like `stage`, for one that either engine can run."""
         if self.config["engine"] == "moses":
-            return stage(f"moses-{name}", installation=self.config["moses"], **settings)
+            return stage(moses, installation=self.config["moses"], **settings)
         return stage(name, **settings)
 
     def compared(self, study: str | None, translated: bool = False) -> list[str]:
@@ -157,16 +160,8 @@ class Experiment:
             own["watched"] = [checksum(Path(path)) for path in _own_files(part) if "{" in path]
             own["languages"] = [self.config["languages"][side] for side in SIDES]
             if name := part.get("dataset"):
-                found.append(
-                    {
-                        "name": name,
-                        "folder": f"data/{name}",
-                        **own,
-                        **self.manifest.get(name, {}).get("reading", {}),
-                    }
-                )
-            else:
-                found.append({"name": " ".join((part.get("files") or part["source"]).split()), "folder": ".", **own})
+                own |= {"name": name, "folder": f"data/{name}", **self.manifest.get(name, {}).get("reading", {})}
+            found.append({"name": " ".join((part.get("files") or part["source"]).split()), "folder": "."} | own)
         return found
 
     def annotated_parts(self, parts: Sequence[Settings]) -> list[Settings]:
@@ -187,7 +182,8 @@ class Experiment:
         config, systems = self.config, self.systems.values()
         training = self.parts(self.training)
         plan = {
-            "kinds": [own.program or ("joint-plus" if own.agreement else "paper") for own in systems],
+            "aligners": [own.aligner.cost for own in systems],
+            "inducing": sum(own.aligner.induces for own in systems),
             "deciphering": sum(bool(own.bigrams) for own in systems),
             "parses": self.uses_trees,
             "runs": 0 if self.aligns else len(self.runs),
@@ -201,20 +197,16 @@ class Experiment:
             "languages": [config["languages"][side] for side in SIDES],
             "tokenisers": self.tokenisers,
             "plan": plan,
-            **config["clean"],
+            "clean": config["clean"],
         }
 
     def download_job(self, name: str) -> str:
         """Like `stage`, with no digest of code: the data set's own digest fixes the result."""
         settings = {"name": name, "mirrors": self.config["mirrors"], **self.manifest[name]["origin"]}
-        return json.dumps({"stage": "download", "settings": settings})
+        return json.dumps({"stage": "corpus.download:download", "settings": settings})
 
     def fetch_job(self, place: str) -> str:
-        return json.dumps({"stage": "fetch-url", "settings": {"url": self.urls[place]}})
-
-    def texts(self, side: str) -> list[str]:
-        """The names of the prepared texts in one language."""
-        return ["train", "monolingual"] if side in self.monolingual_sides else ["train"]
+        return json.dumps({"stage": "corpus.download:fetch_url", "settings": {"url": self.urls[place]}})
 
     def credits(self) -> dict[str, Settings]:
         keys = "content", "credit", "terms", "caveat"

@@ -1,6 +1,5 @@
 """Starting the workflow that comes with the package, in any folder."""
 
-import fcntl
 import json
 import os
 import subprocess
@@ -11,12 +10,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import platformdirs
+import portalocker
 import yaml
 
+from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines
 from adika.support.resources import resource_path
-from adika.workflow.config import Settings
+from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
     from adika.check.survey import Survey
@@ -55,22 +57,27 @@ def snakemake_command(arguments: Sequence[str]) -> list[str]:
                 cause = f"Snakemake cannot start a cluster's jobs with {sys.executable}"
                 raise AdikaError(f"{cause}; install adika at a path with no blank")
             arguments[place] = str(own)
+    try:
+        tempfile.TemporaryFile(dir=platformdirs.user_cache_path(ensure_exists=True)).close()
+    except OSError:
+        # Snakemake cannot start without a cache folder, and numba would compile anew for each job.
+        os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").absolute())
     chosen = any(own.startswith(("--profile", "--executor", "--cores", "--jobs", "-c", "-j")) for own in arguments)
-    cores = [] if chosen else ["--cores", "all"]
+    cores = [] if chosen else ["--cores", str(usable_cores())]
     return [sys.executable, "-m", "snakemake", *cores, "--snakefile", str(resource_path("Snakefile")), *arguments]
 
 
 def clear_dead_locks() -> None:
     """Remove the locks of a Snakemake that was killed. Each live run holds a share of a lock that dies with it."""
     # Where the file system has no such locks, Snakemake's own --unlock is still needed.
-    with suppress(OSError):
+    with suppress(OSError, portalocker.LockException):
         Path(".snakemake").mkdir(exist_ok=True)
-        held = os.open(".snakemake/alive", os.O_RDWR | os.O_CREAT, 0o666)
-        with suppress(BlockingIOError):
-            fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        held = open(os.open(".snakemake/alive", os.O_RDWR | os.O_CREAT, 0o666), closefd=False)  # noqa: SIM115
+        with suppress(portalocker.AlreadyLocked):
+            portalocker.lock(held, portalocker.LOCK_EX | portalocker.LOCK_NB)
             for lock in Path(".snakemake/locks").glob("*.lock"):
                 lock.unlink()
-        fcntl.flock(held, fcntl.LOCK_SH)
+        portalocker.lock(held, portalocker.LOCK_SH)
 
 
 def check_config(config: Settings) -> "Survey":

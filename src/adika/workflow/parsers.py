@@ -1,10 +1,16 @@
 """Which parsers an experiment has, and what each learns from."""
 
+from importlib.util import find_spec
 from typing import NamedTuple
 
-from adika.workflow.config import Settings
+from adika.support.config import Settings
 
 TARGET, SOURCE, SEED, PROJECTED, FULL = "target", "source", "source-seed", "source-projected", "source-full"
+INSTALL = "the extra `parsers`: pip install 'path/to/adika[parsers]'"
+
+
+def can_parse() -> bool:
+    return all(map(find_spec, ("torch", "stanza")))
 
 
 class Parser(NamedTuple):

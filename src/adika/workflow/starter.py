@@ -11,29 +11,16 @@ import yaml
 from adika.corpus.download import is_url
 from adika.corpus.formats import format_of
 from adika.corpus.parts import Part
+from adika.support.config import Settings, checked
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, write_lines
-from adika.support.resources import resource_path
-from adika.workflow.config import Settings, checked
+from adika.support.resources import read_resource, resource_path
 from adika.workflow.launch import CONFIG
+from adika.workflow.parsers import INSTALL, can_parse
 
 # By the names of `adika init`'s options.
 Texts = Mapping[str, Sequence[str]]
 ADJACENT = "With no treebank for the target language, decipherment uses adjacent bigrams."
-# For each key, its comment, and what stands in its place when it is not given.
-_COMMENTS = {
-    "experiment": ("Results go to results/EXPERIMENT. Paths start at this folder.", ""),
-    "languages": ("", ""),
-    "train": ("Translated text.", ""),
-    "word_lists": ("Word pairs that join it.", "[{files: words.tsv}]"),
-    "tune": ("Without tune or test, that set is held out of the training text.", "[{source: a.txt, target: b.txt}]"),
-    "test": ("", "{news: [{files: pairs.tsv}]}"),
-    "monolingual": ("Untranslated text. joint needs both sides.", "{source: [{files: a}], target: [{files: b}]}"),
-    "parsers": (f"Trees for dependency bigrams. {ADJACENT}", "{target: {treebank: [{files: trees.conllu}]}}"),
-    "systems": ("joint-plus is the one to use. The others are there to compare it with.", ""),
-    "tokenisers": ("Text is split at words and marks, at blanks alone, or at characters.", "{source: {split: blanks}}"),
-    "tuning": ("One run is enough for a translator. Three show how much of a difference is luck.", "{runs: 1}"),
-}
 
 
 def _seen_from(folder: Path, name: str) -> str:
@@ -81,7 +68,7 @@ def config_for(folder: Path, languages: tuple[str, str] | None, texts: Texts) ->
 
 def _commented(config: Settings) -> Iterator[str]:
     yield "# adika's docs/config.md lists every key."
-    for key, (comment, example) in _COMMENTS.items():
+    for key, (comment, example) in read_resource("resources/starter.yaml").items():
         yield from ["", f"# {comment}"] if comment else []
         if key in config:
             yield yaml.safe_dump(
@@ -100,7 +87,7 @@ def write_starter(folder: Path, languages: tuple[str, str] | None, texts: Texts)
     if (path := folder / CONFIG).exists():
         raise AdikaError(f"{path} is there already; edit it, or remove it first")
     if not languages and not any(texts.values()):
-        write_lines(path, read_lines(resource_path("config/demo.yaml")))
+        write_lines(path, [*read_lines(resource_path("config/demo.yaml")), *["bigrams: adjacent"] * (not can_parse())])
         yield "No files were named, so this is the demo, on generated languages."
     else:
         config = config_for(folder, languages, texts)
@@ -112,4 +99,6 @@ def write_starter(folder: Path, languages: tuple[str, str] | None, texts: Texts)
             yield "Without untranslated text in both languages, words that the training text lacks are only copied."
         elif "parsers" not in config:
             yield ADJACENT
+        elif not can_parse():
+            yield f"The treebank needs {INSTALL}"
     yield f"Wrote {path}. Next: cd {shlex.quote(os.fspath(folder))} && adika check && adika run"

@@ -3,9 +3,9 @@
 import json
 from typing import NamedTuple
 
+from adika.support.config import Settings, check_recipe
 from adika.support.errors import AdikaError
-from adika.workflow.config import Settings, check_recipe
-from adika.workflow.systems import System
+from adika.systems.recipes import System
 
 
 class Point(NamedTuple):

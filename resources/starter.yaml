@@ -1,0 +1,34 @@
+# The config that `adika init` writes: for each key, its comment, and what stands in its place when it is not given.
+experiment:
+  - "Results go to results/EXPERIMENT. Paths start at this folder."
+  - ""
+languages:
+  - ""
+  - ""
+train:
+  - "Translated text."
+  - ""
+word_lists:
+  - "Word pairs that join it."
+  - "[{files: words.tsv}]"
+tune:
+  - "Without tune or test, that set is held out of the training text."
+  - "[{source: a.txt, target: b.txt}]"
+test:
+  - ""
+  - "{news: [{files: pairs.tsv}]}"
+monolingual:
+  - "Untranslated text. joint needs both sides."
+  - "{source: [{files: a}], target: [{files: b}]}"
+parsers:
+  - "Trees for dependency bigrams. With no treebank for the target language, decipherment uses adjacent bigrams."
+  - "{target: {treebank: [{files: trees.conllu}]}}"
+systems:
+  - "joint-plus is the one to use. The others are there to compare it with."
+  - ""
+tokenisers:
+  - "Text is split at words and marks, at blanks alone, or at characters."
+  - "{source: {split: blanks}}"
+tuning:
+  - "One run is enough for a translator. Three show how much of a difference is luck."
+  - "{runs: 1}"

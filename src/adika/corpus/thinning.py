@@ -1,0 +1,48 @@
+"""Using less of a text, or a shuffled one. With one seed, a smaller choice lies inside a larger."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from adika.corpus.bitext import Bitext, read_bitext
+from adika.corpus.text import Text, encode, read_text
+from adika.corpus.tokenise import GAP
+from adika.support.jit import Array
+
+
+def choose_lines(lengths: Array, tokens: float | None, seed: int) -> Array:
+    """Whether each line is in a random choice of up to `tokens`. None chooses all."""
+    chosen = np.ones(len(lengths), np.bool_)
+    if tokens is not None:
+        order = np.random.default_rng(seed).permutation(len(lengths))
+        chosen[order] = np.cumsum(lengths[order]) <= tokens
+    return chosen
+
+
+def thinned_text(text: Text, seed: int, tokens: int | None = None, shuffled: bool = False) -> Text:
+    """The text with GAP for each word of a line that is not chosen. Places stay, so a parse still fits."""
+    words = text.words if GAP in text.words else [*text.words, GAP]
+    gap = words.index(GAP)
+    ids = np.where(np.repeat(choose_lines(text.lengths, tokens, seed), text.lengths), text.ids, np.int32(gap))
+    if shuffled:
+        ids[ids != gap] = np.random.default_rng(seed).permutation(ids[ids != gap])
+    return Text(words, ids, text.offsets)
+
+
+def thinned_bitext(bitext: Bitext, seed: int, share: float = 1) -> Bitext:
+    """The bitext with all but this share of its pairs emptied."""
+    if share == 1:
+        return bitext
+    chosen = choose_lines(np.ones(len(bitext.source)), share * len(bitext.source), seed).tolist()
+    return Bitext(
+        *(encode(words * keep for words, keep in zip(text.sentences(), chosen, strict=True)) for text in bitext)
+    )
+
+
+def read_training(texts: Sequence[Path], thinning: dict[str, Any]) -> tuple[Bitext, list[Text]]:
+    """A system's share of the bitext's two files and of any monolingual ones after them, lowercased."""
+    seed, bitext = thinning["seed"], read_bitext(*texts[:2]).lowered()
+    monolingual = [thinned_text(read_text(path).lowered(), seed, **thinning["monolingual"]) for path in texts[2:]]
+    return thinned_bitext(bitext, seed, thinning["share"]), monolingual

@@ -1,0 +1,1 @@
+"""The decoder's features. registry.py lists them."""

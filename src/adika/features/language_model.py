@@ -1,0 +1,50 @@
+"""An n-gram language model, from an ARPA file."""
+
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from adika.features.feature import Entries, Feature, Move, Tally, credit
+from adika.lm.model import (
+    LanguageModel,
+    advance_over,
+    load_model,
+    score_phrases,
+    sentence_end,
+    sentence_start,
+    word_numbers,
+)
+from adika.support.jit import Array, inner, wide
+
+
+class _Context(NamedTuple):
+    model: LanguageModel
+    words: Array
+    offsets: Array
+
+    @inner
+    def step(self, state: int, move: Move, tally: Tally, column: int) -> tuple[float, int]:
+        state = wide(sentence_start(self.model)) if move.previous_option < 0 else state
+        score, state = advance_over(
+            self.model, state, self.words, self.offsets[move.option], self.offsets[move.option + 1]
+        )
+        return credit(tally, column, score + (sentence_end(self.model, state) if move.last else 0)), state
+
+
+class KENLM(Feature):
+    start, label = (0.5,), "LM"
+    defaults: ClassVar[dict[str, str]] = {"order": "0"}
+    arguments: ClassVar[dict[str, Any]] = dict.fromkeys(("path", "lazyken", "load")) | {
+        "factor": ("0",),
+        "oov-feature": ("0",),
+    }
+
+    @cached_property
+    def _model(self) -> LanguageModel:
+        assert self.path
+        return load_model(self.path)
+
+    def estimates(self, entries: Entries) -> Array:
+        return score_phrases(*self.context(entries))[:, None]
+
+    def context(self, entries: Entries) -> _Context:
+        return _Context(self._model, word_numbers(self._model, entries.vocabulary)[entries.words], entries.offsets)

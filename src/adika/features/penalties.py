@@ -1,0 +1,27 @@
+"""Counts of unknown words, words and phrases."""
+
+import numpy as np
+
+from adika.features.feature import Entries, Feature
+from adika.support.jit import Array
+
+
+class UnknownWordPenalty(Feature):
+    start, tuned = (1.0,), False
+
+    def values(self, entries: Entries) -> Array:
+        return -100 * (entries.table[:, None] < 0)
+
+
+class WordPenalty(Feature):
+    start = (-1.0,)
+
+    def values(self, entries: Entries) -> Array:
+        return -np.diff(entries.offsets)[:, None]
+
+
+class PhrasePenalty(Feature):
+    start = (0.2,)
+
+    def values(self, entries: Entries) -> float:
+        return 1

@@ -1,0 +1,34 @@
+"""The one list of features, and the one place where those that need context are scored."""
+
+from adika.features.distortion import Distortion
+from adika.features.feature import Feature
+from adika.features.language_model import KENLM
+from adika.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
+from adika.features.reordering import LexicalReordering
+from adika.features.translation_model import PhraseDictionaryMemory
+from adika.support.jit import by_type
+
+# In the order of a feature vector. Every model has those that need no file.
+FEATURES: tuple[type[Feature], ...] = (
+    UnknownWordPenalty,
+    WordPenalty,
+    PhrasePenalty,
+    Distortion,
+    PhraseDictionaryMemory,
+    LexicalReordering,
+    KENLM,
+)
+
+
+@by_type
+def extend(contexts, slot, before, after, move, tally):  # type: ignore[no-untyped-def]
+    """Score a move by each (context, first column), and take their states from before[slot:] to after[slot:]."""
+    if not len(contexts):
+        return lambda contexts, slot, before, after, move, tally: 0.0
+    step = contexts[0][0].instance_class.step
+
+    def first(contexts, slot, before, after, move, tally):  # type: ignore[no-untyped-def]
+        score, after[slot] = step(contexts[0][0], before[slot], move, tally, contexts[0][1])
+        return score + extend(contexts[1:], slot + 1, before, after, move, tally)
+
+    return first

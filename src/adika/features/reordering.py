@@ -1,0 +1,47 @@
+"""Lexicalised reordering (Koehn et al. 2005): monotone, swap or discontinuous, towards each neighbouring phrase."""
+
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from adika.features.feature import FACTORS, Entries, Feature, Move, Tally, credit
+from adika.phrases.extract import DISCONTINUOUS, MONOTONE, SWAP
+from adika.phrases.tables import ReorderingTable, load_reordering_table
+from adika.support.arrays import find
+from adika.support.jit import Array, inner
+from adika.support.scan import hash_runs
+
+_TYPES = "wbe-msd-bidirectional-fe-allff", "wbe-msd-bidirectional-fe", "msd-bidirectional-fe"
+
+
+class _Context(NamedTuple):
+    scores: Array  # [options, 6]
+    onward: Array  # [options] equal for options that would score the next phrase's orientation alike
+
+    @inner
+    def step(self, state: int, move: Move, tally: Tally, column: int) -> tuple[float, int]:
+        turn = (
+            MONOTONE if move.start == move.previous_end else SWAP if move.end == move.previous_start else DISCONTINUOUS
+        )
+        score = credit(tally, column + turn, self.scores[move.option, turn])
+        if move.previous_option >= 0:
+            score += credit(tally, column + 3 + turn, self.scores[move.previous_option, 3 + turn])
+        # Where the phrase began matters only while a swap with it is possible.
+        return score, self.onward[move.option] ^ (move.start * move.swappable)
+
+
+class LexicalReordering(Feature):
+    start = (0.3,) * 6
+    arguments: ClassVar[dict[str, Any]] = {"path": None, "num-features": ("6",), "type": _TYPES} | FACTORS
+
+    @cached_property
+    def _table(self) -> ReorderingTable:
+        assert self.path
+        return load_reordering_table(self.path)
+
+    def context(self, entries: Entries) -> _Context:
+        places, scores = find(self._table.pairs, entries.pairs), np.zeros((len(entries.pairs), 6), np.float32)
+        scores[places >= 0] = self._table.scores[places[places >= 0]]
+        bits, starts = scores.view(np.uint32).astype(np.uint64).ravel(), 6 * np.arange(len(scores))
+        return _Context(scores, hash_runs(bits, starts + 3, starts + 6).view(np.int64))

@@ -1,0 +1,128 @@
+"""Tuning by mert-moses.pl, and translation by moses."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count, takewhile
+from pathlib import Path
+
+import numpy as np
+from sacrebleu import corpus_bleu
+
+from adika.corpus.layout import CONFIGURATION
+from adika.corpus.reserved import escape, unescape
+from adika.features.language_model import KENLM
+from adika.moses.installation import Workshop, workshop
+from adika.support.files import read_lines, split_words, write_json, write_lines
+from adika.translate.decoder import Translation
+from adika.translate.folder import open_model
+from adika.translate.ini import Configuration, read_configuration, write_configuration
+from adika.translate.shards import write_shard
+from adika.translate.translator import Translator, tokenise_lines
+
+_SPAN = re.compile(r"\|(\d+)-(\d+)\|")
+
+
+def install(moses: Workshop, configuration: Configuration) -> None:
+    """Lay a model out in the folder, with the language model in KenLM's binary form, as Moses' users have it."""
+    features = []
+    for feature in configuration.features:
+        if path := feature.path:
+            (moses.folder / path.name).symlink_to(path.resolve())
+            if isinstance(feature, KENLM):
+                moses.run("build_binary", path.name, path := Path(f"{feature.name}.bin"))
+        features.append(replace(feature, path=path))
+    write_configuration(ini := moses.folder / CONFIGURATION, replace(configuration, features=features))
+    ini.write_text(ini.read_text().replace(" path=", f" path={moses.folder}/"))
+
+
+def _write_sentences(path: Path, sentences: Iterable[Sequence[str]]) -> None:
+    write_lines(path, (" ".join(escape(word.lower()) for word in sentence) for sentence in sentences))
+
+
+def run_mert(moses: Workshop, tuning: dict[str, int], seed: int, threads: int) -> Path:
+    """Tune the installed model on the files `input` and `reference`. Returns mert-moses.pl's folder."""
+    moses.run(
+        "mert-moses.pl",
+        *(moses.folder / name for name in ("input", "reference")),
+        moses.path("moses"),
+        moses.folder / CONFIGURATION,
+        f"--mertdir={moses.path('mert').parent}",
+        # Its count is of decodings, and the first is at the starting weights.
+        f"--maximum-iterations={tuning['iterations'] + 1}",
+        f"--nbest={tuning['nbest']}",
+        f"--random-restarts={tuning['restarts']}",
+        f"--mertmertargs=-r {seed}",
+        f"--threads={threads}",
+        f"--decoder-flags=-threads {threads} -v 0",
+        "--return-best-dev",
+    )
+    return moses.folder / "mert-work"
+
+
+def tune_with_moses(
+    model: Path,
+    source: Path,
+    reference: Path,
+    tuning: dict[str, int],
+    seed: int,
+    run: int,
+    installation: str,
+    out: Path,
+    threads: int,
+) -> None:
+    configuration, tokenisers = open_model(model)
+    with workshop(installation) as moses:
+        install(moses, configuration)
+        for name, tokeniser, path in zip(("input", "reference"), tokenisers, (source, reference), strict=True):
+            _write_sentences(moses.folder / name, tokenise_lines(tokeniser, list(read_lines(path)), path))
+        own_seed = int(np.random.default_rng([seed, run]).integers(1, 2**31))
+        work = run_mert(moses, tuning, own_seed, threads)
+        references = [list(read_lines(moses.folder / "reference"))]
+        outputs = takewhile(Path.exists, (work / f"run{number}.out" for number in count(1)))
+        scores = [
+            corpus_bleu(list(read_lines(path)), references, tokenize="none", force=True).score for path in outputs
+        ]
+        write_json(
+            out, {"weights": configuration.by_name(read_configuration(work / CONFIGURATION).weights), "bleu": scores}
+        )
+
+
+def _translation(line: str, source: Sequence[str]) -> Translation:
+    """From output in which each phrase is followed by its source span. A word that translates itself is a copy."""
+    words, copied_from, start = [], [], 0
+    for token in split_words(line):
+        if not (span := _SPAN.fullmatch(token)):
+            words.append(unescape(token))
+            copied_from.append(-1)
+            continue
+        if span[1] == span[2] and words[start:] == [source[int(span[1])]]:
+            copied_from[-1] = int(span[1])
+        start = len(words)
+    return Translation(words, copied_from, np.empty(0), np.nan)
+
+
+def _decode(moses: Workshop, threads: int, sentences: Sequence[Sequence[str]]) -> Iterator[Translation]:
+    _write_sentences(moses.folder / "input", sentences)
+    moses.run("filter-model-given-input.pl", "filtered", CONFIGURATION, "input")
+    flags = "-threads", threads, "-v", 0, "-report-segmentation"
+    moses.run("moses", "-f", f"filtered/{CONFIGURATION}", *flags, read="input", write="output")
+    for line, source in zip(read_lines(moses.folder / "output"), sentences, strict=True):
+        yield _translation(line, source)
+
+
+def translate_with_moses(
+    model: Path,
+    weights: Path,
+    sources: Sequence[Path],
+    shard: int,
+    shards: int,
+    installation: str,
+    out: Path,
+    threads: int,
+) -> None:
+    configuration, tokenisers = open_model(model, weights)
+    with workshop(installation) as moses:
+        install(moses, configuration)
+        write_shard(Translator(tokenisers, partial(_decode, moses, threads)), sources, shard, shards, out)

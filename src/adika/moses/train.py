@@ -1,0 +1,89 @@
+"""The language model by lmplz, and the tables by train-model.perl."""
+
+import html
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from adika.corpus.reserved import escape
+from adika.corpus.text import Text, read_text
+from adika.lm.model import read_model
+from adika.moses.installation import Workshop, workshop
+from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, read_material
+from adika.support.errors import AdikaError
+from adika.support.files import create, read_lines, staged, write_lines
+from adika.support.index import write_index
+
+
+def _write_text(path: Path, text: Text) -> None:
+    write_lines(path, map(" ".join, text.sentences()))
+
+
+def estimate_with_lmplz(
+    texts: Sequence[Path], order: int, prune: Sequence[int], installation: str, out: Path, threads: int
+) -> None:
+    """lmplz chooses its own threads."""
+    with workshop(installation) as moses:
+        _write_text(moses.folder / "text", read_text(*texts).lowered().respelled(escape))
+        pruning = ["--prune", *prune] if any(prune) else []
+        moses.run("lmplz", "-o", order, "-S", "1G", "-T", ".", "--discount_fallback", *pruning, read="text", write="lm")
+        with (moses.folder / "lm").open("rb") as made, create(out) as stream:
+            shutil.copyfileobj(made, stream)
+    write_index(out, read_model(out))
+
+
+def _unmarked(lines: Iterable[str]) -> Iterator[str]:
+    return (line.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&") for line in lines)
+
+
+def train_model(moses: Workshop, name: str, max_length: int, threads: int, *options: object) -> Path:
+    """Steps 4 to 7, on corpus.f, corpus.e and links.given. Returns the folder of the tables."""
+    inputs = "-corpus", "corpus", "-f", "f", "-e", "e", "-alignment-file", "links", "-alignment", "given"
+    steps = "-first-step", 4, "-last-step", 7, "-max-phrase-length", max_length
+    (folder := moses.folder / name / "model").mkdir(parents=True)
+    moses.run("train-model.perl", "-root-dir", name, *inputs, *steps, "-cores", threads, *options)
+    # It goes on, and succeeds, when a program inside one of its pipes fails.
+    if not next(read_lines(folder / PHRASE_TABLE), None):
+        raise AdikaError("train-model.perl made an empty phrase table; its messages are above")
+    return folder
+
+
+def _with_weighted_scores(plain: Iterable[str], weighted: Iterable[str]) -> Iterator[str]:
+    """The two tables list the same pairs. A weighted φ is discounted by as much as the plain one was."""
+    for line, other in zip(plain, weighted, strict=True):
+        cells = line.split(" ||| ")
+        own, more = ([float(score) for score in row.split(" ||| ")[2].split()] for row in (line, other))
+        target_count, _, count = map(float, cells[4].split()[:3])
+        kept = own[0] * target_count / count
+        cells[2] += f" {more[0] * kept:g} {more[1]:g} {more[2] * kept:g} {more[3]:g}"
+        yield " ||| ".join(cells)
+
+
+def extract_with_moses(
+    texts: Sequence[Path],
+    links: Path,
+    max_length: int,
+    good_turing: bool,
+    thinning: dict[str, Any],
+    installation: str,
+    out: Path,
+    threads: int,
+) -> None:
+    bitext, given, weights = read_material(texts, links, thinning)
+    with workshop(installation) as moses, staged(out) as folder:
+        for side, text in zip("fe", bitext, strict=True):
+            # The extractor reads its text as XML.
+            _write_text(moses.folder / f"corpus.{side}", text.respelled(lambda word: html.escape(escape(word), False)))
+        write_lines(moses.folder / "links.given", given.lines())
+        options = "-reordering", "msd-bidirectional-fe", *["-score-options", "--GoodTuring"] * good_turing
+        made = train_model(moses, "plain", max_length, threads, *options)
+        phrases = read_lines(made / PHRASE_TABLE)
+        if weights is not None:
+            write_lines(moses.folder / "weights", map(str, weights.tolist()))
+            second = train_model(moses, "weighted", max_length, threads, "-instance-weights-file", "weights")
+            phrases = _with_weighted_scores(phrases, read_lines(second / PHRASE_TABLE))
+        write_lines(folder / PHRASE_TABLE, _unmarked(phrases))
+        write_lines(folder / REORDERING_TABLE, _unmarked(read_lines(next(made.glob("reordering-table.*.gz")))))
+        for name in ("lex.f2e", "lex.e2f"):
+            write_lines(folder / name, _unmarked(read_lines(made / name)))

@@ -1,0 +1,35 @@
+"""The stages that run a parser."""
+
+from pathlib import Path
+
+from adika.corpus.text import Text, encode, read_text
+from adika.support.files import read_json
+from adika.syntax.conllu import read_trees, write_trees
+from adika.syntax.folder import load_models
+from adika.syntax.predict import parse
+from adika.syntax.shards import sample_text, write_shard
+from adika.syntax.stock import OPTIONS, parse_stock
+from adika.syntax.trees import Parse, as_trees
+
+
+def parse_with(folder: Path, text: Text) -> Parse:
+    if (folder / OPTIONS).is_file():
+        return parse_stock(read_json(folder / OPTIONS), text)
+    return parse(*load_models(folder), text)
+
+
+def parse_file(parser: Path, text: Path, out: Path) -> None:
+    """Tokenised text in, CoNLL-U out."""
+    sentences = read_text(text)
+    write_trees(out, as_trees(sentences, parse_with(parser, sentences)))
+
+
+def reparse(parser: Path, gold: Path, out: Path) -> None:
+    """Tag and parse the words of a treebank."""
+    sentences = encode([word.form for word in tree] for tree in read_trees(gold))
+    write_trees(out, as_trees(sentences, parse_with(parser, sentences)))
+
+
+def parse_shard(parser: Path, text: Path, budget: int | None, seed: int, shard: int, shards: int, out: Path) -> None:
+    sentences = sample_text(text, budget, seed, shard, shards)
+    write_shard(out, sentences, parse_with(parser, sentences))

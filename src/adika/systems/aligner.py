@@ -1,0 +1,83 @@
+"""The interface of every way to link words. recipes.py picks one, and nothing else asks which it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from adika.align.directed import Directed
+from adika.align.links import Links
+from adika.align.symmetrise import symmetrise
+from adika.corpus.bigrams import Bigrams
+from adika.corpus.bitext import Bitext
+from adika.corpus.text import Text
+from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
+from adika.support.config import Settings
+from adika.support.stored import read_stored, write_stored
+from adika.systems.lexicon import Lexicon
+
+
+class Corpus(NamedTuple):
+    """What an aligner learns from, lowercased. A sequence has the source's and the target's, or is empty."""
+
+    bitext: Bitext
+    monolingual: Sequence[Text] = ()
+    bigrams: Sequence[Bigrams] = ()
+    names: Sequence[Collection[str]] = ((), ())  # the words that usually have a capital
+    wanted: Sequence[str] = ()  # further source words for the lexicon
+
+
+class Run(NamedTuple):
+    threads: int
+    traced: bool = False  # the history is to have every iteration
+    keep: bool = False  # the aligner is to link new text, or be saved
+    checkpoint: Checkpoint = NO_CHECKPOINT
+
+
+class Trained(NamedTuple):
+    links: Links
+    lexicon: Callable[[], Lexicon]  # made on demand, since induction can take longer than the links
+    likelihoods: Sequence[tuple[str, int, str, float, int, float]] = ()  # the rows of likelihoods.tsv
+    history: Sequence[tuple[int, str, Links]] = ()  # an iteration, its model, and its links
+
+
+class Aligner(ABC):
+    """Unless a kind says otherwise, it links new text by one or two `Directed` models."""
+
+    bigrams: str | None = None  # the kind that it deciphers
+    induces = False  # it reads monolingual text, and translates words that the bitext lacks
+    program: str | None = None  # a package that must be installed
+    files: Sequence[str] = ()  # of the user's, which it reads
+    recalls = True  # a training pair keeps its links, which `align` could not draw again
+    cost = 0.7e-6, 25  # seconds and bytes for a cell, roughly
+    stored: ClassVar[dict[str, Any]] = {"forward": Directed, "reverse": Directed}
+    lacking: ClassVar[dict[str, Any]] = {}  # arrays that format 1 did not store
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.models: dict[str, Any] = {}
+
+    @staticmethod
+    @abstractmethod
+    def used(recipe: Settings) -> Settings:
+        """Its settings: only the keys that it reads, so that no other makes it train again."""
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    @abstractmethod
+    def train(self, corpus: Corpus, run: Run) -> Trained: ...
+
+    def align(self, bitext: Bitext, threads: int) -> Links:
+        found = [
+            model.links(bitext.reversed(), threads).reversed() if name == "reverse" else model.links(bitext, threads)
+            for name, model in self.models.items()
+        ]
+        return symmetrise(found[0], found[1], self.settings["links"]) if len(found) > 1 else found[0]
+
+    def save(self, folder: Path) -> None:
+        for name, model in self.models.items():
+            write_stored(folder / f"{name}.npz", model)
+
+    def load(self, folder: Path, names: Sequence[str]) -> None:
+        self.models = {name: read_stored(folder / f"{name}.npz", self.stored[name], self.lacking) for name in names}

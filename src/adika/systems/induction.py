@@ -1,0 +1,56 @@
+"""A lexicon that reaches past the parallel text: linked translations, and induced ones beside them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import coo_array, diags_array
+from threadpoolctl import threadpool_limits
+
+from adika.align.links import Links
+from adika.align.ttable import Table
+from adika.corpus.domain import in_domain
+from adika.prior.induce import Induced, induce
+from adika.prior.loglinear import LogLinear
+from adika.prior.signals import Pairs, Signals
+from adika.support.arrays import numbers_in, ranks_within, rows_of
+from adika.systems.aligner import Corpus
+from adika.systems.lexicon import MOST, Counts, Entry, Lexicon, entries, linked_lexicon
+
+
+def _counts(signals: Signals, linked: Pairs, induced: Pairs) -> Counts:
+    """Counts over all the source text. A word's induced translations weigh as much as one of its linked tokens."""
+    source, target, seen = signals.source, signals.target, signals.source.parallel_counts
+    shape = len(source.words), len(target.words) + 1
+    both = coo_array((linked.weight * seen[linked.source], linked[:2]), shape).tocsr()
+    both += coo_array((induced.weight, induced[:2]), shape).tocsr()
+    tokens = np.maximum(seen + source.monolingual_counts, 0.01)
+    counts = diags_array(tokens / (seen + 1)) @ both
+    # What neither accounts for goes to NULL, so that P(e|f) stays low for a word of which little is known.
+    rest = np.maximum(tokens - counts.sum(axis=1), 0)
+    return Counts(Table(counts, rest, 1.0 * (np.arange(shape[1]) == len(target.words))), source.words, target.words)
+
+
+def _induced(signals: Signals, induced: Induced) -> Iterator[Entry]:
+    """For the words of the training texts alone, so that the translator is no better on the test sets' words."""
+    source, target, (f, e, chances) = signals.source, signals.target, induced.pairs
+    tokens, others = (side.parallel_counts + side.monolingual_counts for side in (source, target))
+    channel, order = np.minimum(chances * tokens[f] / others[e], 1), np.lexsort((-chances, f))
+    for row in order[(ranks_within(f[order]) < MOST) & (tokens[f[order]] > 0)].tolist():
+        p, t = (float(f"{own[row]:.3g}") for own in (chances, channel))
+        seen = source.parallel_counts[f[row]]
+        yield Entry(source.words[f[row]], target.words[e[row]], p, t, seen, induced.evidence[row].tolist())
+
+
+def induced_lexicon(
+    corpus: Corpus, links: Links, signals: Signals, prior: LogLinear, linked: Pairs, seed: int, threads: int
+) -> Lexicon:
+    weights = {"prior": dict(zip(prior.names, prior.weights.tolist(), strict=True))}
+    if not corpus.monolingual:
+        return Lexicon(linked_lexicon(corpus.bitext, links), weights=weights)
+    text, words = corpus.bitext.source, signals.source.words
+    lines = in_domain(corpus.bitext, corpus.monolingual)[rows_of(text.offsets)]
+    domain = np.bincount(numbers_in(words, text.words)[text.ids], lines, len(words))
+    with threadpool_limits(1):
+        induced = induce(signals, linked, domain, corpus.names, seed, threads)
+    found = list(entries(_counts(signals, linked, induced.pairs), text))
+    return Lexicon(found, list(_induced(signals, induced)), weights | {"ranker": induced.weights})

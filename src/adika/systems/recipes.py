@@ -1,0 +1,121 @@
+"""A system's settings, from its recipe and the config. Only here are aligners told apart."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from adika.support.config import Settings, unknown
+from adika.support.errors import AdikaError
+from adika.support.resources import read_resource
+from adika.systems.agreement import Agreement
+from adika.systems.aligner import Aligner
+from adika.systems.given import Eflomal, LinksFile
+from adika.systems.schedule import Schedule
+
+PLACEBO = "-placebo"
+# Chosen on mg-en's tune BLEU, and on es-align's dev links.
+_ALPHAS = {"translation": 1, "alignment": 30}
+# A recipe takes the aligner of the first of these keys that it has, and else a schedule.
+ALIGNERS: dict[str, type[Aligner]] = {"links_file": LinksFile, "program": Eflomal, "agreement": Agreement}
+
+
+def _kind(recipe: Settings) -> type[Aligner]:
+    return next((kind for key, kind in ALIGNERS.items() if key in recipe), Schedule)
+
+
+def aligner_for(settings: Settings) -> Aligner:
+    """An untrained aligner, from a system's `training`."""
+    return _kind(settings)(settings)
+
+
+def saved_recipe(manifest: Settings) -> Settings:
+    """Format 1 gave no recipe, but its models tell the kind."""
+    return manifest.get("recipe") or {"links": manifest["links"], **dict.fromkeys(manifest["models"])}
+
+
+def _inherited(name: str, recipes: Settings, path: tuple[str, ...] = ()) -> Settings:
+    if name not in recipes and name.endswith(PLACEBO):
+        return _inherited(name.removesuffix(PLACEBO), recipes, path) | {"shuffled": True}
+    if name not in recipes:
+        raise AdikaError(unknown("system", name, recipes))
+    if name in path:
+        raise AdikaError(f"recipes extend each other in a circle: {', '.join(path)}")
+    own = recipes[name]
+    return (_inherited(own["extends"], recipes, (*path, name)) if "extends" in own else {}) | own
+
+
+@dataclass(frozen=True)
+class System:
+    """Each part holds only the settings that the system uses, so that no other setting makes it rerun."""
+
+    training: Settings  # the aligner's
+    second_table: Settings  # empty for a system that has none
+    share: float  # of the parallel text
+    monolingual: Settings  # how that text is thinned; empty for all of it, as it is
+    weighted: bool  # phrases are also scored with domain weighting
+    baseline_links: bool  # phrases come from the baseline's links, and not from its own
+
+    @staticmethod
+    def named(name: str, config: Settings, **changes: Any) -> "System":
+        built_in = read_resource("resources/systems.yaml")
+        for clash in built_in.keys() & config["recipes"].keys():
+            raise AdikaError(f"recipes.{clash}: that system is built in; give yours another name and extend it")
+        bigrams = config.get("bigrams", "dependency" if "target" in config["parsers"] else "adjacent")
+        alpha = config.get("alpha", _ALPHAS[config["task"]])
+        shared = {
+            "alpha": alpha,
+            "bigrams": bigrams,
+            "seed": config["seed"],
+            **config["alignment"],
+            **config["decipherment"],
+        }
+        own = _inherited(name, built_in | config["recipes"]) | changes
+        for key in own.keys() & ({"schedule", "links", "alpha"} if "agreement" in own else ()):
+            raise AdikaError(f"{name}: {key} does nothing with agreement; it is for the paper's systems")
+        if "without" in own and "agreement" not in own:
+            raise AdikaError(f"{name}: without does nothing without agreement")
+        recipe, without, share = shared | own, own.get("without"), own.get("parallel_share", 1)
+        try:
+            aligner = aligner_for(_kind(recipe).used(recipe))
+        except AdikaError as error:
+            raise AdikaError(f"recipes.{name}: {error}") from None
+        if share < 1 and (aligner.files or without == "aligner" or config["task"] == "alignment"):
+            raise AdikaError(f"{name}: parallel_share would leave out lines that have given, gold or baseline links")
+        second = own.get("second_table") and without != "second-table"
+        thinning = {"tokens": own.get("monolingual_tokens"), "shuffled": own.get("shuffled")}
+        return System(
+            aligner.settings,
+            {key: recipe[key] for key in ("max_count", "candidates") if second},
+            share,
+            {key: value for key, value in thinning.items() if value and (aligner.bigrams or aligner.induces)},
+            bool(own.get("weighted")) and without != "weighting" and all(config["monolingual"].values()),
+            without == "aligner",
+        )
+
+    @property
+    def aligner(self) -> Aligner:
+        return aligner_for(self.training)
+
+    @property
+    def bigrams(self) -> str | None:
+        return self.aligner.bigrams
+
+    @property
+    def bigram_files(self) -> str:
+        """The name under which its bigrams are counted, once for all systems that use the same."""
+        size = [str(self.monolingual["tokens"])] if "tokens" in self.monolingual else []
+        return "-".join([self.bigrams or "", *size, *["shuffled"] * ("shuffled" in self.monolingual)])
+
+    def placebo(self) -> "System | None":
+        real = (self.bigrams or self.aligner.induces) and "shuffled" not in self.monolingual
+        return replace(self, monolingual=self.monolingual | {"shuffled": True}) if real else None
+
+    def describe(self) -> str:
+        parts = {
+            f"{self.share:.0%} of the parallel text": self.share < 1,
+            f"{self.monolingual.get('tokens', 0):,} monolingual tokens": "tokens" in self.monolingual,
+            "monolingual words shuffled": "shuffled" in self.monolingual,
+            "phrases from the baseline's links": self.baseline_links,
+            "domain weighting": self.weighted,
+            "second table": self.second_table,
+        }
+        return "; ".join([self.aligner.describe(), *(part for part, there in parts.items() if there)])

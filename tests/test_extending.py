@@ -1,0 +1,42 @@
+"""The decoder features that docs/extending.md shows are all that a new one takes."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+from running import ROOT
+
+PREAMBLE = """
+import sys
+from typing import NamedTuple
+import numpy as np
+from adika.features import registry
+from adika.features.feature import Feature, credit
+from adika.support.jit import inner
+"""
+USE = """
+registry.FEATURES += LongPhrases, Jumps
+from pathlib import Path
+from adika.translate.decoder import Decoder
+from adika.translate.ini import read_configuration, write_configuration
+
+ini = Path(sys.argv[1])
+old = read_configuration(ini)
+for weight in (-50, 50):
+    write_configuration(ini, old.weighted(old.by_name(old.weights) | {"Jumps0": [weight]}))
+    new = read_configuration(ini)
+    [[best]] = Decoder(new, 1).translate([["trano", "alika", "saka"]])
+    assert abs(best.score - best.features @ new.weights) < 1e-4
+    print(*(new.by_name(best.features)[name][0] for name in ("Jumps0", "LongPhrases0")))
+"""
+
+
+def test_the_documented_features_reach_the_search_the_lists_and_the_ini(tmp_path):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL)
+    model = shutil.copytree(ROOT / "tests/stored/1/model-baseline", tmp_path / "model")
+    command = [sys.executable, "-c", "\n".join([PREAMBLE, *blocks, USE]), model / "moses.ini"]
+    # A cached kernel that names these classes would not load in another process.
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert subprocess.check_output(command, env=environment, text=True) == "0.0 0.0\n3.0 0.0\n"
