@@ -9,9 +9,9 @@ import numpy as np
 from measure import THREADS, Measured, adika, measure, publish, stage
 
 from adika.corpus.text import read_text
-from adika.corpus.tokenise import Tokeniser
 from adika.support.config import defaults
 from adika.support.files import write_lines
+from adika.writing.tokeniser import Tokeniser
 
 SIDES = ("source", "target")
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
@@ -71,7 +71,14 @@ def monolingual_stages(folder: Path, tokens: int) -> Iterator[tuple[str, Measure
     settings = defaults()["language_model"]
     yield (
         "language model",
-        stage("lm.estimate:build_language_model", texts=texts[1], out=folder / "lm.gz", threads=THREADS, **settings),
+        stage(
+            "lm.estimate:build_language_model",
+            texts=texts[1],
+            tokeniser=tokeniser,
+            out=folder / "lm.gz",
+            threads=THREADS,
+            **settings,
+        ),
     )
     flags = "--source", source, "--target", target, "--source-mono", texts[0], "--target-mono", texts[1]
     for system in ("joint", "joint-plus"):

@@ -18,7 +18,6 @@ from sacrebleu import corpus_bleu
 
 from adika.corpus.reserved import escape
 from adika.corpus.text import read_text
-from adika.corpus.tokenise import Tokeniser
 from adika.lm.model import read_model, score_phrases, word_numbers
 from adika.moses.decoder import install, run_mert
 from adika.moses.installation import Workshop
@@ -30,6 +29,7 @@ from adika.support.scan import hash_words
 from adika.syntax.shards import read_shards
 from adika.translate.folder import copy_with_weights, open_model
 from adika.translate.ini import read_configuration
+from adika.writing.tokeniser import Tokeniser
 
 EXPERIMENT = Path("results/mg-en")
 COMMON = EXPERIMENT / "common"
@@ -68,6 +68,8 @@ class Bench:
     def __init__(self, text: Path, work: Path, moses: Path | None) -> None:
         self.text, self.work, self.root = text, work, moses
         self.bitext = text / "train.source", text / "train.target"
+        self.tokeniser = work / "tokeniser.json"
+        Tokeniser({}).save(self.tokeniser)
         self.sides = "--source", self.bitext[0], "--target", self.bitext[1]
 
     def folder(self) -> Path:
@@ -83,6 +85,7 @@ class Bench:
         stage(
             "lm.estimate:build_language_model",
             texts=self.text / "lm.target",
+            tokeniser=self.tokeniser,
             out=out,
             threads=THREADS,
             **DEFAULTS["language_model"],
@@ -97,9 +100,8 @@ class Bench:
         folder = self.folder()
         adika("phrases", *self.sides, "--links", links, "--out", folder, "--good-turing")
         files = {"phrases": folder, "language_model": self.language_model}
-        Tokeniser({}).save(tokeniser := folder / "tokeniser.json")
         single = {"lexicon": (), "deciphered": {}, "induced": False, "weighted": False}
-        settings = {"tokenisers": (tokeniser, tokeniser), "order": 5, "decoder": DEFAULTS["decoder"]}
+        settings = {"tokenisers": (self.tokeniser,) * 2, "order": 5, "decoder": DEFAULTS["decoder"]}
         stage("translate.assemble:assemble_model", **files, **single, **settings, out=folder / "model")
         return folder / "model"
 

@@ -2,12 +2,14 @@
 #
 # origin.paths    patterns in which * stops at /
 # origin.digest   the SHA-256 of what sha256sum prints for those files, in byte order of their paths
+# tokenised       the text has blanks round its marks, so spacing is not learned from it
 # reading         escaped: the text has XML escapes such as &apos;
 #                 wrapped: paragraphs are wrapped, and a word was lost at each wrap
 #                 rewrite: regular expressions applied to each line in turn, in the files that match `files`
 #                 tags: the map under resources/tags from the data's own tags to UD's
 
 muri:
+  tokenised: true
   content: Malagasy-English Bible, Global Voices, La Gazette and Lakroa
   credit: MURI low-resource MT project
   terms: None stated. Global Voices is CC BY; the English Bible reads as the NET Bible, which is in copyright
@@ -92,6 +94,7 @@ en-african-news:
     digest: 5f5bb3e1ffea36ce4ff31971f3b8f2472bcbafa27e13bfe0fc9578e4c86c41d6
 
 news-commentary:
+  tokenised: true
   content: English and Spanish opinion articles
   credit: Project Syndicate, by way of WMT; Rios and Tuggener 2017
   terms: None stated
@@ -201,6 +204,7 @@ ud-spanish-ancora:
     digest: f23b4e921ec9a88f2e0f09bc25b2c54a50f8038f48520344c1963a484475a7dd
 
 europarl-es:
+  tokenised: true
   content: Spanish-English proceedings of the European Parliament
   credit: Koehn
   terms: No known restriction

@@ -6,6 +6,7 @@ import adika
 
 LAYERS = [
     "support",
+    "writing",
     "corpus",
     "lm",
     "align",

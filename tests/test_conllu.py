@@ -2,12 +2,12 @@ import gzip
 
 import pytest
 
-from adika.corpus.tokenise import Tokeniser
-from adika.support.errors import FileError
+from adika.support.errors import AdikaError, FileError
 from adika.syntax.conllu import read_conllu, read_trees, write_trees
 from adika.syntax.retokenise import retokenise
 from adika.syntax.treebanks import Annotated, prepare_trees
 from adika.syntax.trees import Word
+from adika.writing.tokeniser import Tokeniser
 
 
 def row(number, form, tag="_", head="_", label="_", notes="_"):
@@ -97,3 +97,21 @@ def test_a_test_sentence_is_kept_out_of_a_treebank(write, tmp_path):
     part = {"folder": str(tmp_path), "name": "own", "files": "trees"}
     prepare_trees([part], Tokeniser({}), [write("held", "voy al #\n")], tmp_path / "out", tmp_path / "tally")
     assert [tree[0].form for tree in read_trees(tmp_path / "out")] == ["10"]
+
+
+@pytest.mark.parametrize("settings", [{}, {"split": "characters"}])
+@pytest.mark.parametrize("notes", ["SpaceAfter=No", "_"])
+def test_a_treebank_without_blanks_keeps_its_words_apart(write, settings, notes):
+    rows = (
+        row(1, "我", "PRON", 2, "nsubj", notes)
+        + row(2, "吃", "VERB", 0, "root", notes)
+        + row(3, "饭", "NOUN", 2, "obj")
+    )
+    [sentence] = read_conllu(write("trees", rows))
+    assert retokenise(sentence, Tokeniser(settings)) == sentence.tree
+
+
+def test_a_treebank_whose_text_is_withheld_is_refused(write, tmp_path):
+    write("trees", row(1, "_", "NOUN", 2, "nsubj") + row(2, "_", "VERB", 0, "root"))
+    with pytest.raises(AdikaError, match="trees: every word's form is _"):
+        list(Annotated(str(tmp_path), "own", files="trees").annotated())

@@ -12,6 +12,7 @@ from adika.moses.installation import PROGRAMS, workshop
 from adika.moses.train import extract_with_moses, train_model
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, build_phrases
 from adika.support.files import read_json, read_lines, read_table, write_lines
+from adika.writing.tokeniser import Tokeniser
 
 ODD = ["<", "<b>", "</b>", "&", "&lt;", "&amp;", "|", "|||", "a|b", "[", "[x]", "<s>", "<unk>", "null", "é"]
 SETTINGS = {"parsers": {}, "systems": ["baseline", "joint-plus"], "tuning": {"runs": 1, "iterations": 2, "nbest": 30}}
@@ -50,7 +51,14 @@ def test_both_engines_make_the_same_weighted_tables_of_words_that_are_moses_synt
     source, target = (write(side, "".join(" ".join(line) + "\n" for line in rng.choice(ODD, (40, 3)))) for side in "fe")
     monolingual = [write("news", " ".join(ODD[:8] * 3 + ODD))] * 2
     thinning = {"seed": 1, "share": 1, "monolingual": {}}
-    arguments = [source, target, *monolingual], write("links", "0-1 1-0 2-2\n" * 40), 3, True, thinning
+    arguments = (
+        [source, target, *monolingual],
+        [Tokeniser({})] * 2,
+        write("links", "0-1 1-0 2-2\n" * 40),
+        3,
+        True,
+        thinning,
+    )
     build_phrases(*arguments, tmp_path / "adika", 1)
     extract_with_moses(*arguments, moses, tmp_path / "moses", 2)
     for name, size in ((PHRASE_TABLE, 8), (REORDERING_TABLE, 6)):

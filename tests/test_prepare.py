@@ -1,16 +1,15 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from adika.corpus.bigrams import adjacent_bigrams, read_bigrams, write_bigrams
 from adika.corpus.casing import usual_forms
 from adika.corpus.parts import Part
 from adika.corpus.prepare import prepare_monolingual, prepare_parallel
 from adika.corpus.text import encode, read_text
-from adika.corpus.tokenise import GAP, HYPHEN, Tokeniser, normalise
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, read_table
 from adika.support.resources import read_resource
+from adika.writing.marks import GAP
+from adika.writing.tokeniser import Tokeniser
 
 LANGUAGES = read_resource("resources/languages.yaml")
 MALAGASY, ENGLISH = Tokeniser(LANGUAGES["mg"]), Tokeniser(LANGUAGES["en"])
@@ -39,16 +38,8 @@ def test_each_spelling_of_elision_gives_the_same_tokens(line):
         (Tokeniser({}), "हिन्दी ma'ya", "हिन्दी ma'ya"),
     ],
 )
-def test_text_is_split_and_joined_again(tokenise, line, tokens):
+def test_text_is_split_into_words_and_marks(tokenise, line, tokens):
     assert tokenise(line) == tokens.split()
-    assert tokenise.join(tokens.split()) == line
-
-
-@given(st.text() | st.text("an't-.<gap>@|1, "), st.sampled_from([MALAGASY, ENGLISH, Tokeniser({})]))
-def test_tokenising_loses_no_character(line, tokenise):
-    tokens = tokenise(line)
-    assert "".join("-" if token == HYPHEN else token for token in tokens) == "".join(normalise(line).split())
-    assert GAP not in tokens
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from generators import rngs
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adika.corpus.tokenise import GAP
 from adika.evaluate.attachment import branching, parser_statistics
 from adika.syntax.bigrams import dependency_bigrams
 from adika.syntax.eisner import best_trees
@@ -14,6 +13,7 @@ from adika.syntax.projected_treebank import settle_tags
 from adika.syntax.projection import project
 from adika.syntax.shards import sample_text
 from adika.syntax.trees import Word, as_arrays
+from adika.writing.marks import GAP
 
 
 def is_tree(heads):

@@ -8,10 +8,10 @@ from generators import bitext_of
 from adika.corpus.bigrams import adjacent_bigrams
 from adika.corpus.text import encode
 from adika.corpus.thinning import thinned_bitext, thinned_text
-from adika.corpus.tokenise import GAP
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
 from adika.workflow.experiment import Experiment
+from adika.writing.marks import GAP
 
 DEMO = read_resource("config/demo.yaml")
 

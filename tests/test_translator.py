@@ -1,12 +1,5 @@
-from adika.corpus.tokenise import Tokeniser
 from adika.systems.lexicon import Entry
 from adika.translate.second import induced_table, lexicon_table
-
-
-def test_copies_keep_their_case_and_other_words_take_their_usual_one():
-    words, copied_from = ["in", "paris", "i", "nahita", "apple", ".", "iphone"], [-1, -1, -1, 0, -1, -1, 1]
-    found = Tokeniser({}, ["Paris", "I"]).recase(words, copied_from, ["Nahita", "iPhone", "i", "Apple"])
-    assert " ".join(found) == "In Paris I Nahita Apple . iPhone"
 
 
 def test_the_second_table_leaves_names_numbers_and_common_words_alone():

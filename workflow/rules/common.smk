@@ -92,6 +92,14 @@ def looked_up(wildcards):
     return [*lexicons, f"{OUT}/{wildcards.system}/examples.tsv.gz"]
 
 
+def aligner_files(wildcards):
+    return system_of(wildcards).aligner.files
+
+
+def stanza_files(wildcards):
+    return [path for key, path in parser_of(wildcards).stanza.items() if key.endswith("_path")]
+
+
 def system_thinning(wildcards):
     system = system_of(wildcards)
     return {"share": system.share, "monolingual": system.monolingual, "seed": settings["seed"]}

@@ -34,7 +34,7 @@ rule train_parser:
 rule name_parser:
     """Use a trained Stanza model that the config names."""
     input:
-        data=lambda wildcards: [path for key, path in parser_of(wildcards).stanza.items() if key.endswith("_path")],
+        data=stanza_files,
     output:
         out=directory(f"{SYNTAX}/parsers/{{parser}}"),
     log:
@@ -50,7 +50,9 @@ rule name_parser:
         mem_mb=grown(2000),
         runtime=grown(30),
     params:
-        job=stage("syntax.stock:name_parser", options=lambda wildcards: parser_of(wildcards).stanza),
+        job=stage(
+            "syntax.stock:name_parser", options=lambda wildcards: parser_of(wildcards).stanza, watched=stanza_files
+        ),
     shell:
         "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
 
@@ -137,6 +139,7 @@ rule count_dependency_bigrams:
     """Count the arcs of each type."""
     input:
         shards=expand(rules.parse_shard.output.out, shard=range(settings["parsing"]["shards"]), allow_missing=True),
+        tokeniser=rules.make_tokeniser.output.out,
     output:
         out=f"{COMMON}/bigrams/{{bigrams}}.{{side}}.npz",
         tally=f"{COMMON}/bigrams/{{bigrams}}.{{side}}.tally.tsv",
@@ -160,7 +163,7 @@ rule count_dependency_bigrams:
             thinning=thinning_of,
         ),
     shell:
-        "adika stage {params.job:q} --shards {input.shards:q} --out {output.out:q} "
+        "adika stage {params.job:q} --shards {input.shards:q} --tokeniser {input.tokeniser:q} --out {output.out:q} "
         "--tally {output.tally:q} 2>&1 | tee {log:q}"
 
 

@@ -1,5 +1,5 @@
 rule check_data:
-    """Look for faults in the text, and estimate the run's cost."""
+    """Look for faults in the text, and estimate the run's cost. It starts first, and no other stage waits for it."""
     input:
         data=text_files,
     output:
@@ -22,7 +22,10 @@ rule check_data:
 
 
 rule make_tokeniser:
-    """Make the tokeniser that all stages use for one language."""
+    """Learn how one language's text is split and written."""
+    input:
+        data=lambda wildcards: experiment.inputs(settings["train"] + settings["monolingual"][wildcards.side]),
+        held=held_out("{side}"),
     output:
         out=f"{COMMON}/splitter.{{side}}.json",
     log:
@@ -36,9 +39,17 @@ rule make_tokeniser:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("corpus.prepare:make_tokeniser", settings=lambda wildcards: experiment.tokenisers[wildcards.side]),
+        job=stage(
+            "corpus.learn:make_tokeniser",
+            settings=lambda wildcards: experiment.tokenisers[wildcards.side],
+            side=lambda wildcards: SIDES.index(wildcards.side),
+            parallel=experiment.parts(settings["train"]),
+            monolingual=lambda wildcards: experiment.parts(settings["monolingual"][wildcards.side]),
+            tokenised=[name for name, own in experiment.manifest.items() if own.get("tokenised")],
+            seed=settings["seed"],
+        ),
     shell:
-        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        "adika stage {params.job:q} --held {input.held:q} --out {output.out:q} 2>&1 | tee {log:q}"
 
 
 rule prepare_set:
@@ -74,7 +85,6 @@ if experiment.held_out:
         """Draw the sets that the config lacks from the training pairs."""
         input:
             data=experiment.inputs(settings["train"]),
-            tokenisers=SPLITTERS,
             given_sources=[f"{COMMON}/{name}.source" for name in experiment.given_sets],
             given_targets=[f"{COMMON}/{name}.target" for name in experiment.given_sets],
         output:
@@ -94,13 +104,14 @@ if experiment.held_out:
             job=stage(
                 "corpus.hold_out:hold_out",
                 parts=experiment.parts(settings["train"]),
+                settings=list(experiment.tokenisers.values()),
                 sizes=experiment.held_out,
                 seed=settings["seed"],
                 clean=settings["clean"],
             ),
         shell:
             "adika stage {params.job:q} --given-sources {input.given_sources:q} --given-targets {input.given_targets:q} "
-            "--tokenisers {input.tokenisers:q} --sources {output.sources:q} --targets {output.targets:q} 2>&1 | tee {log:q}"
+            "--sources {output.sources:q} --targets {output.targets:q} 2>&1 | tee {log:q}"
 
 
 rule prepare_gold_links:
@@ -132,7 +143,6 @@ rule prepare_parallel:
     """Tokenise and clean the training pairs."""
     input:
         data=experiment.inputs(experiment.training),
-        checked=ancient(rules.check_data.output.out),
         tokenisers=SPLITTERS,
         held_source=held_out("source"),
         held_target=held_out("target"),
@@ -210,7 +220,7 @@ rule learn_casing:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("corpus.prepare:learn_casing"),
+        job=stage("corpus.learn:learn_casing"),
     shell:
         "adika stage {params.job:q} --tokeniser {input.tokeniser:q} --texts {input.texts:q} --out {output.out:q} "
         "2>&1 | tee {log:q}"

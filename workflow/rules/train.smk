@@ -2,6 +2,7 @@ rule count_adjacent_bigrams:
     """Count pairs of neighbouring words."""
     input:
         text=rules.prepare_monolingual.output.out,
+        tokeniser=rules.make_tokeniser.output.out,
     output:
         out=f"{COMMON}/bigrams/{{bigrams}}.{{side}}.npz",
     log:
@@ -21,13 +22,15 @@ rule count_adjacent_bigrams:
             "corpus.bigrams:count_adjacent", vocabulary=settings["decipherment"]["vocabulary"], thinning=thinning_of
         ),
     shell:
-        "adika stage {params.job:q} --text {input.text:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        "adika stage {params.job:q} --text {input.text:q} --tokeniser {input.tokeniser:q} --out {output.out:q} "
+        "2>&1 | tee {log:q}"
 
 
 rule estimate_language_model:
     """Estimate the one language model that all systems use."""
     input:
         texts=texts_of("target"),
+        tokeniser=SPLITTERS[1],
     output:
         out=f"{COMMON}/lm.arpa.gz",
         lm_index=directory(f"{COMMON}/lm.arpa.gz.index"),
@@ -47,7 +50,7 @@ rule estimate_language_model:
         ),
     shell:
         "adika stage {params.job:q} --texts {input.texts:q} --out {output.out:q} --threads {threads} "
-        "2>&1 | tee {log:q}"
+        "--tokeniser {input.tokeniser:q} 2>&1 | tee {log:q}"
 
 
 rule train_system:
@@ -57,7 +60,7 @@ rule train_system:
         bigrams=bigrams_of,
         tokenisers=TOKENISERS,
         held_out=lambda wildcards: held_out("source") * system_of(wildcards).aligner.induces,
-        own=lambda wildcards: system_of(wildcards).aligner.files,
+        own=aligner_files,
     output:
         links=f"{OUT}/{{system}}/links.txt",
         lexicon=[f"{OUT}/{{system}}/{name}" for name in ("lexicon.tsv", "induced.tsv", "features.json")],
@@ -77,6 +80,7 @@ rule train_system:
         job=stage(
             "systems.train:train_system",
             recipe=lambda wildcards: system_of(wildcards).training,
+            watched=aligner_files,
             thinning=system_thinning,
         ),
         checkpoint=checkpoint_of("train"),
@@ -91,6 +95,7 @@ rule extract_phrases:
     """Make the phrase and reordering tables from a system's links."""
     input:
         texts=lambda wildcards: training_texts(system_of(wildcards).weighted),
+        tokenisers=SPLITTERS,
         links=lambda wildcards: trained(
             "links.txt", "baseline" if system_of(wildcards).baseline_links else wildcards.system
         ),
@@ -115,4 +120,4 @@ rule extract_phrases:
         ),
     shell:
         "adika stage {params.job:q} --texts {input.texts:q} --links {input.links:q} --out {output.out:q} "
-        "--threads {threads} 2>&1 | tee {log:q}"
+        "--tokenisers {input.tokenisers:q} --threads {threads} 2>&1 | tee {log:q}"

@@ -16,12 +16,12 @@ from adika.corpus.hold_out import ONE_IN
 from adika.corpus.overlap import HeldOut
 from adika.corpus.parts import Part
 from adika.corpus.text import MAX_TEXT, TOO_MUCH_TEXT
-from adika.corpus.tokenise import Tokeniser
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import write_lines
 from adika.support.progress import note, progress
 from adika.translate.decoder import MAX_TOKENS
+from adika.writing.tokeniser import Tokeniser
 
 _SIDES = ("source", "target")
 _SAMPLE = 2000

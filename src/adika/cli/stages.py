@@ -17,8 +17,8 @@ import click
 @click.argument("flags", nargs=-1, type=click.UNPROCESSED)
 def stage(job: str, flags: Sequence[str]) -> None:
     """Call the stage that the JSON in JOB names. Its files and threads come as flags, so they are no settings."""
-    from adika.corpus.tokenise import Tokeniser
     from adika.support.checkpoint import Checkpoint
+    from adika.writing.tokeniser import Tokeniser
 
     request = json.loads(job)
     function = pkgutil.resolve_name(f"adika.{request['stage']}")

@@ -9,10 +9,11 @@ from scipy.sparse import coo_array, csr_array
 
 from adika.corpus.text import Text, read_text
 from adika.corpus.thinning import thinned_text
-from adika.corpus.tokenise import GAP
 from adika.support.arrays import pack_words, rows_of, unpack_words
 from adika.support.files import staged
 from adika.support.jit import Array
+from adika.writing.marks import GAP
+from adika.writing.tokeniser import Tokeniser
 
 ADJACENT = "adjacent"
 
@@ -66,5 +67,7 @@ def read_bigrams(path: Path) -> Bigrams:
     return Bigrams(words, counts)
 
 
-def count_adjacent(text: Path, vocabulary: int, thinning: dict[str, Any], out: Path) -> None:
-    write_bigrams(out, adjacent_bigrams(thinned_text(read_text(text).lowered(), **thinning), vocabulary))
+def count_adjacent(text: Path, tokeniser: Tokeniser, vocabulary: int, thinning: dict[str, Any], out: Path) -> None:
+    write_bigrams(
+        out, adjacent_bigrams(thinned_text(read_text(text).respelled(tokeniser.lower), **thinning), vocabulary)
+    )

@@ -7,9 +7,9 @@ from scipy.special import expit
 
 from adika.corpus.bitext import Bitext
 from adika.corpus.text import Text
-from adika.corpus.tokenise import GAP
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
+from adika.writing.marks import GAP
 
 # No word gives more than these log odds, and a rate of one in a million is added to both of its rates.
 _MOST, _RATE = 3, 1e-6

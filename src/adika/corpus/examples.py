@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from adika.corpus.tokenise import GAP
 from adika.support.files import read_lines, read_table, split_words, write_lines
+from adika.writing.marks import GAP
+from adika.writing.tokeniser import Tokeniser
 
 _HEADER = "source", "target", "links"
 _LENGTHS = range(5, 31)
@@ -22,14 +23,14 @@ def read_examples(path: Path) -> Iterator[list[str]]:
 
 
 def gather_examples(
-    source: Path, target: Path, links: Path, lexicon: Path, monolingual: Sequence[Path], out: Path
+    source: Path, target: Path, tokeniser: Tokeniser, links: Path, lexicon: Path, monolingual: Sequence[Path], out: Path
 ) -> None:
     """A word of the lexicon that the parallel text lacks gets the first monolingual sentence that has it."""
     wanted = {row["f"] for row in read_table(lexicon) if row["count"] == "0"}
 
     def untranslated() -> Iterator[tuple[str, str, str]]:
         for line in chain.from_iterable(map(read_lines, monolingual if wanted else ())):
-            words = split_words(line.lower())
+            words = split_words(tokeniser.lower(line))
             if len(words) in _LENGTHS and not wanted.isdisjoint(words):
                 wanted.difference_update(words)
                 yield line.replace(GAP, "…"), "", ""

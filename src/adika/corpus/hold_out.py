@@ -4,13 +4,14 @@ import random
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from adika.corpus.learn import rough_tokeniser
 from adika.corpus.overlap import read_held_out
 from adika.corpus.parts import Part
 from adika.corpus.prepare import fault_of, write_set
-from adika.corpus.tokenise import Tokeniser
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note
+from adika.writing.marks import is_word
 
 # A set takes at most one pair in this many.
 ONE_IN = 10
@@ -18,7 +19,7 @@ ONE_IN = 10
 
 def hold_out(
     parts: Sequence[Settings],
-    tokenisers: Sequence[Tokeniser],
+    settings: Sequence[Settings],
     sizes: Mapping[str, int],
     clean: Settings,
     seed: int,
@@ -28,14 +29,15 @@ def hold_out(
     targets: Sequence[Path],
 ) -> None:
     """No drawn line overlaps another or a given set, on either side. Preparing then keeps them out of training."""
-    taken = list(map(read_held_out, (given_sources, given_targets), tokenisers))
     pairs = [pair for part in parts for pair in Part(**part).pairs() if all(map(str.strip, pair))]
+    tokenisers = [rough_tokeniser(own, (pair[side] for pair in pairs)) for side, own in enumerate(settings)]
+    taken = list(map(read_held_out, (given_sources, given_targets), tokenisers))
     order = iter(random.Random(seed).sample(range(len(pairs)), len(pairs)))
     for (name, most), source, target in zip(sizes.items(), sources, targets, strict=True):
         chosen: list[int] = []
         while len(chosen) < min(most, len(pairs) // ONE_IN) and (line := next(order, None)) is not None:
             sides = [split(side) for split, side in zip(tokenisers, pairs[line], strict=True)]
-            worded = all(any(token[0].isalnum() for token in side) for side in sides)
+            worded = all(any(map(is_word, side)) for side in sides)
             if worded and not fault_of(sides, taken, **clean):
                 chosen.append(line)
                 for own, side in zip(taken, sides, strict=True):

@@ -3,17 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from adika.corpus.tokenise import Tokeniser, split_sentences
+import regex
+
 from adika.support.files import read_lines
+from adika.writing.marks import GAP
+from adika.writing.sentences import split_sentences
+from adika.writing.tokeniser import Tokeniser
 
 # A run of this many words identifies a sentence even where another copy is cut or joined differently.
 _RUN = 10
 # Shorter sentences, such as "Mr." or "Yes.", recur by chance. They count only as whole held-out lines.
 _SHORTEST = 4
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
 def _words(tokens: Sequence[str]) -> tuple[str, ...]:
-    return tuple(token.lower().rstrip("'") for token in tokens if token[0].isalnum())
+    return tuple(_WORD.findall(" ".join(tokens).replace(GAP, "").lower()))
 
 
 def _runs(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

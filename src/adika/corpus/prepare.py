@@ -4,28 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from adika.corpus.casing import usual_forms
 from adika.corpus.overlap import HeldOut, read_held_out
 from adika.corpus.parts import Part
 from adika.corpus.tally import Tally, write_tally
-from adika.corpus.text import read_text
-from adika.corpus.tokenise import GAP, Tokeniser, split_sentences
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, split_words, write_lines
 from adika.support.progress import progress
+from adika.writing.marks import GAP
+from adika.writing.sentences import split_sentences
+from adika.writing.tokeniser import Tokeniser
 
 EMPTY, HELD = "an empty side", "in a tune or test set"
-
-
-def make_tokeniser(settings: Settings, out: Path) -> None:
-    Tokeniser(settings).save(out)
-
-
-def learn_casing(tokeniser: Tokeniser, texts: Sequence[Path], out: Path) -> None:
-    """Complete a tokeniser from the text that it has split."""
-    tokeniser.casing = usual_forms(map(read_text, texts))
-    tokeniser.save(out)
 
 
 def prepare_set(parts: Sequence[Settings], source: Path, target: Path) -> None:

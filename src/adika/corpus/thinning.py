@@ -1,6 +1,7 @@
 """Using less of a text, or a shuffled one. With one seed, a smaller choice lies inside a larger."""
 
 from collections.abc import Sequence
+from itertools import chain, cycle
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,9 @@ import numpy as np
 
 from adika.corpus.bitext import Bitext, read_bitext
 from adika.corpus.text import Text, encode, read_text
-from adika.corpus.tokenise import GAP
 from adika.support.jit import Array
+from adika.writing.marks import GAP
+from adika.writing.tokeniser import Tokeniser
 
 
 def choose_lines(lengths: Array, tokens: float | None, seed: int) -> Array:
@@ -41,8 +43,11 @@ def thinned_bitext(bitext: Bitext, seed: int, share: float = 1) -> Bitext:
     )
 
 
-def read_training(texts: Sequence[Path], thinning: dict[str, Any]) -> tuple[Bitext, list[Text]]:
+def read_training(
+    texts: Sequence[Path], tokenisers: Sequence[Tokeniser], thinning: dict[str, Any]
+) -> tuple[Bitext, list[Text]]:
     """A system's share of the bitext's two files and of any monolingual ones after them, lowercased."""
-    seed, bitext = thinning["seed"], read_bitext(*texts[:2]).lowered()
-    monolingual = [thinned_text(read_text(path).lowered(), seed, **thinning["monolingual"]) for path in texts[2:]]
-    return thinned_bitext(bitext, seed, thinning["share"]), monolingual
+    seed, read = thinning["seed"], chain(read_bitext(*texts[:2]), map(read_text, texts[2:]))
+    source, target, *others = (text.respelled(own.lower) for text, own in zip(read, cycle(tokenisers), strict=False))
+    monolingual = [thinned_text(text, seed, **thinning["monolingual"]) for text in others]
+    return thinned_bitext(Bitext(source, target), seed, thinning["share"]), monolingual

@@ -9,11 +9,12 @@ import numpy as np
 
 from adika.corpus.dictionaries import read_dictionary
 from adika.corpus.text import read_text
-from adika.corpus.tokenise import Tokeniser
 from adika.evaluate.bootstrap import compare, percentage
 from adika.evaluate.tables import ALL, Row, write_scores
 from adika.support.files import read_lines
 from adika.systems.lexicon import Entry, read_lexicon
+from adika.writing.marks import is_alphabetic
+from adika.writing.tokeniser import Tokeniser
 
 DICTIONARY = "dictionary"
 # Always answering one of the commonest words would score well, so they are not candidates.
@@ -32,7 +33,7 @@ def top_candidates(lexicon: Iterable[Entry], excluded: set[str]) -> dict[str, En
     """Each word's best translation that is a word, and is neither itself nor excluded."""
     best: dict[str, Entry] = {}
     for entry in lexicon:
-        if entry.target.isalpha() and entry.target != entry.source and entry.target not in excluded:
+        if is_alphabetic(entry.target) and entry.target != entry.source and entry.target not in excluded:
             best.setdefault(entry.source, entry)
     return best
 
@@ -43,7 +44,7 @@ def trials(pairs: Iterable[Pair], seen: Mapping[str, int], counts: range) -> lis
         (word, reference)
         for words, reference in pairs
         for word in words
-        if len(word) >= 3 and word.isalpha() and seen.get(word, 0) in counts and word not in reference
+        if len(word) >= 3 and is_alphabetic(word) and seen.get(word, 0) in counts and word not in reference
     ]
 
 
@@ -64,8 +65,8 @@ def dictionary_ranks(lexicon: Iterable[Entry], dictionary: Mapping[str, set[str]
     return ranks
 
 
-def _counts(*paths: Path) -> dict[str, int]:
-    text = read_text(*paths).lowered()
+def _counts(tokeniser: Tokeniser, *paths: Path) -> dict[str, int]:
+    text = read_text(*paths).respelled(tokeniser.lower)
     return dict(zip(text.words, text.counts.tolist(), strict=True))
 
 
@@ -110,8 +111,8 @@ def score_words(
     details: Path,
 ) -> None:
     """Each side's texts are the parallel one, then any monolingual one."""
-    seen = _counts(source_texts[0])
-    stop_words = set([word for word in _counts(*target_texts) if word.isalpha()][:_STOP_WORDS])
+    seen = _counts(tokenisers[0], source_texts[0])
+    stop_words = set([word for word in _counts(tokenisers[1], *target_texts) if is_alphabetic(word)][:_STOP_WORDS])
     pairs: dict[str, list[Pair]] = {
         name: [
             (tokenisers[0].fold(line), set(tokenisers[1].fold(translation)))
@@ -121,7 +122,7 @@ def score_words(
     }
     pairs[ALL] = [pair for name in sets[1:] for pair in pairs[name]]
     dictionary = read_dictionary(dictionaries)
-    monolingual = _counts(*source_texts[1:]) if dictionary else {}
+    monolingual = _counts(tokenisers[0], *source_texts[1:]) if dictionary else {}
     testable = [word for word in dictionary if word in seen or monolingual.get(word, 0) >= _LEARNABLE]
     best, ranks = {}, {}
     for system, path in zip(systems, lexicons, strict=True):

@@ -17,6 +17,7 @@ from adika.support.files import create
 from adika.support.index import write_index
 from adika.support.jit import Array, kernel
 from adika.support.progress import note, progress
+from adika.writing.tokeniser import Tokeniser
 
 _MARKERS = [UNKNOWN, BEGIN, END]
 _BEGIN, _END = _MARKERS.index(BEGIN), _MARKERS.index(END)
@@ -114,8 +115,10 @@ def write_language_model(text: Text, order: int, prune: Sequence[int], out: Bina
     write_arpa(out, *estimate(text.respelled(escape), order, prune), threads)
 
 
-def build_language_model(texts: Sequence[Path], order: int, prune: Sequence[int], out: Path, threads: int) -> None:
+def build_language_model(
+    texts: Sequence[Path], tokeniser: Tokeniser, order: int, prune: Sequence[int], out: Path, threads: int
+) -> None:
     """The workflow's model: of lowercased text, and indexed."""
     with create(out) as stream:
-        write_language_model(read_text(*texts).lowered(), order, prune, stream, threads)
+        write_language_model(read_text(*texts).respelled(tokeniser.lower), order, prune, stream, threads)
     write_index(out, read_model(out))

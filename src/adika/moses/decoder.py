@@ -1,7 +1,7 @@
 """Tuning by mert-moses.pl, and translation by moses."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count, takewhile
@@ -14,12 +14,14 @@ from adika.corpus.layout import CONFIGURATION
 from adika.corpus.reserved import escape, unescape
 from adika.features.language_model import KENLM
 from adika.moses.installation import Workshop, workshop
+from adika.support.arrays import unpack_words
 from adika.support.files import read_lines, split_words, write_json, write_lines
 from adika.translate.decoder import Translation
 from adika.translate.folder import open_model
 from adika.translate.ini import Configuration, read_configuration, write_configuration
+from adika.translate.options import COPIED, FIRST_TABLE
 from adika.translate.shards import write_shard
-from adika.translate.translator import Translator, tokenise_lines
+from adika.translate.translator import Translator
 
 _SPAN = re.compile(r"\|(\d+)-(\d+)\|")
 
@@ -38,7 +40,7 @@ def install(moses: Workshop, configuration: Configuration) -> None:
 
 
 def _write_sentences(path: Path, sentences: Iterable[Sequence[str]]) -> None:
-    write_lines(path, (" ".join(escape(word.lower()) for word in sentence) for sentence in sentences))
+    write_lines(path, (" ".join(escape(word) for word in sentence) for sentence in sentences))
 
 
 def run_mert(moses: Workshop, tuning: dict[str, int], seed: int, threads: int) -> Path:
@@ -76,7 +78,7 @@ def tune_with_moses(
     with workshop(installation) as moses:
         install(moses, configuration)
         for name, tokeniser, path in zip(("input", "reference"), tokenisers, (source, reference), strict=True):
-            _write_sentences(moses.folder / name, tokenise_lines(tokeniser, list(read_lines(path)), path))
+            _write_sentences(moses.folder / name, map(tokeniser.fold, read_lines(path)))
         own_seed = int(np.random.default_rng([seed, run]).integers(1, 2**31))
         work = run_mert(moses, tuning, own_seed, threads)
         references = [list(read_lines(moses.folder / "reference"))]
@@ -89,27 +91,29 @@ def tune_with_moses(
         )
 
 
-def _translation(line: str, source: Sequence[str]) -> Translation:
-    """From output in which each phrase is followed by its source span. A word that translates itself is a copy."""
-    words, copied_from, start = [], [], 0
+def _translation(line: str, source: Sequence[str], known: Collection[str]) -> Translation:
+    """From output in which each phrase is followed by its source span. `known` are the first table's words."""
+    words: list[str] = []
+    origins: list[list[int]] = []
     for token in split_words(line):
-        if not (span := _SPAN.fullmatch(token)):
+        if span := _SPAN.fullmatch(token):
+            start, end, phrase = int(span[1]), int(span[2]) + 1, words[len(origins) :]
+            copied = end - start == 1 and phrase == [source[start]] and source[start] not in known
+            origins += [[start, end, COPIED if copied else FIRST_TABLE]] * len(phrase)
+        else:
             words.append(unescape(token))
-            copied_from.append(-1)
-            continue
-        if span[1] == span[2] and words[start:] == [source[int(span[1])]]:
-            copied_from[-1] = int(span[1])
-        start = len(words)
-    return Translation(words, copied_from, np.empty(0), np.nan)
+    return Translation(words, origins, np.empty(0), np.nan)
 
 
-def _decode(moses: Workshop, threads: int, sentences: Sequence[Sequence[str]]) -> Iterator[Translation]:
+def _decode(
+    moses: Workshop, known: Collection[str], threads: int, sentences: Sequence[Sequence[str]]
+) -> Iterator[Translation]:
     _write_sentences(moses.folder / "input", sentences)
     moses.run("filter-model-given-input.pl", "filtered", CONFIGURATION, "input")
     flags = "-threads", threads, "-v", 0, "-report-segmentation"
     moses.run("moses", "-f", f"filtered/{CONFIGURATION}", *flags, read="input", write="output")
     for line, source in zip(read_lines(moses.folder / "output"), sentences, strict=True):
-        yield _translation(line, source)
+        yield _translation(line, source, known)
 
 
 def translate_with_moses(
@@ -125,4 +129,5 @@ def translate_with_moses(
     configuration, tokenisers = open_model(model, weights)
     with workshop(installation) as moses:
         install(moses, configuration)
-        write_shard(Translator(tokenisers, partial(_decode, moses, threads)), sources, shard, shards, out)
+        known = set(map(unescape, unpack_words(configuration.tables[0].table.vocabulary)))
+        write_shard(Translator(tokenisers, partial(_decode, moses, known, threads)), sources, shard, shards, out)

@@ -14,6 +14,7 @@ from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, read_material
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, staged, write_lines
 from adika.support.index import write_index
+from adika.writing.tokeniser import Tokeniser
 
 
 def _write_text(path: Path, text: Text) -> None:
@@ -21,11 +22,17 @@ def _write_text(path: Path, text: Text) -> None:
 
 
 def estimate_with_lmplz(
-    texts: Sequence[Path], order: int, prune: Sequence[int], installation: str, out: Path, threads: int
+    texts: Sequence[Path],
+    tokeniser: Tokeniser,
+    order: int,
+    prune: Sequence[int],
+    installation: str,
+    out: Path,
+    threads: int,
 ) -> None:
     """lmplz chooses its own threads."""
     with workshop(installation) as moses:
-        _write_text(moses.folder / "text", read_text(*texts).lowered().respelled(escape))
+        _write_text(moses.folder / "text", read_text(*texts).respelled(tokeniser.lower).respelled(escape))
         pruning = ["--prune", *prune] if any(prune) else []
         moses.run("lmplz", "-o", order, "-S", "1G", "-T", ".", "--discount_fallback", *pruning, read="text", write="lm")
         with (moses.folder / "lm").open("rb") as made, create(out) as stream:
@@ -62,6 +69,7 @@ def _with_weighted_scores(plain: Iterable[str], weighted: Iterable[str]) -> Iter
 
 def extract_with_moses(
     texts: Sequence[Path],
+    tokenisers: Sequence[Tokeniser],
     links: Path,
     max_length: int,
     good_turing: bool,
@@ -70,7 +78,7 @@ def extract_with_moses(
     out: Path,
     threads: int,
 ) -> None:
-    bitext, given, weights = read_material(texts, links, thinning)
+    bitext, given, weights = read_material(texts, tokenisers, links, thinning)
     with workshop(installation) as moses, staged(out) as folder:
         for side, text in zip("fe", bitext, strict=True):
             # The extractor reads its text as XML.

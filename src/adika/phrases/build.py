@@ -23,6 +23,7 @@ from adika.support.files import create, staged
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
+from adika.writing.tokeniser import Tokeniser
 
 PHRASE_TABLE, REORDERING_TABLE = "phrase-table.gz", "reordering-table.gz"
 # What a line weighs that is wholly unlike the monolingual text, beside one that is like it.
@@ -74,15 +75,24 @@ def write_tables(
             reordering.write(text[1].data)
 
 
-def read_material(texts: Sequence[Path], links: Path, thinning: Settings) -> tuple[Bitext, Links, Array | None]:
+def read_material(
+    texts: Sequence[Path], tokenisers: Sequence[Tokeniser], links: Path, thinning: Settings
+) -> tuple[Bitext, Links, Array | None]:
     """What the workflow's tables are made from: text, links and, with monolingual text, the lines' domain weights."""
-    bitext, others = read_training(texts, thinning)
+    bitext, others = read_training(texts, tokenisers, thinning)
     return bitext, read_links(links, bitext, texts[0]), _LEAST_WEIGHT + in_domain(bitext, others) if others else None
 
 
 def build_phrases(
-    texts: Sequence[Path], links: Path, max_length: int, good_turing: bool, thinning: Settings, out: Path, threads: int
+    texts: Sequence[Path],
+    tokenisers: Sequence[Tokeniser],
+    links: Path,
+    max_length: int,
+    good_turing: bool,
+    thinning: Settings,
+    out: Path,
+    threads: int,
 ) -> None:
-    bitext, given, weights = read_material(texts, links, thinning)
+    bitext, given, weights = read_material(texts, tokenisers, links, thinning)
     with staged(out) as folder:
         write_tables(bitext, given, max_length, good_turing, folder, threads, weights)

@@ -16,6 +16,7 @@ from adika.prior.signals import Pairs, Signals, cosines
 from adika.prior.spelling import log_odds
 from adika.prior.vectors import Space, rows_or_zeros, unit
 from adika.support.jit import Array
+from adika.writing.marks import is_alphabetic
 
 # The commonest target words that are searched by spelling, and by use.
 _SPELLED, _USED = 50_000, 25_000
@@ -55,7 +56,7 @@ class Words:
         self.names = [
             np.array([word in own for word in side.words]) for side, own in zip((source, target), names, strict=True)
         ]
-        self.barred = np.where([word.isalpha() for word in target.words], 0, -np.inf)
+        self.barred = np.where(list(map(is_alphabetic, target.words)), 0, -np.inf)
         self.source_classes = [_classes(source.bare, part, _SOURCE_CLASSES) for part in _PARTS.values()]
         self.endings = _classes(target.bare, slice(-2, None), _TARGET_CLASSES)
         self.stems = np.unique([word[:4] for word in target.bare], return_inverse=True)[1]

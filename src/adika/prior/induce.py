@@ -12,6 +12,7 @@ from adika.prior.signals import RARE, Pairs, Signals
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
+from adika.writing.marks import is_alphabetic
 
 # The commonest monolingual words that get translations, and the most words that teach the ranker.
 _SOURCES, _EXAMPLES = 100_000, 10_000
@@ -37,7 +38,9 @@ def induce(
     source, rng = signals.source, np.random.default_rng(seed)
     # The words past the monolingual text's were asked for, or are the parallel text's.
     wanted = (np.arange(len(source.words)) < _SOURCES) | (source.monolingual_counts == 0)
-    wanted &= (source.parallel_counts <= RARE) & np.array([word[0].isalpha() for word in source.words], np.bool_)
+    wanted &= (source.parallel_counts <= RARE) & np.array(
+        [word[0].isalpha() or is_alphabetic(word) for word in source.words], np.bool_
+    )
     weights = np.clip(domain, _UNLIKE, 1) * np.where((domain > _UNLIKE) | (source.monolingual_counts >= 3), 1, 0.2)
     linked = np.unique(translations.source[wanted[translations.source]])
     taught = np.zeros(len(wanted), np.bool_)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.corpus.text import Text, encode
-from adika.corpus.tokenise import GAP
 from adika.prior.vectors import word_vectors
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
+from adika.writing.marks import GAP
 
 # Accents, and not the vowel signs of scripts such as Devanagari.
 _ACCENTS = re.compile("[\u0300-\u036f']")

@@ -10,11 +10,12 @@ from adika.corpus.bigrams import Bigrams, count_pairs, write_bigrams
 from adika.corpus.tally import write_tally
 from adika.corpus.text import Text
 from adika.corpus.thinning import thinned_text
-from adika.corpus.tokenise import GAP
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
 from adika.syntax.shards import read_shards
 from adika.syntax.trees import LABELS, TAGS, Parse
+from adika.writing.marks import GAP
+from adika.writing.tokeniser import Tokeniser
 
 Patterns = Mapping[str, Mapping[str, Any]]
 
@@ -41,10 +42,16 @@ def dependency_bigrams(text: Text, parse: Parse, patterns: Patterns, vocabulary:
 
 
 def count_dependencies(
-    shards: Sequence[Path], patterns: Patterns, vocabulary: int, thinning: dict[str, Any], out: Path, tally: Path
+    shards: Sequence[Path],
+    tokeniser: Tokeniser,
+    patterns: Patterns,
+    vocabulary: int,
+    thinning: dict[str, Any],
+    out: Path,
+    tally: Path,
 ) -> None:
     text, parse = read_shards(shards)
-    bigrams = dependency_bigrams(thinned_text(text.lowered(), **thinning), parse, patterns, vocabulary)
+    bigrams = dependency_bigrams(thinned_text(text.respelled(tokeniser.lower), **thinning), parse, patterns, vocabulary)
     write_bigrams(out, bigrams)
     counts = {"tokens parsed": len(text.ids)}
     counts |= {f"{kind} bigrams": int(pairs.sum()) for kind, pairs in bigrams.counts.items()}

@@ -9,7 +9,6 @@ import numpy as np
 from adika.align.links import Links, read_links
 from adika.corpus.bitext import Bitext, read_bitext
 from adika.corpus.tally import write_tally
-from adika.corpus.tokenise import HYPHEN
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.errors import AdikaError
 from adika.support.files import read_json, write_json, write_lines
@@ -17,6 +16,7 @@ from adika.support.progress import progress
 from adika.syntax.conllu import read_trees, tree_text
 from adika.syntax.projection import doubt_crossings, project
 from adika.syntax.trees import BLANK, Tree
+from adika.writing.marks import HYPHEN
 
 # A link counts if its two words' links to each other are this share of theirs (Dice's coefficient).
 _LEAST_STRENGTH = 0.02

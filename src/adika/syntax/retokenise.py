@@ -1,13 +1,15 @@
 """Recutting a treebank's sentences into the pipeline's tokens, so that a parser learns on what it will see."""
 
-from adika.corpus.tokenise import HYPHEN, Tokeniser, normalise
 from adika.syntax.conllu import Sentence
 from adika.syntax.projection import project
 from adika.syntax.trees import Tree, depths
+from adika.writing.marks import HYPHEN, ZERO_WIDTH, is_unspaced, visible
+from adika.writing.splitter import CUTTING
+from adika.writing.tokeniser import Tokeniser
 
 
-def _written(form: str) -> str:
-    return "-" if form == HYPHEN else form
+def _printed(text: str) -> str:
+    return "".join(visible(text).replace(ZERO_WIDTH, "").split())
 
 
 def retokenise(sentence: Sentence, tokenise: Tokeniser) -> Tree:
@@ -17,11 +19,20 @@ def retokenise(sentence: Sentence, tokenise: Tokeniser) -> Tree:
     longest piece.
     """
     tree, tokens = sentence
-    line = "".join(token.text + " " * token.blank_after for token in tokens)
-    forms = tokenise(line.replace(f" {HYPHEN} ", "-").replace(HYPHEN, "-"))
-    owners = (token.words for token in tokens for _ in "".join(normalise(_written(token.text)).split()))
-    pieces = (place for place, form in enumerate(forms) for _ in _written(form))
+    line, texts = "", [token.text.replace(HYPHEN, "-") for token in tokens]
+    # A treebank that marks no missing blank says nothing of blanks. A tokeniser that cuts no run needs them all.
+    marked, cuts = not all(token.blank_after for token in tokens), tokenise.settings.get("split") in CUTTING
+    for place, text in enumerate(texts):
+        blank = (
+            place > 0 and tokens[place - 1].blank_after and HYPHEN not in (tokens[place - 1].text, tokens[place].text)
+        )
+        if line and is_unspaced(line[-1]) and is_unspaced(text):
+            blank = not cuts or (blank and marked)
+        line += " " * blank + text
+    read = tokenise.read(line)
+    owners = (token.words for token, text in zip(tokens, texts, strict=True) for _ in _printed(text))
+    pieces = (place for place, token in enumerate(read) for _ in token.written)
     links = {(place, word) for place, words in zip(pieces, owners, strict=False) for word in words}
     depth = depths([word.head for word in tree])
-    ranked = sorted(links, key=lambda link: (depth[link[1]], -len(_written(forms[link[0]])), link))
-    return project(tree, forms, ranked, exact=True)
+    ranked = sorted(links, key=lambda link: (depth[link[1]], -len(read[link[0]].written), link))
+    return project(tree, [token.form for token in read], ranked, exact=True)

@@ -10,15 +10,19 @@ from pathlib import Path
 from adika.corpus.overlap import read_held_out
 from adika.corpus.parts import Part
 from adika.corpus.tally import Tally, write_tally
-from adika.corpus.tokenise import Tokeniser
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines, split_words, write_json
 from adika.syntax.conllu import Sentence, read_conllu, write_trees
 from adika.syntax.retokenise import retokenise
 from adika.syntax.trees import BLANK, TAGS, Tree, Word, depths
+from adika.writing.tokeniser import Tokeniser
 
 _INTENT_RECORD = re.compile(r"Q1: .*Answer: (\w)|(Q6: src DS)\s*$|^(\d+) (-?\d+)")
+
+
+def _is_withheld(sentence: Sentence) -> bool:
+    return all(word.form == BLANK for word in sentence.tree)
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,10 @@ class Annotated(Part):
     def _all(self) -> Iterator[Sentence]:
         for path in self._chosen():
             if self.format == "conllu":
-                yield from read_conllu(path)
+                sentences = list(read_conllu(path))
+                if sentences and all(map(_is_withheld, sentences)):
+                    raise AdikaError(f"{path}: every word's form is _; add the text that this treebank leaves out")
+                yield from sentences
             else:
                 trees = self._intent(path) if self.format == "intent" else self._tagged(path)
                 yield from map(Sentence.of, filter(None, trees))
@@ -96,7 +103,7 @@ def prepare_trees(
     for part in (Annotated(**settings) for settings in parts):
         if not (sentences := list(part.annotated())):
             raise AdikaError(f"{Path(part.folder, part.files)} holds no sentence")
-        for tree in (retokenise(sentence, tokeniser) for sentence in sentences):
+        for tree in ([] if _is_withheld(sentence) else retokenise(sentence, tokeniser) for sentence in sentences):
             if not tree:
                 step = "dropped: no visible text"
             elif held_out.overlaps([word.form for word in tree]):

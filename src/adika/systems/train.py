@@ -5,12 +5,12 @@ from pathlib import Path
 
 from adika.corpus.bigrams import read_bigrams
 from adika.corpus.thinning import read_training
-from adika.corpus.tokenise import Tokeniser
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, write_json, write_lines, write_table
 from adika.systems.aligner import Corpus, Run
 from adika.systems.recipes import aligner_for
+from adika.writing.tokeniser import Tokeniser
 
 
 def train_system(
@@ -29,7 +29,7 @@ def train_system(
     """The lexicon goes beside `links`. It gets the words of `held_out`, which is source text, so they can be scored."""
     wanted = sorted({word for path in held_out for line in read_lines(path) for word in tokenisers[0].fold(line)})
     names = [tokeniser.casing for tokeniser in tokenisers]
-    corpus = Corpus(*read_training(texts, thinning), list(map(read_bigrams, bigrams)), names, wanted)
+    corpus = Corpus(*read_training(texts, tokenisers, thinning), list(map(read_bigrams, bigrams)), names, wanted)
     trained = aligner_for(recipe).train(corpus, Run(threads, bool(history), checkpoint=checkpoint))
     trained.lexicon().save(links.parent)
     header = "direction", "iteration", "step", "weight", "tokens", "log_likelihood"

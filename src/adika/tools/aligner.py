@@ -65,17 +65,16 @@ class TrainedAligner(NamedTuple):
 
     @staticmethod
     def load(folder: Path) -> "TrainedAligner":
-        def lexicon() -> Lexicon:
-            tables = (
-                list(read_lexicon(path)) if path.exists() else [] for path in (folder / LEXICON, folder / INDUCED)
-            )
-            return Lexicon(next(tables), next(tables), read_json(folder / FEATURES) if manifest["format"] > 1 else {})
-
+        """All of it is read now, since the folder may later be moved or replaced."""
         manifest = read_manifest(folder / ALIGNER_MANIFEST, "a saved aligner", FORMAT)
         try:
             aligner = aligner_for(saved_recipe(manifest))
             aligner.load(folder, manifest["models"])
-            return TrainedAligner(aligner, lexicon, list(read_examples(folder / EXAMPLES)))
+            tables = (list(read_lexicon(own)) if (own := folder / name).exists() else [] for name in (LEXICON, INDUCED))
+            lexicon = Lexicon(
+                next(tables), next(tables), read_json(folder / FEATURES) if manifest["format"] > 1 else {}
+            )
+            return TrainedAligner(aligner, lambda: lexicon, list(read_examples(folder / EXAMPLES)))
         except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile) as error:
             raise AdikaError(f"{folder} is damaged ({error!r})") from None
 

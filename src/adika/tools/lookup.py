@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from adika.corpus.examples import read_examples
-from adika.corpus.layout import ALIGNER_MANIFEST, EXAMPLES, FORMAT, INDUCED, LEXICON, MANIFEST
-from adika.corpus.tokenise import HYPHEN, normalise
+from adika.corpus.layout import ALIGNER_MANIFEST, EXAMPLES, FORMAT, INDUCED, LEXICON, MANIFEST, TOKENISERS
 from adika.support.errors import AdikaError
 from adika.support.files import read_blocks, split_lines
 from adika.support.manifest import read_manifest
+from adika.writing.marks import normalise, readable
+from adika.writing.tokeniser import Tokeniser
 
 _SIGNALS = ("spelling", "use", "forms")
 
@@ -36,7 +37,13 @@ class Translation:
 
 def open_lexicon(folder: Path) -> Path:
     name = ALIGNER_MANIFEST if (folder / ALIGNER_MANIFEST).exists() else MANIFEST
-    read_manifest(folder / name, "a model folder or a saved aligner", FORMAT, only=(LEXICON, INDUCED, EXAMPLES))
+    read_manifest(
+        folder / name, "a model folder or a saved aligner", FORMAT, only=(LEXICON, INDUCED, EXAMPLES, *TOKENISERS)
+    )
+    return _lexicon_in(folder)
+
+
+def _lexicon_in(folder: Path) -> Path:
     if not (folder / LEXICON).is_file():
         raise AdikaError(f"{folder} has no {LEXICON}; run its experiment again to add one")
     return folder / LEXICON
@@ -50,7 +57,7 @@ def _rows(path: Path, word: str) -> Iterator[list[str]]:
 
 
 def _example(*sides: str) -> Example:
-    return Example(*(side.replace(f" {HYPHEN} ", "-") for side in sides))
+    return Example(*(readable(side) for side in sides))
 
 
 def _shortest(examples: Sequence[Example], count: int) -> list[Example]:
@@ -59,8 +66,11 @@ def _shortest(examples: Sequence[Example], count: int) -> list[Example]:
 
 def look_up(folder: Path, word: str, examples: int) -> list[Translation]:
     """Best first. Case makes no difference."""
-    spellings = word.strip().lower(), normalise(word).strip().lower()
-    rows = next((rows for own in spellings if (rows := list(_rows(folder / LEXICON, own)))), None)
+    lower, lower_target = (
+        Tokeniser.load(own).lower if (own := folder / name).exists() else str.lower for name in TOKENISERS
+    )
+    spellings = lower(word.strip()), lower(normalise(word).strip())
+    rows = next((rows for own in spellings if (rows := list(_rows(_lexicon_in(folder), own)))), None)
     if not rows:
         return []
     word = rows[0][0]
@@ -68,8 +78,8 @@ def look_up(folder: Path, word: str, examples: int) -> list[Translation]:
     together: Counter[str] = Counter()
     untranslated = []
     for source, target, links in read_examples(folder / EXAMPLES):
-        if word in source.lower() and word in (words := source.lower().split(" ")):
-            others = target.lower().split(" ")
+        if word in lower(source) and word in (words := lower(source).split(" ")):
+            others = lower_target(target).split(" ")
             together.update(set(others))
             untranslated += [] if target else [_example(source, "")]
             for i, j in (map(int, link.split("-")) for link in links.split()):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from adika.corpus.layout import CONFIGURATION, FORMAT, MANIFEST, TOKENISERS
-from adika.corpus.tokenise import Tokeniser
 from adika.features.feature import Feature
 from adika.features.language_model import KENLM
 from adika.features.reordering import LexicalReordering
@@ -17,6 +16,7 @@ from adika.support.index import index_of, write_index
 from adika.systems.lexicon import read_lexicon
 from adika.translate.ini import Configuration, write_configuration
 from adika.translate.second import INDUCED_WEIGHTS, LEXICON_WEIGHTS, induced_table, lexicon_table
+from adika.writing.tokeniser import Tokeniser
 
 
 def assemble_model(

@@ -17,7 +17,7 @@ _BATCH_SENTENCES = 1000
 
 class Translation(NamedTuple):
     words: list[str]
-    copied_from: list[int]  # for each word, the source position that it copies; below 0 as in NBest
+    origins: list[list[int]]  # as in NBest
     features: Array
     score: float
 
@@ -49,4 +49,4 @@ class Decoder:
 def _translation(batch: Batch, best: NBest, row: int) -> Translation:
     span = slice(best.offsets[row], best.offsets[row + 1])
     words = [batch.words[word] for word in best.words[span].tolist()]
-    return Translation(words, best.copied_from[span].tolist(), best.features[row], float(best.scores[row]))
+    return Translation(words, best.origins[span].tolist(), best.features[row], float(best.scores[row]))

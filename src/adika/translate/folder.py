@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from adika.corpus.layout import CONFIGURATION, FORMAT, MANIFEST, TOKENISERS
-from adika.corpus.tokenise import Tokeniser
 from adika.support.errors import AdikaError
 from adika.support.files import read_json, read_lines, share, staged
 from adika.support.manifest import read_manifest, write_manifest
 from adika.translate.ini import Configuration, read_configuration, write_configuration
+from adika.writing.legacy import FixedTokeniser
+from adika.writing.tokeniser import Tokeniser
 
 
 def open_model(folder: Path, weights: Path | None = None) -> tuple[Configuration, list[Tokeniser]]:
@@ -19,10 +20,12 @@ def open_model(folder: Path, weights: Path | None = None) -> tuple[Configuration
     try:
         if manifest["format"] == 1:
             forms: dict[str, Any] = {"source": [], "target": read_lines(folder / "casing.txt")}
-            tokenisers = [Tokeniser(manifest["tokenisers"][side], own) for side, own in forms.items()]
+            tokenisers: list[Tokeniser] = [
+                FixedTokeniser(manifest["tokenisers"][side], own) for side, own in forms.items()
+            ]
         else:
             tokenisers = [Tokeniser.load(folder / name) for name in TOKENISERS]
-    except (KeyError, TypeError, AttributeError):
+    except (KeyError, TypeError, AttributeError, ValueError, RuntimeError):
         raise AdikaError(f"{folder} is damaged: it should give two tokenisers") from None
     configuration = read_configuration(folder / CONFIGURATION)
     return configuration.weighted(read_json(weights)["weights"]) if weights else configuration, tokenisers

@@ -13,7 +13,7 @@ from adika.features.registry import extend
 from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import chain
 from adika.translate.heap import ENTRY, pop, push
-from adika.translate.options import COPIED, Options
+from adika.translate.options import Options
 from adika.translate.search import NONE, move_of
 
 # Many paths spell the same words. Like Moses, look at this many paths for each translation wanted.
@@ -28,7 +28,7 @@ class NBest(NamedTuple):
     features: Array  # [translations, features]
     offsets: Array
     words: Array  # numbers in the batch's vocabulary
-    copied_from: Array  # for each word, the source position that it copies, or else its option's origin
+    origins: Array  # [words, 3] the start and end of each word's source phrase, and its option's origin
 
 
 @inner
@@ -72,7 +72,11 @@ def _describe(hypotheses: Array, steps: Array, options: Options, states: Array, 
         extend(options.contexts, 0, states, states, move_of(before, step, not place), tally)
         for word in entries.words[entries.offsets[option] : entries.offsets[option + 1]]:
             out.words[at] = word
-            out.copied_from[at] = step["start"] if options.origin[option] == COPIED else options.origin[option]
+            out.origins[at, 0], out.origins[at, 1], out.origins[at, 2] = (
+                step["start"],
+                step["end"],
+                options.origin[option],
+            )
             at += 1
 
 
@@ -116,8 +120,8 @@ def best_translations(hypotheses: Array, goal: int, options: Options, wanted: in
         while hypotheses[turn]["previous"] > 0:
             turn = hypotheses[turn]["previous"]
             made = _branch(hypotheses, paths, made, path, score, turn)
-    words, copied_from = np.empty(offsets[found], np.int32), np.empty(offsets[found], np.int32)
-    out = NBest(scores[:found], np.zeros((found, len(options.weights))), offsets[: found + 1], words, copied_from)
+    words, origins = np.empty(offsets[found], np.int32), np.empty((offsets[found], 3), np.int32)
+    out = NBest(scores[:found], np.zeros((found, len(options.weights))), offsets[: found + 1], words, origins)
     states = np.zeros(len(options.contexts), np.int64)
     for row in range(found):
         states[:] = 0

@@ -1,11 +1,13 @@
 """The second phrase table, of single words that are rare in the parallel text or absent from it."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
 
 from adika.corpus.reserved import escape
 from adika.systems.lexicon import Entry
+from adika.writing.marks import is_alphabetic
 
 # P(e|f), t(f|e), a flag on every entry, and a flag on copies. The last two start so that copies usually win.
 LEXICON_WEIGHTS = (0.2, 0.2, -1.0, 0.0)
@@ -13,10 +15,11 @@ LEXICON_WEIGHTS = (0.2, 0.2, -1.0, 0.0)
 INDUCED_WEIGHTS = (0.6, 0.1, -1.0, 0.0, 0.0, 0.0, 0.0)
 # An induced translation less likely than this is left out. A name's must be far likelier, as a respelled place's is.
 _LEAST, _LEAST_FOR_NAME = 0.003, 0.2
+_NUMBER_OR_ADDRESS = re.compile(r"[\d@/]|\.\w\w")
 
 
 def _is_word(token: str) -> bool:
-    return token[0].isalpha() and not any(map(str.isdigit, token))
+    return is_alphabetic(token) or (token[0].isalpha() and not _NUMBER_OR_ADDRESS.search(token))
 
 
 def lexicon_table(lexicon: Iterable[Entry], names: Collection[str], max_count: int, candidates: int) -> Iterator[str]:

@@ -10,10 +10,8 @@ from adika.translate.translator import Translator
 
 def write_shard(translator: Translator, sources: Sequence[Path], shard: int, shards: int, out: Path) -> None:
     """A shard takes one in every `shards` lines of the sets joined."""
-    texts = {path: list(read_lines(path)) for path in sources}
-    lines = [line for own in texts.values() for line in own][shard::shards]
-    sentences = [words for path, own in texts.items() for words in translator.split(own, path)][shard::shards]
-    write_json(out, list(progress(translator.translate(lines, sentences), "translating", len(lines))))
+    sentences = [own for path in sources for own in translator.split(list(read_lines(path)), path)][shard::shards]
+    write_json(out, list(progress(translator.translate(sentences), "translating", len(sentences))))
 
 
 def translate_shard(

@@ -38,5 +38,5 @@ def translate_file(model: Path, path: Path, threads: int) -> Iterator[Iterable[s
     translator = Translator.of(model, threads)
     for first_line, block in read_blocks(path):
         lines = split_lines(block)
-        pieces = translator.translate(lines, translator.split(lines, path, first_line))
+        pieces = translator.translate(translator.split(lines, path, first_line))
         yield map("".join, progress(pieces, "translating", len(lines)))

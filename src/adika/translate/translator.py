@@ -1,24 +1,20 @@
 """From raw text to readable text: tokenise, decode, recase and detokenise."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from adika.corpus.text import require_short
-from adika.corpus.tokenise import Tokeniser, quote_style
 from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
 from adika.translate.folder import open_model
-from adika.translate.options import DECIPHERED
+from adika.translate.options import COPIED, DECIPHERED
+from adika.writing.legacy import FixedTokeniser, write_fixed
+from adika.writing.marks import Token
+from adika.writing.tokeniser import Tokeniser
+from adika.writing.writer import Word, write
 
 _Decode = Callable[[Sequence[Sequence[str]]], Iterable[Translation]]
-
-
-def tokenise_lines(tokenise: Tokeniser, lines: Sequence[str], path: Path, first_line: int = 1) -> list[list[str]]:
-    sentences = [tokenise(line) for line in lines]
-    require_short(path, np.array([len(sentence) for sentence in sentences]), MAX_TOKENS, first_line)
-    return sentences
 
 
 class Translator:
@@ -34,18 +30,20 @@ class Translator:
         decoder = Decoder(configuration, threads)
         return Translator(tokenisers, lambda sentences: (best[0] for best in decoder.translate(sentences)))
 
-    def split(self, lines: Sequence[str], path: Path, first_line: int = 1) -> list[list[str]]:
+    def split(self, lines: Sequence[str], path: Path, first_line: int = 1) -> list[list[Token]]:
         """Tokenise some lines of the file at `path`."""
-        return tokenise_lines(self._source, lines, path, first_line)
+        sentences = list(map(self._source.read, lines))
+        require_short(path, np.array(list(map(len, sentences))), MAX_TOKENS, first_line)
+        return sentences
 
-    def translate(self, lines: Sequence[str], sentences: Sequence[Sequence[str]]) -> Iterator[list[str]]:
-        """A line out for each line, cut so that every second piece is a word from the second table."""
-        best = self._decode([[token.lower() for token in sentence] for sentence in sentences])
-        for line, source, translation in zip(lines, sentences, best, strict=True):
-            words = self._target.recase(*translation[:2], list(map(self._source.unelided, source)))
-            text, cuts, end = self._target.join(words, quote_style(line)), [0], 0
-            for word, origin in zip(words, translation.copied_from, strict=True):
-                if (start := text.find(word, end)) >= 0:  # Joining respells hyphens and quotes.
-                    end = start + len(word)
-                    cuts += [start, end] * (origin == DECIPHERED)
-            yield [text[start:end] for start, end in pairwise([*cuts, len(text)])]
+    def translate(self, sentences: Sequence[Sequence[Token]]) -> Iterator[list[str]]:
+        """A line for each sentence, cut so that every second piece is a word from the second table."""
+        writer = write_fixed if isinstance(self._source, FixedTokeniser) else write
+        best = self._decode([[self._source.lower(token.form) for token in tokens] for tokens in sentences])
+        for tokens, (forms, origins, _, _) in zip(sentences, best, strict=True):
+            words = [Word(form, a, b, origin == COPIED) for form, (a, b, origin) in zip(forms, origins, strict=True)]
+            pieces = [""]
+            for token, (*_, origin) in zip(writer(self._source, self._target, tokens, words), origins, strict=True):
+                pieces[-1] += token.gap + token.written * (origin != DECIPHERED)
+                pieces += [token.written, ""] * (origin == DECIPHERED)
+            yield pieces

@@ -7,7 +7,6 @@ import numpy as np
 from sacrebleu.tokenizers.tokenizer_intl import TokenizerV14International
 
 from adika.corpus.text import Text, encode
-from adika.corpus.tokenise import HYPHEN, Tokeniser, normalise
 from adika.support.arrays import offsets_of, ranges
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.files import read_lines, write_json
@@ -20,7 +19,8 @@ from adika.translate.folder import open_model
 from adika.translate.mert import Pool, optimise
 from adika.translate.nbest import NBest
 from adika.translate.options import Batch
-from adika.translate.translator import tokenise_lines
+from adika.writing.marks import BLANK, HYPHEN, normalise, spread
+from adika.writing.tokeniser import Tokeniser
 
 # Tuning ends when an iteration finds fewer new translations than this share of a full set of lists.
 _FEW_NEW = 0.01
@@ -29,13 +29,20 @@ _RADIUS, _SHRINK = 0.5, 0.8
 
 
 class _Scorer:
-    """BLEU statistics of decoder output, on the pieces into which the reported BLEU splits words."""
+    """BLEU statistics of decoder output, on the pieces into which the reported BLEU splits words.
 
-    def __init__(self, words: Sequence[str], references: Sequence[str], tokenise: Tokeniser) -> None:
-        split = TokenizerV14International()
-        spelled = ["-" if word == HYPHEN else tokenise.unelided(word) for word in words]
+    A script without blanks is split into characters, as sacrebleu splits Chinese.
+    """
+
+    def __init__(self, words: Sequence[str], references: Sequence[str], tokenisers: Sequence[Tokeniser]) -> None:
+        split, (source, target) = TokenizerV14International(), tokenisers
+        marks = {HYPHEN: "-", BLANK: ""}
+        spelled = [
+            word[:-1] if source.is_elided(word) and not target.is_elided(word) else marks.get(word, word)
+            for word in words
+        ]
         self._words = len(words)
-        lines = [*spelled, *(normalise(line).lower() for line in references)]
+        lines = map(spread, [*spelled, *(target.lower(normalise(line)) for line in references)])
         self._pieces: Text = encode([line] if line.isalnum() else split(line).split() for line in lines)
 
     def __call__(self, sentence: int, best: NBest) -> Array:
@@ -112,11 +119,10 @@ def tune_model(
     threads: int,
     checkpoint: Checkpoint = NO_CHECKPOINT,
 ) -> None:
-    configuration, (tokenise, _) = open_model(model)
+    configuration, tokenisers = open_model(model)
     decoder = Decoder(configuration, threads)
-    sentences = tokenise_lines(tokenise, list(read_lines(source)), source)
-    batch = Batch(decoder.models, [[token.lower() for token in sentence] for sentence in sentences])
-    scorer = _Scorer(batch.words, list(read_lines(reference)), tokenise)
+    batch = Batch(decoder.models, list(map(tokenisers[0].fold, read_lines(source))))
+    scorer = _Scorer(batch.words, list(read_lines(reference)), tokenisers)
     rng = np.random.default_rng([seed, run])
     weights, scores = _tune(decoder, batch, scorer, tuning, rng, threads, checkpoint)
     write_json(out, {"weights": configuration.by_name(weights), "bleu": scores})

@@ -1,8 +1,10 @@
 """A checked config, and the answers that rules need from it."""
 
+import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -31,16 +33,27 @@ _RESERVED = {
 }
 
 
-def stage(name: str, /, **settings: Any) -> Callable[[Any], str]:
+@cache
+def content_of(paths: tuple[str, ...]) -> str:
+    """A digest of a user's files, for a rule's settings. Snakemake goes by dates, and would miss an older file."""
+    listing = [(path, checksum(Path(path))) for path in paths if Path(path).is_file()]
+    return hashlib.sha256(json.dumps(listing).encode()).hexdigest()[:16]
+
+
+def stage(
+    name: str, /, watched: Callable[[Any], Sequence[str]] = lambda _: (), **settings: Any
+) -> Callable[[Any], str]:
     """A rule's one parameter: its MODULE:FUNCTION and settings as JSON, with a digest of the code that it runs.
 
-    A setting may be a function of the rule's wildcards.
+    A setting may be a function of the rule's wildcards. `watched` gives any of the user's files that are in no part.
     """
     code = code_digest(f"adika.{name.partition(':')[0]}")
 
     def for_job(wildcards: Any) -> str:
         values = {key: value(wildcards) if callable(value) else value for key, value in settings.items()}
-        return json.dumps({"stage": name, "code": code, "settings": values})
+        return json.dumps(
+            {"stage": name, "code": code, "files": content_of(tuple(watched(wildcards))), "settings": values}
+        )
 
     return for_job
 
@@ -156,8 +169,7 @@ class Experiment:
         for part in parts:
             own = {key: value for key, value in part.items() if key != "dataset"}
             own |= {key: place_of(part[key]) for key in _PATHS if is_url(part.get(key, ""))}
-            # Snakemake would read a brace as a wildcard, so such a file is watched through the rule's settings.
-            own["watched"] = [checksum(Path(path)) for path in _own_files(part) if "{" in path]
+            own["watched"] = [content_of(tuple(path for path in _own_files(part) if path not in self.urls))]
             own["languages"] = [self.config["languages"][side] for side in SIDES]
             if name := part.get("dataset"):
                 own |= {"name": name, "folder": f"data/{name}", **self.manifest.get(name, {}).get("reading", {})}
@@ -174,6 +186,7 @@ class Experiment:
     def inputs(self, parts: Sequence[Settings]) -> list[str]:
         """What a rule that reads these parts depends on: a data set's folder, or the user's own files."""
         paths = [f"data/{part['dataset']}" for part in parts if "dataset" in part]
+        # Snakemake would read a brace as a wildcard. Such a file is watched by its content, as all are.
         paths += [path for part in parts for path in _own_files(part) if "{" not in path]
         return list(dict.fromkeys(paths))
 

@@ -1,0 +1,97 @@
+"""Splitting a raw line into words and marks. A number, a date, a sum of money or an address is one token."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, pairwise
+from typing import Any
+
+import regex
+
+from adika.writing.marks import BLANK, HYPHEN, LETTER, UNSPACED, ZERO_WIDTH, Token, is_unspaced, plain, visible
+from adika.writing.pieces import cutter
+
+CUTTING = "characters", "pieces"
+_FORMS = {"–": "-", "…": "..."}
+
+
+def any_of(words: Iterable[str]) -> str:
+    return "|".join(map(regex.escape, words)) or "(?!)"
+
+
+class Splitter:
+    """The settings are the config's, with what was learned from the text added."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        split, letters = settings.get("split", "words"), plain(settings.get("letters", ""))
+        self._cut = cutter(settings.get("pieces")) if split in CUTTING else None
+        self._phrased = bool(self._cut or settings.get("phrased")) and split != "blanks"
+        edge = "'?" * settings.get("apostrophe_is_letter", "'" in letters)
+        further = "".join(f"\\U{ord(letter):08x}" for letter in letters if letter not in "' ")
+        letter = f"[[{LETTER}{further}]{f'--{UNSPACED}' if self._cut else ''}]"
+        address = rf"[\S--{UNSPACED}--\p{{ea=W}}--\p{{ea=F}}--[\u200b]]"
+        mail = rf"[[\w.+\-]--{UNSPACED}]"
+        elided = f"(?<=(?i:{any_of(settings.get('elision', ''))}))'"
+        clitic = f"(?i:{any_of(settings.get('clitics', ()))})(?!{letter})"
+        token = rf"""
+            (?P<run>{UNSPACED if self._cut else "(?!)"}+)
+            | (?i:https?://|www\.){address}*[[\w/]&&{address}]
+            | (?<!{mail}){mail}++@\w[\w-]*(?:\.[[\w\-]&&{address}]+)+
+            | (?<![[\w.@\-]&&{address}])(?:[a-zA-Z0-9][a-zA-Z0-9-]*+\.)+[a-z]{{2,}}+(?!{letter})
+                (?:/{address}*[[\w/]&&{address}])?
+            | (?<!\w)[@\#](?=\p{{L}})(?:{letter}|_)+
+            | (?:[\p{{L}}&&{letter}]\.){{2,}}
+            | (?i:{any_of(settings.get("abbreviations", ()))})\.
+            | {clitic}
+            | (?:(?<![^\s(\[=])[-–−+](?=\p{{Sc}}?\d))? (?:\p{{Sc}}(?=\d))? {edge}{letter}+
+                (?: (?<=\d)[.,:/–-]\d{letter}* | (?!{elided})'{letter}+ | _+{letter}+ )*
+                (?:{elided})? {edge} (?:(?<=\d)\p{{Sc}}(?!\d))?
+            | \.{{3}}
+            | (?P<hyphen>(?<={LETTER}|{letter})-(?={LETTER}|{letter}))
+            | [^\s\u200b][\p{{M}}\p{{Emoji_Modifier}}]*(?:\u200d\p{{Extended_Pictographic}}\p{{M}}*)*
+        """
+        self._token = regex.compile(r"[^\s\u200b]+" if split == "blanks" else f"(?V1x){token}")
+        self._clitic = regex.compile(rf"(?V1)(?<=\w){clitic}") if split != "blanks" else None
+
+    def _spans(self, line: str) -> Iterator[tuple[str, int, int]]:
+        """Each token of a visible line, with its place."""
+        line, end = plain(line), 0
+        for match in self._token.finditer(line):
+            form, (start, stop) = match[0], match.span()
+            if (
+                self._phrased
+                and end
+                and line[end:start].strip(ZERO_WIDTH)
+                and is_unspaced(form)
+                and is_unspaced(line[end - 1])
+            ):
+                yield BLANK, start, start
+            end, cuts = stop, None
+            if match.lastgroup == "hyphen":
+                form = HYPHEN
+            elif match.lastgroup and self._cut:
+                cuts = list(accumulate(map(len, self._cut(form)), initial=start))
+            elif "'" in form and self._clitic:
+                cuts = [
+                    start,
+                    *(own.start() for own in self._clitic.finditer(line, start, stop) if own.start() > start),
+                    stop,
+                ]
+            if cuts:
+                yield from ((line[a:b], a, b) for a, b in pairwise(cuts))
+            else:
+                yield form if form.isascii() else _FORMS.get(form) or form.replace("–", "-"), start, stop
+
+    def forms(self, line: str) -> list[str]:
+        return [form for form, _, _ in self._spans(visible(line))]
+
+    def tokens(self, line: str) -> list[Token]:
+        tokens: list[Token] = []
+        line, end = visible(line), 0
+        for form, start, stop in self._spans(line):
+            gap = line[end:start] if tokens else ""
+            # A run of blanks counts as one, and a tab as a blank.
+            gap = next(
+                (own for own in ("\xa0", "\u202f", "\u2009", "\u3000", ZERO_WIDTH) if {own} == set(gap)), gap and " "
+            )
+            tokens.append(Token(form, line[start:stop], gap))
+            end = stop
+        return tokens

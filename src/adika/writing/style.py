@@ -1,0 +1,123 @@
+"""How a language's text is written: the shape of each mark, the gaps between tokens, and sentence capitals.
+
+Each is a choice among variants, counted by its context. A text's usual variant is written, unless the sentence being
+translated has an unusual one in the same place that this language also uses.
+"""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from adika.writing.marks import HYPHEN, Token, closes, ends_sentence, is_unspaced, is_word, opens
+
+QUOTES = "'", '"'
+OPEN, CLOSE = "<", ">"
+CAPITAL, SMALL = "A", "a"
+# The kinds of a word's edge. A mark's kind is its shape, with OPEN or CLOSE after a quote.
+WORD, DIGIT, SIGNED, UNSPACED, CLITIC, ELIDED = "word", "digit", "signed", "unspaced", "clitic", "elided"
+_WORDS = {WORD, DIGIT, SIGNED, UNSPACED, CLITIC, ELIDED}
+# The share that a variant needs here to be taken from the source, if it is unusual there and if it is usual there.
+_ATTESTED, _COMMON = 0.005, 0.25
+
+Edges = tuple[str, str]
+
+
+class Style:
+    def __init__(self, counts: Mapping[str, Mapping[str, int]]) -> None:
+        self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.counts.update((context, Counter(own)) for context, own in counts.items())
+
+    def usual(self, context: str) -> str | None:
+        return own.most_common(1)[0][0] if (own := self.counts.get(context)) else None
+
+    def choose(self, context: str, source: "Style", theirs: str | None) -> str | None:
+        """`theirs` is the source sentence's variant, if it has the same thing. None is no evidence at all."""
+        if theirs is None or not (own := self.counts.get(context)):
+            return self.usual(context) if theirs is None else theirs
+        needed = _COMMON if theirs == source.usual(context) else _ATTESTED
+        return theirs if own[theirs] >= needed * own.total() else self.usual(context)
+
+    def gap(self, left: str, right: str) -> str:
+        """For two kinds never seen together: what each mark does beside a word, or else what Unicode says of it."""
+        if left == ELIDED or right == CLITIC or HYPHEN in (left, right) or left == right == UNSPACED:
+            return ""
+        gaps = []
+        if right not in _WORDS:
+            seen = self.usual(gap_context(UNSPACED if left == UNSPACED else WORD, right))
+            gaps.append(
+                " " * (not (right[1:] == CLOSE or (right[1:] != OPEN and closes(right)) or _wide(right)))
+                if seen is None
+                else seen
+            )
+        if left not in _WORDS:
+            seen = self.usual(gap_context(left, UNSPACED if right == UNSPACED else WORD))
+            gaps.append(
+                " " * (not (left[1:] == OPEN or (left[1:] != CLOSE and opens(left)) or _wide(left)))
+                if seen is None
+                else seen
+            )
+        return next((gap for gap in gaps if gap != " "), " ")
+
+    def capitalises(self, marks: Sequence[str]) -> bool:
+        """Whether a word takes a capital after these marks."""
+        if seen := self.usual(capital_context(marks)):
+            return seen == CAPITAL
+        starts = any(mark == "^" or ends_sentence(mark) for mark in marks)
+        return starts and self.usual(capital_context(["^"])) != SMALL
+
+
+def _wide(mark: str) -> bool:
+    """Such a mark carries its own blank."""
+    return unicodedata.east_asian_width(mark[0]) in "WF" and unicodedata.category(mark[0])[0] == "P"
+
+
+def gap_context(left: str, right: str) -> str:
+    return f"gap {left} {right}"
+
+
+def capital_context(marks: Sequence[str]) -> str:
+    return " ".join(["capital", *marks[-3:]])
+
+
+def shape_contexts(form: str, role: str) -> Iterator[tuple[int, str]]:
+    """Each place in a word that has an apostrophe, or place 0 of a mark, with the context of its shape."""
+    if not is_word(form):
+        yield 0, f"shape {form}{role}"
+    for place, letter in enumerate(form if is_word(form) and "'" in form else ""):
+        if letter == "'":
+            yield place, f"apostrophe {'first' if not place else 'last' if place == len(form) - 1 else 'inside'}"
+
+
+def possessive_context(word: str) -> str:
+    return f"after {word[-1]}"
+
+
+def edge_of(letter: str) -> str:
+    return UNSPACED if is_unspaced(letter) else DIGIT if letter.isdigit() else WORD
+
+
+def marks_before(forms: Sequence[str], roles: Sequence[str]) -> Iterator[list[str]]:
+    """For each token, the marks since the last word. They start with ^ at the line's start, and 0 after a number."""
+    marks = ["^"]
+    for form, role in zip(forms, roles, strict=True):
+        yield [] if marks == ["0"] else marks
+        marks = ["0"] * form[-1].isdigit() if is_word(form) else [*marks[-3:], form + role]
+
+
+def roles_in(tokens: Sequence[Token]) -> list[str]:
+    """OPEN or CLOSE for each quote of a raw line: by the side that it touches, its shape, or the quote before."""
+    roles, inside = [""] * len(tokens), dict.fromkeys(QUOTES, False)
+    for place, (form, written, gap) in enumerate(tokens):
+        if form in QUOTES:
+            before, after = tokens[place - 1].form, tokens[place + 1 : place + 2]
+            free_left = not place or bool(gap or opens(before)) or roles[place - 1] == OPEN
+            free_right = not after or bool(after[0].gap or closes(after[0].form))
+            unspaced = is_unspaced(before[-1]) or (after and is_unspaced(after[0].form))
+            if free_left != free_right and not (unspaced and written != form):
+                inside[form] = free_left
+            elif written != form:
+                inside[form] = bool(opens(written))
+            else:
+                inside[form] = not inside[form] and bool(after)
+            roles[place] = OPEN if inside[form] else CLOSE
+    return roles

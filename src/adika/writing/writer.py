@@ -1,0 +1,155 @@
+"""Writing a translation's tokens as its language's text has them: detokenising and recasing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from adika.writing.marks import BLANK, HYPHEN, Token, closes, is_word
+from adika.writing.style import (
+    CAPITAL,
+    CLOSE,
+    OPEN,
+    QUOTES,
+    SMALL,
+    capital_context,
+    gap_context,
+    marks_before,
+    possessive_context,
+    roles_in,
+    shape_contexts,
+)
+from adika.writing.tokeniser import Tokeniser
+
+
+class Word(NamedTuple):
+    """A token that the decoder gave."""
+
+    form: str
+    start: int  # its phrase translates the source tokens from start to end
+    end: int
+    copied: bool  # because the phrase table has no translation
+
+
+class Writer:
+    """One translation. A word has a twin if its source phrase has the same token."""
+
+    def __init__(self, source: Tokeniser, target: Tokeniser, tokens: Sequence[Token], words: Sequence[Word]) -> None:
+        self._source, self._target, self._tokens, self._words = source, target, tokens, words
+        self._forms = [word.form for word in words]
+        self._source_roles = roles_in(tokens)
+        self._source_marks = list(marks_before([token.form for token in tokens], self._source_roles))
+        free = {place: source.lower(token.form) for place, token in enumerate(tokens)}
+        self._twins: list[int | None] = []
+        for word in words:
+            twin = next((place for place in range(word.start, word.end) if free.get(place) == word.form), None)
+            self._twins.append(twin)
+            free.pop(-1 if twin is None else twin, None)
+        self._names = {
+            source.lower(token.form): token.form
+            for place, token in enumerate(tokens)
+            if token.form[1:] and not token.form.islower() and not self._starts_source(place)
+        }
+        self._roles, self._quotes = [""] * len(words), dict[int, int]()
+        for quote in QUOTES:
+            self._pair(quote)
+
+    def _starts_source(self, place: int) -> bool:
+        """Whether a source token's capital may be owed to its place alone."""
+        form, marks = self._tokens[place].form, self._source_marks[place]
+        started = "^" in marks or self._source.style.capitalises(marks)
+        return started and form == self._source.capitalise(self._source.lower(form))
+
+    def _pair(self, quote: str) -> None:
+        """Give each of these quotes its role, and the source's quote whose shape it may take."""
+        forms, style = self._forms, self._target.style
+        own = [place for place, form in enumerate(forms) if form == quote]
+        theirs = [place for place, token in enumerate(self._tokens) if token.form == quote]
+        by_role = {self._source_roles[place]: place for place in theirs}
+        quoted, inside = OPEN in self._source_roles, False
+        for number, place in enumerate(own):
+            if place in (0, len(forms) - 1):
+                inside = not place
+            elif len(own) == len(theirs):
+                inside = self._source_roles[theirs[number]] == OPEN
+            elif inside or closes(forms[place + 1]):
+                inside = False
+            elif quote == "'":
+                # It is a possessive unless something closes it, and the word before seldom has one.
+                usual = style.usual(possessive_context(forms[place - 1])) if is_word(forms[place - 1]) else OPEN
+                inside = place != own[-1] and (usual == OPEN or (quoted and (not usual or OPEN in by_role)))
+            else:
+                inside = True
+            self._roles[place] = role = OPEN if inside else CLOSE
+            if len(own) == len(theirs) and self._source_roles[theirs[number]] == role:
+                self._quotes[place] = theirs[number]
+            elif role in by_role:
+                self._quotes[place] = by_role[role]
+
+    def _cased(self, place: int, marks: Sequence[str]) -> str:
+        """A name, or a word whose case is unusual in the source, keeps it. Others take their usual form."""
+        source, target, form, twin = self._source, self._target, self._forms[place], self._twins[place]
+        word, theirs = target.casing.get(form, form), None
+        if twin is None:
+            word = self._names.get(form, word)
+        else:
+            given = self._tokens[twin].form
+            unusual = given != source.casing.get(form, form) or (given[1:] and not given.islower())
+            word = given if unusual and not self._starts_source(twin) else word
+            theirs = (SMALL if given.islower() else CAPITAL) if self._source_marks[twin] == marks else None
+        if not marks or not word.islower():
+            return word
+        chosen = target.style.choose(capital_context(marks), source.style, theirs)
+        return target.capitalise(word) if (chosen == CAPITAL if chosen else target.style.capitalises(marks)) else word
+
+    def _written(self, place: int, marks: Sequence[str]) -> str:
+        form, twin = self._forms[place], self._quotes.get(place) if self._roles[place] else self._twins[place]
+        theirs = None if twin is None else self._tokens[twin].written
+        if not is_word(form):
+            [(_, context)] = shape_contexts(form, self._roles[place])
+            return self._target.style.choose(context, self._source.style, theirs) or form.replace(HYPHEN, "-")
+        if theirs and (self._words[place].copied or (form.lower() == form.upper() and "'" not in form)):
+            # An elision's apostrophe means nothing in a language that has none.
+            return theirs[:-1] if self._source.is_elided(form) and not self._target.is_elided(form) else theirs
+        letters = list(word := self._cased(place, marks))
+        for at, context in shape_contexts(word, ""):
+            shape = theirs[at] if theirs and len(theirs) == len(word) else None
+            letters[at] = self._target.style.choose(context, self._source.style, shape) or "'"
+        return "".join(letters)
+
+    def _gap(self, place: int, left: str, right: str) -> str:
+        """Before a word, given the kinds on each side."""
+        (first, second), tokens, style = self._twins[place - 1 : place + 1], self._tokens, self._target.style
+        context, forms = gap_context(left, right), self._forms[place - 1 : place + 1]
+        if first is not None and second == first + 1:
+            copied = self._words[place - 1].copied and self._words[place].copied
+            if copied and all(map(is_word, forms)):
+                return tokens[second].gap
+            if context in style.counts or not any(self._roles[place - 1 : place + 1]):
+                return style.choose(context, self._source.style, tokens[second].gap) or ""
+        if (usual := style.usual(context)) is not None:
+            return usual
+        # A mark that this language's text never has keeps its gaps.
+        for twin, form, after in ((second, forms[1], 0), (first, forms[0], 1)):
+            unknown = not (is_word(form) or form in QUOTES or f"shape {form}" in style.counts)
+            if unknown and twin is not None and 0 < twin + after < len(tokens):
+                return tokens[twin + after].gap
+        return style.gap(left, right)
+
+    def tokens(self) -> list[Token]:
+        """One for each word."""
+        found: list[Token] = []
+        left = ""
+        for place, marks in enumerate(marks_before(self._forms, self._roles)):
+            if (form := self._forms[place]) == BLANK:
+                found.append(Token(form, "", ""))
+                left = left and BLANK
+                continue
+            written = self._written(place, marks)
+            right, onward = self._target.edges(form, written, self._roles[place])
+            blank = left and (left == BLANK or self._target.settings.get("split") == "blanks")
+            found.append(Token(form, written, " " if blank else left and self._gap(place, left, right)))
+            left = onward
+        return found
+
+
+def write(source: Tokeniser, target: Tokeniser, tokens: Sequence[Token], words: Sequence[Word]) -> list[Token]:
+    return Writer(source, target, tokens, words).tokens()
