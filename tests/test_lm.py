@@ -1,3 +1,4 @@
+import gzip
 import math
 from collections import Counter
 from functools import cache
@@ -108,9 +109,67 @@ def test_markers_in_the_text_stay_words(adika, write):
         ("\t<s> a\t", "\t<s> q\t", "line 14: a word of this n-gram is not among"),
         ("\t<s> a\t", "\tb a\t", "line 19: the file does not list this n-gram's context"),
         ("0\t<s>\t", "zero\t<s>\t", "line 8: expected a number, found 'zero'"),
+        ("0\t<s>\t", "0.5\t<s>\t", "line 8: expected the logarithm"),
+        ("\\data\\", "iARPA\n\n\\data\\", "line 1: not an ARPA file: .* iARPA; convert"),
+        ("\\data\\", "qARPA 3 256 256 256\n\n\\data\\", "line 1: not an ARPA file: .* qARPA"),
+        ("\\data\\", "", "line 1: no .data. line"),
+        ("ngram 2=3", "ngram 2=4", "line 3: the header counts 4 2-grams, but the file lists 3"),
+        ("ngram 3=2", "ngram 3=1", "line 4: the header counts 1 3-grams, but the file lists 2"),
+        ("ngram 3=2", "ngram 3=2\nngram 4=1", "line 23: expected .4-grams:"),
+        ("ngram 3=2\n", "", "line 17: expected .end."),
+        ("ngram 2=3", "ngram 2=many", "line 3: expected ngram 2=COUNT"),
+        ("\tb\t", "\ta\t", "line 11: this n-gram is listed already, on line 10"),
+        ("\tb </s>\t", "\t<s> a\t", "line 1.: this n-gram is listed already, on line 1."),
     ],
 )
 def test_a_damaged_model_is_refused(adika, write, old, new, message):
     text = "\n".join(arpa_lines(adika, write, ["ab"], "--order", 3))
     with pytest.raises(AdikaError, match=message):
         read_model(write("lm.arpa", text.replace(old, new)))
+
+
+def arpa_of(*orders):
+    head = "".join(f"ngram {n}={len(lines)}\n" for n, lines in enumerate(orders, 1))
+    body = "".join(f"\n\\{n}-grams:\n" + "".join(f"{line}\n" for line in own) for n, own in enumerate(orders, 1))
+    return f"\\data\\\n{head}{body}\n\\end\\\n"
+
+
+MARKERS = ["-99\t<s>\t-0.5", "-1\t</s>"]
+UNK, CAPITAL = ("-2\t<unk>\t-0.1", "-0.3\t<unk> </s>"), ("-3\t<UNK>\t-0.2", "-0.4\t<UNK> </s>")
+# One Yoruba letter with a tone: composed, decomposed, and with its marks in the other order.
+COMPOSED = "-2\t\u1ecd\u0301\t-0.1", "-0.3\t\u1ecd\u0301 </s>"
+DECOMPOSED = "-3\to\u0323\u0301\t-0.2", "-0.4\to\u0323\u0301 </s>"
+REORDERED = "-4\to\u0301\u0323\t-0.3", "-0.6\to\u0301\u0323 </s>"
+
+
+@pytest.mark.parametrize(
+    ("entries", "wanted", "as_kenlm"),
+    [
+        ([CAPITAL], -3.9, True),
+        ([UNK, CAPITAL], -3.8, True),
+        ([CAPITAL, UNK], -2.9, True),
+        ([COMPOSED, DECOMPOSED], -2.8, True),
+        ([DECOMPOSED, COMPOSED], -2.8, True),
+        ([DECOMPOSED], -3.9, False),
+        ([REORDERED, DECOMPOSED], -3.9, False),
+        ([DECOMPOSED, REORDERED], -3.9, False),
+    ],
+)
+def test_a_word_in_several_spellings_has_one_score(write, capsys, entries, wanted, as_kenlm):
+    singles, pairs = zip(*entries, strict=True)
+    path = write("lm.arpa", arpa_of([*MARKERS, *singles], [*pairs, "-1\t<s> </s>"]))
+    for own in (path, write("lm.arpa.gz", gzip.compress(path.read_bytes()))):
+        model = read_model(own)
+        assert score(model, ["<s>", "\u1ecd\u0301", "</s>"]) / math.log(10) + 99 == pytest.approx(wanted, abs=1e-4)
+        assert ("both composed and decomposed" in capsys.readouterr().err) == (
+            DECOMPOSED in entries and len(entries) > 1
+        )
+    if as_kenlm:
+        kenlm = pytest.importorskip("kenlm", reason="`make setup` installs KenLM")
+        assert kenlm.Model(str(path)).score("\u1ecd\u0301") == pytest.approx(wanted)
+
+
+def test_a_comment_may_come_first_and_the_longest_ngrams_never_back_off(write):
+    text = arpa_of([*MARKERS, "-2\ta"], ["-0.25\t<s> a\t-7"]).replace("ngram 1=", "ngram  1=    ")
+    model = read_model(write("lm.arpa", f"Data formats:\nngram 1=nr\n\\1-grams:\np_1 wd_1\n\n{text}"))
+    assert score(model, ["<s>", "a", "</s>"]) / math.log(10) == pytest.approx(-100.25)

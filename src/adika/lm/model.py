@@ -1,11 +1,12 @@
 """A back-off model as an automaton, so that a decoder's whole history is one integer."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, NoReturn
 
 import numpy as np
 
-from adika.lm.arpa import BEGIN, END, UNKNOWN, read_arpa
+from adika.lm.arpa import BEGIN, END, UNKNOWN, Entries, read_arpa
 from adika.support.arrays import find
 from adika.support.errors import AdikaError, FileError
 from adika.support.index import load_indexed
@@ -85,7 +86,10 @@ def score_phrases(model: LanguageModel, words: Array, offsets: Array) -> Array:
 
 @kernel
 def _insert(model: LanguageModel, words: Array, scores: Array, first_state: int, continued: Array) -> int:
-    """Add n-grams [n, length] as states from `first_state` on. Return a row whose context is missing, or -1."""
+    """Add n-grams [n, length] as states from `first_state` on. Return a row that is at fault, or -1.
+
+    Its context is missing, or it is there already. <unk> has two spellings, so of its repeats the first counts.
+    """
     for row in range(len(words)):
         context = wide(words[row, 0] + 1)
         for word in words[row, 1:-1]:
@@ -96,6 +100,10 @@ def _insert(model: LanguageModel, words: Array, scores: Array, first_state: int,
         word = words[row, -1]
         model.states[first_state + row]["suffix"] = advance(model, model.states[context]["suffix"], word)[1]
         arc = model.arcs[_slot(model.arcs, context, word)]
+        if arc["key"] != _FREE:
+            if (words[row] == model.markers[0]).any():
+                continue
+            return row
         arc["key"], arc["score"], arc["next"] = (context << 32) | word, scores[row], first_state + row
         continued[context] = True
     return -1
@@ -112,8 +120,15 @@ def _skip_idle_states(model: LanguageModel, continued: Array) -> None:
         links[:] = nearest[links]
 
 
+def _refuse(path: Path, pieces: Sequence[Entries], ngram: Array, line: int) -> NoReturn:
+    for piece in (piece for piece in pieces if piece.words.shape[1] == len(ngram)):
+        for earlier in piece.lines[(piece.words == ngram).all(axis=1) & (piece.lines < line)][:1]:
+            raise FileError(path, line, f"this n-gram is listed already, on line {earlier}")
+    raise FileError(path, line, "the file does not list this n-gram's context")
+
+
 def read_model(path: Path) -> LanguageModel:
-    pieces = list(read_arpa(path))
+    pieces = read_arpa(path)
     singles = [piece for piece in pieces if piece.words.shape[1] == 1]
     longer = pieces[len(singles) :]
     marker_hashes = hash_words([UNKNOWN, BEGIN, END])
@@ -127,6 +142,7 @@ def read_model(path: Path) -> LanguageModel:
     arcs["key"], unigrams["score"], unigrams["next"] = (_FREE, _UNLISTED * np.log(10), 1 + np.arange(len(words)))
     model = LanguageModel(words, unigrams, arcs, states, markers)
     continued = np.zeros(len(states), np.bool_)
+    listed = np.zeros(len(words), np.bool_)
     first_state = 1 + len(words)
     for piece in pieces:
         numbers = find(words, piece.words)
@@ -134,11 +150,21 @@ def read_model(path: Path) -> LanguageModel:
             raise FileError(path, line, "a word of this n-gram is not among the 1-grams")
         scores, backoffs = piece.probability * np.log(10), piece.backoff * np.log(10)
         if numbers.shape[1] == 1:
-            unigrams["score"][numbers[:, 0]], states["backoff"][numbers[:, 0] + 1] = scores, backoffs
+            own = numbers[:, 0]
+            repeats = np.ones(len(own), np.bool_)
+            first = np.unique(own, return_index=True)[1]
+            repeats[first] = listed[own[first]]
+            listed[own] = True
+            unigrams["score"][own[first]], states["backoff"][own[first] + 1] = scores[first], backoffs[first]
+            for row in np.flatnonzero(repeats).tolist():
+                if own[row] != markers[0]:
+                    _refuse(path, pieces, piece.words[row], piece.lines[row])
+                # Of <unk> and <UNK>, KenLM keeps the later.
+                unigrams["score"][own[row]], states["backoff"][own[row] + 1] = scores[row], backoffs[row]
             continue
         states["backoff"][first_state : first_state + len(numbers)] = backoffs
         if (row := _insert(model, numbers, scores, first_state, continued)) >= 0:
-            raise FileError(path, piece.lines[row], "the file does not list this n-gram's context")
+            _refuse(path, pieces, piece.words[row], piece.lines[row])
         first_state += len(numbers)
     _skip_idle_states(model, continued)
     return model
