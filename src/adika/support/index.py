@@ -8,10 +8,13 @@ import numpy as np
 
 from adika.support.arrays import stored_fields
 from adika.support.errors import AdikaError
-from adika.support.files import checksum, staged
+from adika.support.files import checksum, read_json, staged, write_json
 
 # Raise this when an indexed array or a hash changes its meaning. Older indexes are then passed over.
 _LAYOUT = 1
+_CHECKSUMS = "checksums.json"
+# An index of a format 1 model folder has its checksums only in this file of that folder.
+_FIRST_MANIFEST = "adika.json"
 _Arrays = TypeVar("_Arrays", bound=tuple[Any, ...])
 
 
@@ -30,14 +33,38 @@ def write_index(path: Path, arrays: Any) -> None:
         stamped.mkdir(parents=True)
         for name, array in zip(stored_fields(type(arrays)), arrays, strict=True):
             np.save(stamped / name, array)
+        write_json(stamped / _CHECKSUMS, {own.name: checksum(own) for own in sorted(stamped.iterdir())})
+
+
+def checks_itself(path: Path) -> bool:
+    """Whether this is an array of an index that has checksums, so that a manifest need not read it as well."""
+    return path.suffix == ".npy" and path.with_name(_CHECKSUMS).is_file()
+
+
+def _checksums(stamped: Path, arrays: list[Path]) -> list[str] | None:
+    """What the arrays' checksums were when they were written, if that is on record."""
+    if (stamped / _CHECKSUMS).is_file():
+        recorded = read_json(stamped / _CHECKSUMS)
+        return [recorded[array.name] for array in arrays]
+    folder = stamped.parents[1]
+    try:
+        recorded = read_json(folder / _FIRST_MANIFEST)["files"]
+        return [recorded[array.relative_to(folder).as_posix()] for array in arrays]
+    except (AdikaError, OSError, KeyError, TypeError):
+        return None
 
 
 def load_indexed(path: Path, kind: Any, read: Callable[[Path], _Arrays]) -> _Arrays:
-    """Map the index of `path` if it has one made from these very bytes. Otherwise read the text."""
+    """Map the index of `path` if it has one made from these very bytes, and can be checked. Otherwise read the text."""
     if not index_of(path).is_dir() or not (stamped := index_of(path) / _stamp(path)).is_dir():
         return read(path)
+    arrays = [stamped / f"{name}.npy" for name in stored_fields(kind)]
     try:
-        # Copy-on-write arrays count as writable, so kernels need not be compiled again for them.
-        return kind(*(np.asarray(np.load(stamped / f"{name}.npy", mmap_mode="c")) for name in stored_fields(kind)))
-    except (OSError, ValueError, EOFError) as error:
+        if recorded := _checksums(stamped, arrays):
+            for array in (array for array, own in zip(arrays, recorded, strict=True) if checksum(array) != own):
+                raise AdikaError(f"{array.name} is not as it was saved")
+            # Copy-on-write arrays count as writable, so kernels need not be compiled again for them.
+            return kind(*(np.asarray(np.load(array, mmap_mode="c")) for array in arrays))
+    except (AdikaError, OSError, ValueError, EOFError, KeyError, TypeError) as error:
         raise AdikaError(f"{index_of(path)} is damaged ({error}); delete it to use {path.name}") from None
+    return read(path)

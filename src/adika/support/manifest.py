@@ -6,10 +6,12 @@ from typing import Any
 
 from adika.support.errors import AdikaError
 from adika.support.files import checksum, files_under, read_json, write_json
+from adika.support.index import checks_itself
 
 
 def write_manifest(path: Path, content: dict[str, Any], editable: Collection[str] = ()) -> None:
-    files = {own.relative_to(path.parent).as_posix(): own for own in files_under(path.parent) if own != path}
+    listed = (own for own in files_under(path.parent) if own != path and not checks_itself(own))
+    files = {own.relative_to(path.parent).as_posix(): own for own in listed}
     write_json(path, content | {"files": {name: checksum(own) for name, own in files.items() if name not in editable}})
 
 

@@ -13,6 +13,7 @@ from adika.features.feature import Feature
 from adika.features.language_model import KENLM
 from adika.features.registry import FEATURES
 from adika.features.translation_model import PhraseDictionaryMemory
+from adika.lm.arpa import other_format
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines, write_lines
 from adika.support.jit import Array
@@ -26,6 +27,8 @@ _KINDS = {kind.__name__: kind for kind in FEATURES}
 _IGNORED = {"search-algorithm", "stack", "beam-threshold", "threads", "verbose", "v"}
 _READ = {"feature", "weight", "mapping", "distortion-limit", "cube-pruning-pop-limit"}
 _ZEROS_ONLY = {"input-factors", "decoding-graph-backoff", "inputtype"}
+# Moses adds these endings to a table's path by itself.
+_BINARY_TABLES = ".minphr", ".minlexr", ".binphr.idx", ".binlexr.idx"
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,11 @@ class _Line(NamedTuple):
         """A relative path starts at the configuration's folder. train-model.perl leaves .gz off its tables' names."""
         path = self.path.parent / name
         for candidate in filter(Path.is_file, (path, Path(f"{path}.gz"))):
+            if other := other_format(candidate):
+                raise self.error(f"{candidate} cannot be read: it is in {other}")
             return candidate
+        for binary in filter(Path.is_file, (Path(f"{path}{ending}") for ending in _BINARY_TABLES)):
+            raise self.error(f"{binary} is a binarised table; give the text table that it was made from")
         raise self.error(f"there is no file {path}" if name else "this feature needs path=")
 
 
