@@ -6,13 +6,17 @@ import sys
 import numpy as np
 import pytest
 import sacrebleu
+from click.testing import CliRunner
 
 from adika.align.gold import prepare_gold
+from adika.cli.main import main
 from adika.corpus.dictionaries import read_dictionary
 from adika.corpus.prepare import prepare_set
+from adika.evaluate.scores import choose_run
 from adika.evaluate.words import dictionary_ranks
 from adika.support.errors import FileError
 from adika.systems.lexicon import Entry
+from adika.translate.bleu_tokens import bleu_tokeniser
 
 FOUND = "0-0 1-1 2-2 2-3\n\n0-1\n"
 # |A| = 5, |S| = 4, |A ∩ S| = 2, |A ∩ P| = 3
@@ -103,6 +107,55 @@ def test_score_compares_files_with_the_first(adika, write):
     mean = adika("score", "-r", reference, "--runs", 2, worse, reference)[1].split("\t")[3]
     assert float(mean) == pytest.approx((float(base[3]) + 100) / 2, abs=0.011)
     assert "no matching line" in adika("score", "-r", reference, write("short", "a\n"), fails=True)
+
+
+CHINESE = "我们今天在北京的大学里学习 Python。", "我们明天在北京的大学里学习 python。"
+
+
+@pytest.mark.parametrize("flags", [["--language", "zho_Hans"], []])
+def test_chinese_is_scored_as_sacrebleu_scores_it(write, flags):
+    files = "-r", str(write("reference", CHINESE[0])), str(write("found", CHINESE[1]))
+    done = CliRunner().invoke(main, ["score", *flags, *files])
+    rows = {row[2]: row[3] for row in map(str.split, done.stdout.splitlines())}
+    wanted = {"bleu": sacrebleu.BLEU(lowercase=True, trg_lang="zh"), "bleu-cased": sacrebleu.BLEU(trg_lang="zh")}
+    for name, metric in (wanted | {"chrf-cased": sacrebleu.CHRF()}).items():
+        assert rows[name] == f"{metric.corpus_score(CHINESE[1:], [CHINESE[:1]]).score:.2f}"
+        assert f"{name}: {metric.get_signature()}" in done.stderr
+    assert ("By its script" in done.stderr) == (not flags)
+
+
+def test_the_median_run_is_chosen_by_the_languages_own_bleu(write, tmp_path, monkeypatch):
+    monkeypatch.setattr("adika.evaluate.scores.copy_with_weights", lambda *_: None)
+    runs = [write(f"run{kept}", CHINESE[0][:kept]) for kept in (5, 12, 8)]
+    out, reference = tmp_path / "out", write("reference", CHINESE[0])
+    choose_run(tmp_path, reference, runs, runs, runs, [], [out], tmp_path / "pieces", tmp_path / "model", "zh")
+    assert out.read_text() == CHINESE[0][:8]
+
+
+def test_a_code_in_any_form_picks_the_tokeniser():
+    assert set(map(bleu_tokeniser, ["zh", "ZH", "zho", "zh-CN", "zh_TW", "zho_Hans", "cmn", "yue-Hant-HK"])) == {"zh"}
+    assert set(map(bleu_tokeniser, ["", "en", "kok", "jav", "zha", "zh-Latn", "target"])) == {None}
+    assert bleu_tokeniser("target", ["The word 北京 is a name.", ""]) is None
+
+
+@pytest.mark.parametrize(
+    ("code", "longer", "text"),
+    [("ja", "jpn_Jpan", "私は東京の大学で学びます。"), ("ko", "kor", "나는 서울에서 공부한다.")],
+)
+def test_without_mecab_characters_are_scored_and_that_is_said(monkeypatch, capsys, code, longer, text):
+    monkeypatch.setattr(f"sacrebleu.tokenizers.tokenizer_{code}_mecab.MeCab", None)
+    assert bleu_tokeniser(longer) == bleu_tokeniser("", [text]) == "char"
+    assert capsys.readouterr().err.count(f"pip install 'sacrebleu[{code}]'") == 2
+    monkeypatch.setattr(
+        f"sacrebleu.tokenizers.tokenizer_{code}_mecab.Tokenizer{code.title()}Mecab.__init__", lambda _: None
+    )
+    monkeypatch.setattr(f"sacrebleu.tokenizers.tokenizer_{code}_mecab.Tokenizer{code.title()}Mecab.signature", str)
+    assert bleu_tokeniser(longer) == f"{code}-mecab"
+
+
+def test_another_script_without_blanks_gets_a_warning(write):
+    thai = str(write("thai", "ฉันเรียนอยู่ที่มหาวิทยาลัยในกรุงเทพ"))
+    assert "go by chrF" in CliRunner().invoke(main, ["score", "-r", thai, thai]).stderr
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,7 @@ else:
             job=stage(
                 "evaluate.scores:score_systems",
                 systems=translated,
+                language=settings["languages"]["target"],
                 sets=list(experiment.sets),
                 baseline=experiment.baseline,
                 bootstrap=BOOTSTRAP,

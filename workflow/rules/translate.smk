@@ -171,7 +171,7 @@ rule choose_run:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("evaluate.scores:choose_run"),
+        job=stage("evaluate.scores:choose_run", language=settings["languages"]["target"]),
     shell:
         "adika stage {params.job:q} --model {input.model:q} --reference {input.reference:q} "
         "--weights {input.weights:q} --hypotheses {input.hypotheses:q} --outs {output.outs:q} "

@@ -42,17 +42,23 @@ def score_links(
 @click.command()
 @click.argument("hypotheses", type=FILE, nargs=-1, required=True)
 @click.option("-r", "--reference", type=FILE, required=True, help="The right translations, as raw text.")
+@click.option(
+    "--language",
+    default="",
+    help="The target language's code, which picks BLEU's tokeniser. Without it, the reference's script does.",
+)
 @click.option("--runs", type=click.IntRange(1), default=1, help="Take each this many files as one system's runs.")
 @click.option("--resamples", type=click.IntRange(100, 100_000), default=2000, show_default=True)
 @seed_option
-def score(hypotheses: Sequence[Path], reference: Path, runs: int, resamples: int, seed: int) -> None:
+def score(hypotheses: Sequence[Path], reference: Path, language: str, runs: int, resamples: int, seed: int) -> None:
     """Print BLEU and chrF of each file of translations, and test each against the first.
 
-    The intervals and p-values are the report's: a paired bootstrap over both sentences and runs.
+    Each is given lowercased, and cased at sacrebleu's defaults. The signatures go to standard error. The intervals
+    and p-values are the report's: a paired bootstrap over sentences, and with --runs a t-test that adds the runs.
     """
     from adika.evaluate.scores import score_files
 
     if len(hypotheses) % runs:
         raise click.UsageError(f"{len(hypotheses)} files do not make systems of {runs} runs")
     systems = [hypotheses[start : start + runs] for start in range(0, len(hypotheses), runs)]
-    print_lines(map("\t".join, score_files(reference, systems, {"resamples": resamples, "seed": seed})))
+    print_lines(map("\t".join, score_files(reference, systems, language, {"resamples": resamples, "seed": seed})))

@@ -1,73 +1,109 @@
-"""The paired bootstrap (Koehn 2004), over both sentences and tuning runs (Clark et al. 2011)."""
+"""The paired bootstrap over sentences (Koehn 2004), and a t-test that adds tuning runs (Clark et al. 2011).
 
-import zlib
+The t-test is Welch's (1947), with sentences and runs as crossed random effects. It differs in its degrees of freedom.
+"""
+
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import stdtr, stdtrit
 
 from adika.support.jit import Array
 
+_CHUNK_CELLS = 1 << 21
 
-class Estimate(NamedTuple):
-    """A system's mean score over its runs, and the same in each bootstrap sample."""
 
-    runs: list[float]
+class _Estimate(NamedTuple):
+    """A system's scores, [runs], and the same in each bootstrap sample of sentences, [samples, runs]."""
+
+    runs: Array
     samples: Array
 
     @property
-    def value(self) -> float:
-        return float(np.mean(self.runs))
+    def spread(self) -> float:
+        """R: the variance of the mean score, as the differences between runs give it."""
+        return float(self.runs.var(ddof=1)) / len(self.runs) if len(self.runs) > 1 else 0.0
+
+    @property
+    def interaction(self) -> float:
+        """I: the part of R that comes of runs differing sentence by sentence, which the samples have too."""
+        centred = self.samples - self.samples.mean(axis=0)
+        return float(centred.var(axis=1, ddof=1).mean()) / len(self.runs) if len(self.runs) > 1 else 0.0
 
 
-def resample(
-    statistics: Mapping[str, Array], score: Callable[[Array], float], resamples: int, seed: int
-) -> dict[str, Estimate]:
-    """`statistics` is [runs, sentences, statistics] for each system. All systems get the same sentences.
+def _resample(
+    statistics: Mapping[str, Array], score: Callable[[Array], Array], resamples: int, seed: int
+) -> dict[str, _Estimate]:
+    """All runs of all systems get the same sentences, whichever other systems are there."""
+    if not statistics:
+        return {}
+    rows = np.concatenate(list(statistics.values()))
+    runs, sentences, width = rows.shape
+    columns = rows.transpose(1, 0, 2).reshape(sentences, runs * width).astype(float)
+    rng, step, pieces = np.random.default_rng(seed), 1 + _CHUNK_CELLS // (sentences + runs * width), []
+    for start in range(0, resamples, step):
+        times = np.empty((min(step, resamples - start), sentences))
+        for sample in times:
+            sample[:] = np.bincount(rng.integers(sentences, size=sentences), minlength=sentences)
+        pieces.append(score((times @ columns).reshape(-1, width)))
+    edges = np.cumsum([len(own) for own in statistics.values()])[:-1]
+    scores = np.split(score(columns.sum(axis=0).reshape(runs, width)), edges)
+    samples = np.split(np.concatenate(pieces).reshape(resamples, runs), edges, axis=1)
+    return dict(zip(statistics, map(_Estimate, scores, samples), strict=True))
 
-    A sample draws n - 1 of a system's n runs: drawing n would understate their variance by (n - 1) / n,
-    which is a third with three runs. A system's draws do not depend on which other systems are there.
-    """
-    estimates = {}
-    for system, rows in statistics.items():
-        runs, sentences, _ = rows.shape
-        shared, own = np.random.default_rng(seed), np.random.default_rng([seed, zlib.crc32(system.encode())])
-        columns = rows.transpose(0, 2, 1).astype(float, order="C")
-        samples = np.empty(resamples)
-        for sample in range(resamples):
-            times = np.bincount(shared.integers(sentences, size=sentences), minlength=sentences).astype(float)
-            drawn = own.integers(runs, size=max(runs - 1, 1))
-            samples[sample] = sum(score(columns[run] @ times) for run in drawn) / len(drawn)
-        estimates[system] = Estimate([score(run.sum(axis=0)) for run in rows], samples)
-    return estimates
 
-
-def interval(samples: Array) -> tuple[float, float]:
+def _paired_bootstrap(value: float, samples: Array) -> tuple[float, float, float]:
+    """The samples' central 95%, and how often a centred sample is as far from 0 as the value."""
     low, high = np.percentile(samples, [2.5, 97.5])
-    return float(low), float(high)
+    extreme = np.abs(samples - samples.mean()) >= abs(value)
+    return low, high, (1 + extreme.sum()) / (1 + len(samples))
 
 
-def p_value(system: Estimate, baseline: Estimate) -> float:
-    """Two-sided: how often the centred difference between the systems is as large as the one observed."""
-    differences = system.samples - baseline.samples
-    extreme = np.abs(differences - differences.mean()) >= abs(system.value - baseline.value)
-    return float((1 + extreme.sum()) / (1 + len(differences)))
+def _welch(value: float, samples: Array, systems: list[_Estimate]) -> tuple[float, float, float]:
+    """The variance is V = var(samples) + Σ max(R - I, 0), with V ΣR / Σ(R² / (runs - 1)) degrees of freedom.
+
+    Satterthwaite (1946) has V² for V ΣR. That trusts runs which agree by chance too much: with two of them,
+    equal systems then get p < 0.05 in up to 9% of trials. The two agree where the runs' spread is all or nothing.
+    """
+    variance = samples.var(ddof=1) + sum(max(own.spread - own.interaction, 0) for own in systems)
+    spread = sum(own.spread for own in systems)
+    doubt = sum(own.spread**2 / max(len(own.runs) - 1, 1) for own in systems)
+    freedom = max(variance, spread) * spread / doubt if doubt else np.inf
+    error = np.sqrt(variance)
+    p = 2 * stdtr(freedom, -abs(value) / error) if error else float(not value)
+    half = stdtrit(freedom, 0.975) * error
+    # The floor is the bootstrap's: its samples say nothing of rarer events.
+    return value - half, value + half, max(p, 1 / (1 + len(samples)))
+
+
+def _test(system: _Estimate, other: _Estimate | None = None) -> dict[str, float]:
+    """A mean score, or the gain over `other`, with its 95% interval and two-sided p-value."""
+    value, samples, systems = system.runs.mean(), system.samples.mean(axis=1), [system]
+    if other:
+        value, samples, systems = value - other.runs.mean(), samples - other.samples.mean(axis=1), [system, other]
+    several = any(len(own.runs) > 1 for own in systems)
+    found = _welch(value, samples, systems) if several else _paired_bootstrap(value, samples)
+    return dict(zip(("value", "low", "high", "p"), map(float, (value, *found)), strict=True))
 
 
 def compare(
-    statistics: Mapping[str, Array], score: Callable[[Array], float], bootstrap: Mapping[str, int]
+    statistics: Mapping[str, Array],
+    score: Callable[[Array], Any],
+    bootstrap: Mapping[str, int],
+    vectorised: bool = False,
 ) -> list[dict[str, Any]]:
-    """A row for each system, with its interval, and under `against` its paired gain over each of the others."""
-    estimates = resample(statistics, score, **bootstrap)
+    """A row for each system, with its interval, and under `against` its paired gain over each of the others.
 
-    def gain(own: Estimate, other: Estimate) -> dict[str, float]:
-        low, high = interval(own.samples - other.samples)
-        return {"value": own.value - other.value, "low": low, "high": high, "p": p_value(own, other)}
-
+    `statistics` is [runs, sentences, statistics] for each system. `score` takes their sum over sentences, or if
+    `vectorised` an array with one such sum in each row.
+    """
+    scores = score if vectorised else lambda totals: np.array([score(row) for row in totals])
+    estimates = _resample(statistics, scores, **bootstrap)
     return [
-        {"system": system, "value": own.value, "runs": own.runs}
-        | dict(zip(("low", "high"), interval(own.samples), strict=True))
-        | {"against": {name: gain(own, other) for name, other in estimates.items() if name != system}}
+        {"system": system, "runs": own.runs.tolist()}
+        | {key: value for key, value in _test(own).items() if key != "p"}
+        | {"against": {name: _test(own, other) for name, other in estimates.items() if name != system}}
         for system, own in estimates.items()
     ]
 

@@ -12,7 +12,11 @@ from adika.evaluate.tables import ALL, HEADER, Row, cells, set_spans, write_scor
 from adika.support.errors import AdikaError, file_name, require_same_length
 from adika.support.files import read_lines, staged
 from adika.support.progress import note, progress
+from adika.translate.bleu_tokens import bleu_tokeniser
 from adika.translate.folder import copy_with_weights
+
+# Characters a word, on average. Text with more is in a script that does not put blanks between words.
+_LONGEST_WORDS = 15
 
 
 def choose_run(
@@ -25,10 +29,12 @@ def choose_run(
     outs: Sequence[Path],
     out_pieces: Path,
     out_model: Path,
+    language: str = "",
 ) -> None:
     """Publish the run of median tune BLEU, the lower of two. `hypotheses` is by run, then set, with tune first."""
     runs = [hypotheses[start : start + len(outs)] for start in range(0, len(hypotheses), len(outs))]
-    bleu = Metric("bleu", list(read_lines(reference)))
+    references = list(read_lines(reference))
+    bleu = Metric("bleu", references, bleu_tokeniser(language, references))
     scores = [bleu.corpus_score(list(read_lines(run[0]))) for run in runs]
     median = np.argsort(scores, kind="stable")[(len(runs) - 1) // 2]
     copy_with_weights(model, weights[median], out_model, further)
@@ -41,18 +47,26 @@ def _score_runs(
     runs: Mapping[str, Sequence[Sequence[str]]],
     references: Sequence[str],
     spans: Mapping[str, slice],
+    language: str,
     bootstrap: dict[str, int],
 ) -> tuple[list[Row], dict[str, str]]:
     """Rows for each span of lines, and the metrics' signatures."""
     rows: list[Row] = []
-    signatures = {}
+    signatures, tokeniser = {}, bleu_tokeniser(language, references)
+    text = " ".join(references)
+    if not tokeniser and len(text) > _LONGEST_WORDS * len(text.split()):
+        note("The reference has few blanks, and sacrebleu has no tokeniser for its language: go by chrF, not BLEU.")
     for name in METRICS:
-        metric = Metric(name, references)
+        metric = Metric(name, references, tokeniser)
         signatures[name] = metric.signature
         statistics = {system: np.stack([metric.statistics(run) for run in own]) for system, own in runs.items()}
         for part, span in progress(spans.items(), name):
             chosen = {system: own[:, span] for system, own in statistics.items()}
-            rows += [row | {"set": part, "metric": name} for row in compare(chosen, metric.score, bootstrap)]
+            for row in compare(chosen, metric.scores, bootstrap, vectorised=True):
+                # Student's interval for two runs can reach past the scale.
+                rows.append(
+                    row | {"set": part, "metric": name, "low": max(row["low"], 0), "high": min(row["high"], 100)}
+                )
     return rows, signatures
 
 
@@ -65,6 +79,7 @@ def score_systems(
     bootstrap: dict[str, int],
     out: Path,
     details: Path,
+    language: str = "",
 ) -> None:
     """`hypotheses` is by system, then run, then set. `details` also gets gains, runs and signatures."""
     files = np.array(hypotheses, object).reshape(len(systems), -1, len(sets))
@@ -74,11 +89,13 @@ def score_systems(
     }
     lines = [list(read_lines(path)) for path in references]
     joined = [line for reference in lines for line in reference]
-    rows, signatures = _score_runs(runs, joined, set_spans(sets, lines), bootstrap)
+    rows, signatures = _score_runs(runs, joined, set_spans(sets, lines), language, bootstrap)
     write_scores(out, details, rows, baseline, **bootstrap, signatures=signatures)
 
 
-def score_files(reference: Path, systems: Sequence[Sequence[Path]], bootstrap: dict[str, int]) -> list[list[str]]:
+def score_files(
+    reference: Path, systems: Sequence[Sequence[Path]], language: str, bootstrap: dict[str, int]
+) -> list[list[str]]:
     """A table, with its header, that compares each system's runs with the first system's."""
     references = list(read_lines(reference))
     if not references:
@@ -90,7 +107,7 @@ def score_files(reference: Path, systems: Sequence[Sequence[Path]], bootstrap: d
             name += " (again)"
         runs[name] = [list(read_lines(path)) for path in paths]
         require_same_length((reference, len(references)), *zip(paths, map(len, runs[name]), strict=True))
-    rows, signatures = _score_runs(runs, references, {ALL: slice(None)}, bootstrap)
+    rows, signatures = _score_runs(runs, references, {ALL: slice(None)}, language, bootstrap)
     for name, signature in signatures.items():
         note(f"{name}: {signature}")
     return [list(HEADER), *cells(rows, next(iter(runs)))]

@@ -12,6 +12,8 @@ HEADER = ("system", "set", "metric", "value", "low", "high", "p")
 TITLES = {
     "bleu": "BLEU",
     "chrf": "chrF",
+    "bleu-cased": "Cased BLEU",
+    "chrf-cased": "Cased chrF",
     "f1": "F1",
     "precision": "Precision",
     "recall": "Recall",
