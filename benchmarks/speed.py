@@ -202,6 +202,7 @@ class Bench:
             model=self.model,
             **files,
             tuning=settings,
+            language="en",
             seed=1,
             run=1,
             out=folder / "weights",

@@ -54,6 +54,7 @@ rule tune_weights:
         job=experiment.engine_stage(
             "translate.tune:tune_model",
             "moses.decoder:tune_with_moses",
+            language=settings["languages"]["target"],
             run=lambda wildcards: int(wildcards.run),
             seed=settings["seed"],
             tuning={key: value for key, value in settings["tuning"].items() if key != "runs"},
@@ -128,6 +129,7 @@ rule gather_examples:
         links=lambda wildcards: trained("links.txt", wildcards.system),
         lexicon=lambda wildcards: trained("lexicon.tsv", wildcards.system),
         monolingual=texts_of("source")[1:],
+        tokeniser=SPLITTERS[0],
     output:
         out=f"{OUT}/{{system}}/examples.tsv.gz",
     log:
@@ -144,7 +146,8 @@ rule gather_examples:
         job=stage("corpus.examples:gather_examples"),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} --links {input.links:q} "
-        "--lexicon {input.lexicon:q} --monolingual {input.monolingual:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        "--lexicon {input.lexicon:q} --monolingual {input.monolingual:q} --tokeniser {input.tokeniser:q} "
+        "--out {output.out:q} 2>&1 | tee {log:q}"
 
 
 rule choose_run:

@@ -3,7 +3,7 @@
 Nothing else is touched, so text that Moses' tokeniser has escaped passes through as it is.
 """
 
-_MARKERS = {f"<{name}>": f"&lt;{name}&gt;" for name in ("s", "/s", "unk")}
+_MARKERS = {f"<{name}>": f"&lt;{name}&gt;" for name in ("s", "/s", "unk", "UNK")}
 _UNMARKERS = {escaped: marker for marker, escaped in _MARKERS.items()}
 
 

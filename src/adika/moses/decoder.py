@@ -16,6 +16,7 @@ from adika.features.language_model import KENLM
 from adika.moses.installation import Workshop, workshop
 from adika.support.arrays import unpack_words
 from adika.support.files import read_lines, split_words, write_json, write_lines
+from adika.translate.bleu_tokens import bleu_tokeniser
 from adika.translate.decoder import Translation
 from adika.translate.folder import open_model
 from adika.translate.ini import Configuration, read_configuration, write_configuration
@@ -67,6 +68,7 @@ def tune_with_moses(
     model: Path,
     source: Path,
     reference: Path,
+    language: str,
     tuning: dict[str, int],
     seed: int,
     run: int,
@@ -82,10 +84,9 @@ def tune_with_moses(
         own_seed = int(np.random.default_rng([seed, run]).integers(1, 2**31))
         work = run_mert(moses, tuning, own_seed, threads)
         references = [list(read_lines(moses.folder / "reference"))]
+        split = bleu_tokeniser(language, references[0]) or "none"
         outputs = takewhile(Path.exists, (work / f"run{number}.out" for number in count(1)))
-        scores = [
-            corpus_bleu(list(read_lines(path)), references, tokenize="none", force=True).score for path in outputs
-        ]
+        scores = [corpus_bleu(list(read_lines(path)), references, tokenize=split, force=True).score for path in outputs]
         write_json(
             out, {"weights": configuration.by_name(read_configuration(work / CONFIGURATION).weights), "bleu": scores}
         )

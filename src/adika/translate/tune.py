@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from sacrebleu.tokenizers.tokenizer_intl import TokenizerV14International
+from sacrebleu.metrics import BLEU
 
 from adika.corpus.text import Text, encode
 from adika.support.arrays import offsets_of, ranges
@@ -14,6 +14,7 @@ from adika.support.jit import Array
 from adika.support.progress import note
 from adika.support.scan import hash_runs
 from adika.translate.bleu import bleu, statistics
+from adika.translate.bleu_tokens import bleu_tokeniser
 from adika.translate.decoder import Decoder
 from adika.translate.folder import open_model
 from adika.translate.mert import Pool, optimise
@@ -31,11 +32,14 @@ _RADIUS, _SHRINK = 0.5, 0.8
 class _Scorer:
     """BLEU statistics of decoder output, on the pieces into which the reported BLEU splits words.
 
-    A script without blanks is split into characters, as sacrebleu splits Chinese.
+    A script without blanks is split into characters, since its runs are too long ever to match.
     """
 
-    def __init__(self, words: Sequence[str], references: Sequence[str], tokenisers: Sequence[Tokeniser]) -> None:
-        split, (source, target) = TokenizerV14International(), tokenisers
+    def __init__(
+        self, words: Sequence[str], references: Sequence[str], tokenisers: Sequence[Tokeniser], language: str
+    ) -> None:
+        (source, target), own = tokenisers, bleu_tokeniser(language, references)
+        split = BLEU(tokenize=own or "intl").tokenizer
         marks = {HYPHEN: "-", BLANK: ""}
         spelled = [
             word[:-1] if source.is_elided(word) and not target.is_elided(word) else marks.get(word, word)
@@ -43,7 +47,7 @@ class _Scorer:
         ]
         self._words = len(words)
         lines = map(spread, [*spelled, *(target.lower(normalise(line)) for line in references)])
-        self._pieces: Text = encode([line] if line.isalnum() else split(line).split() for line in lines)
+        self._pieces: Text = encode([line] if line.isalnum() and not own else split(line).split() for line in lines)
 
     def __call__(self, sentence: int, best: NBest) -> Array:
         ids, offsets = self._pieces.ids, self._pieces.offsets
@@ -112,6 +116,7 @@ def tune_model(
     model: Path,
     source: Path,
     reference: Path,
+    language: str,
     tuning: dict[str, int],
     seed: int,
     run: int,
@@ -122,7 +127,7 @@ def tune_model(
     configuration, tokenisers = open_model(model)
     decoder = Decoder(configuration, threads)
     batch = Batch(decoder.models, list(map(tokenisers[0].fold, read_lines(source))))
-    scorer = _Scorer(batch.words, list(read_lines(reference)), tokenisers)
+    scorer = _Scorer(batch.words, list(read_lines(reference)), tokenisers, language)
     rng = np.random.default_rng([seed, run])
     weights, scores = _tune(decoder, batch, scorer, tuning, rng, threads, checkpoint)
     write_json(out, {"weights": configuration.by_name(weights), "bleu": scores})
