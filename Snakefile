@@ -1,8 +1,11 @@
 from snakemake.utils import min_version
 
-from adika.workflow.launch import clear_dead_locks, default_config
+from adika.workflow.launch import clear_dead_locks, default_config, refuse_repeated_keys
 
 min_version("9.27")
+
+if workflow.is_main_process:
+    refuse_repeated_keys(workflow.overwrite_configfiles or [default_config()])
 
 # --configfile merges into this directive's file, which would leak one experiment into another.
 if not workflow.overwrite_configfiles:

@@ -6,7 +6,7 @@ languages:
   - ""
   - ""
 train:
-  - "Translated text."
+  - "Translated text. In a table, `columns: [A, B]` chooses the source's and the target's."
   - ""
 word_lists:
   - "Word pairs that join it."
@@ -18,7 +18,7 @@ test:
   - ""
   - "{news: [{files: pairs.tsv}]}"
 monolingual:
-  - "Untranslated text. joint needs both sides."
+  - "Untranslated text. joint needs both sides. In a table, `column: A` chooses the text."
   - "{source: [{files: a}], target: [{files: b}]}"
 parsers:
   - "Trees for dependency bigrams. With no treebank for the target language, decipherment uses adjacent bigrams."

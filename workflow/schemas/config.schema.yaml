@@ -34,7 +34,7 @@ properties:
     description: For that engine, the folder of a built Moses, which holds bin/ and scripts/.
     type: string
   languages:
-    description: Language codes. They choose built-in tokeniser settings, and the sides of a TMX or an OPUS zip.
+    description: Language codes. They choose built-in tokeniser settings, and the sides of a table, a TMX or a zip.
     type: object
     additionalProperties: false
     required: [source, target]
@@ -56,9 +56,19 @@ properties:
     default: []
   word_lists:
     description: >-
-      Files with a source word or phrase and its translation on each line, with a tab or `|||` between. They join
-      the parallel text.
-    $ref: "#/$defs/monolingual"
+      Files with a source word or phrase and its translation in each row, in any format of `train`. They join the
+      parallel text.
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [files]
+      properties:
+        dataset: {$ref: "#/$defs/dataset"}
+        files: {type: string, description: "A file, folder, pattern or URL."}
+        columns: {$ref: "#/$defs/columns"}
+        documents: {$ref: "#/$defs/documents"}
+        lines: {$ref: "#/$defs/lines"}
     default: []
   hold_out:
     description: The most lines of a set that is held out. It never takes more than a tenth of the training pairs.
@@ -98,9 +108,10 @@ properties:
         files: {type: string, description: "A file, folder, pattern or URL."}
         format:
           description: >-
-            pairs, the default, for a word and its translation on each line; hunalign, for lines of
+            pairs, the default, for a word list; hunalign, for lines of
             `target @ source`; or glosses, for JSON of the form {word: {language: "gloss,gloss"}}.
           enum: [pairs, hunalign, glosses]
+        columns: {$ref: "#/$defs/columns"}
   clean:
     type: object
     additionalProperties: false
@@ -538,6 +549,15 @@ $defs:
   lines:
     description: Take only this many lines from the start.
     $ref: "#/$defs/count"
+  columns:
+    description: >-
+      The source's column and the target's, each by its name, language code or number from 1. The default is those
+      that `languages` name, or else the only two. For a file with no header, `[target, source]` says what its
+      columns hold, and a third may be `links`, whose first number belongs to the earlier column.
+    type: array
+    anyOf:
+      - enum: [[source, target], [target, source], [source, target, links], [target, source, links]]
+      - {minItems: 2, maxItems: 2, uniqueItems: true, items: {type: [string, integer], minLength: 1, minimum: 1}}
   parallel:
     type: array
     minItems: 1
@@ -561,23 +581,28 @@ $defs:
           type: string
         format:
           description: >-
-            `pairs` has `|||` or a tab between the sides, and `opus` is a zip in OPUS's Moses format. The default is
-            `tmx` for a name in .tmx, `opus` for .zip, and else `pairs`.
-          enum: [pairs, tmx, opus]
-        columns:
-          description: What the tab-separated columns of `files` hold. A link's first number belongs to the earlier column.
-          enum: [[source, target], [target, source], [source, target, links], [target, source, links]]
+            `pairs` has `|||`, a tab, a comma or a semicolon between its cells, and `opus` is a zip. By default a
+            file's content or name tells.
+          enum: [pairs, tmx, opus, xlsx, jsonl]
+        columns: {$ref: "#/$defs/columns"}
         documents: {$ref: "#/$defs/documents"}
         lines: {$ref: "#/$defs/lines"}
   monolingual:
     type: array
     items:
-      description: Files of one sentence or entry a line.
+      description: Files of one sentence a line, or with a column of text.
       type: object
       additionalProperties: false
       required: [files]
       properties:
         dataset: {$ref: "#/$defs/dataset"}
         files: {type: string, description: "A file, folder, pattern or URL."}
+        column:
+          description: >-
+            In a table or in JSON lines, the column of the text, by its name, language code or number from 1. The
+            default is that of this side's language, or else `text`.
+          type: [string, integer]
+          minLength: 1
+          minimum: 1
         documents: {$ref: "#/$defs/documents"}
         lines: {$ref: "#/$defs/lines"}

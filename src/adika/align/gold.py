@@ -69,9 +69,9 @@ def require_inside(path: Path, links: Sequence[Link], height: int, width: int) -
 
 def _part_links(part: Part) -> Iterator[tuple[Path, list[Link]]]:
     if part.columns:
-        turned = part.columns.index("target") < part.columns.index("source")
-        for path, number, row in part.rows():
-            yield path, [link.reversed() if turned else link for link in parse_links(path, number, row["links"])]
+        turned = part.columns[0] == "target"
+        for cells, path, number in part.rows():
+            yield path, [link.reversed() if turned else link for link in parse_links(path, number, cells[2])]
         return
     paths, sources = part.paths(part.links), part.paths(part.source)
     if len(paths) != len(sources):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adika.check.drift import drifts
+from adika.check.markup import Markup
 from adika.check.sides import Sides
 from adika.corpus.formats import Pair
 from adika.corpus.overlap import HeldOut
@@ -72,6 +73,13 @@ def dropped(body: Body, held: Sequence[HeldOut], clean: dict[str, Any]) -> Itera
             advice = _ADVICE.get(fault, "Split or mend them, or loosen `clean` in the config")
             what = "text that is also in a tune or test set" if fault == HELD else fault
             yield f"{body.some(lines, what)}. Training leaves them out. {advice}."
+
+
+def marked_up(body: Body) -> Iterator[str]:
+    markup = Markup()
+    for pair in body.pairs:
+        markup.see(pair.path, pair.line, f"{pair.source} {pair.target}")
+    return markup.findings(body.name)
 
 
 def empty(body: Body) -> Iterator[str]:

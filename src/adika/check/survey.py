@@ -3,13 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from sys import intern
 from typing import NamedTuple
 
 from adika.check.cost import Sizes, estimate
-from adika.check.findings import Body, drifted, dropped, empty, repeated, swapped, tokenised_badly
+from adika.check.findings import Body, drifted, dropped, empty, marked_up, repeated, swapped, tokenised_badly
+from adika.check.markup import Markup
 from adika.check.sides import Sides
 from adika.corpus.bitext import MAX_CELLS, TOO_MANY_CELLS
 from adika.corpus.hold_out import ONE_IN
@@ -36,10 +38,11 @@ class Survey(NamedTuple):
         return self.facts + ([f"warning: {line}" for line in self.warnings] or ["No fault was found."])
 
 
-def _read(name: str, parts: Sequence[Settings], splitters: Sequence[Tokeniser], longest: int) -> Body:
+def _read(name: str, parts: Sequence[Settings], splitters: Sequence[Tokeniser], longest: int, found: Survey) -> Body:
     """Stops as soon as the pairs of up to `longest` tokens are too many to align."""
     body, cells = Body(name, [], []), 0
-    for pair in progress((pair for part in parts for pair in Part(**part).placed_pairs()), f"checking {name}"):
+    pairs = (pair for part in parts for pair in Part(**part, say=found.facts.append).placed_pairs())
+    for pair in progress(pairs, f"checking {name}"):
         sides = zip(splitters, pair[:2], strict=True)
         body.pairs.append(pair)
         body.tokens.append(tuple([intern(token.lower()) for token in split(side)] for split, side in sides))
@@ -47,6 +50,7 @@ def _read(name: str, parts: Sequence[Settings], splitters: Sequence[Tokeniser], 
             raise FileError(pair.path, pair.line, TOO_MANY_CELLS)
     if not body.pairs:
         raise AdikaError(f"{name} has no lines")
+    found.warnings.extend(marked_up(body))
     return body
 
 
@@ -80,7 +84,11 @@ def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, fo
     """Returns its number of words, without repeated lines."""
     name, lines, words = f"monolingual {_SIDES[side]} {part.name}", 0, 0
     hashes: set[int] = set()
-    for own in filter(None, map(str.split, progress(part.monolingual_lines(), f"checking {name}"))):
+    markup = Markup()
+    for path, number, line in progress(replace(part, say=found.facts.append).placed_lines(), f"checking {name}"):
+        if not (own := line.split()):
+            continue
+        markup.see(path, number, line)
         lines += 1
         if (key := hash(tuple(own))) not in hashes:
             hashes.add(key)
@@ -90,6 +98,7 @@ def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, fo
     if not lines:
         raise AdikaError(f"{name} has no text; take it out of the config")
     found.facts.append(f"{name}: {lines:,} lines, {words:,} words; {lines - len(hashes):,} repeated lines are left out")
+    found.warnings.extend(markup.findings(name))
     if words > _LONG_LINES * len(hashes):
         found.warnings.append(f"{name}: its lines are very long. End each sentence with a line feed.")
     votes = Counter(sides.side_of(split(line.lower())) for line in islice(part.monolingual_lines(), _SAMPLE))
@@ -120,9 +129,9 @@ def survey(
 ) -> Survey:
     """A fault that would stop the run is raised. `held_out` has the most lines of each set that is yet to be drawn."""
     found, splitters = Survey([], []), [Tokeniser(tokenisers[side]) for side in _SIDES]
-    bodies = [_read(f"train {part['name']}", [part], splitters, clean["max_tokens"]) for part in train]
-    lists = [_read(f"word list {part['name']}", [part], splitters, clean["max_tokens"]) for part in word_lists]
-    given = {name: _read(f"set {name}", parts, splitters, 0) for name, parts in sets.items()}
+    bodies = [_read(f"train {part['name']}", [part], splitters, clean["max_tokens"], found) for part in train]
+    lists = [_read(f"word list {part['name']}", [part], splitters, clean["max_tokens"], found) for part in word_lists]
+    given = {name: _read(f"set {name}", parts, splitters, 0, found) for name, parts in sets.items()}
     counts = [_counts(bodies + lists, side) for side in (0, 1)]
     held = [HeldOut(pair[side] for body in given.values() for pair in body.tokens) for side in (0, 1)]
     # The largest part says which language is which. With the others added, a swapped one would blur that.

@@ -7,7 +7,22 @@ from typing import Any
 import click
 
 from adika.cli.metrics import score, score_links
-from adika.cli.options import FILE, FOLDER, NEW_FILE, NEW_FOLDER, input_option, print_lines, seed_option, threads_option
+from adika.cli.options import (
+    FILE,
+    FOLDER,
+    NEW_FILE,
+    NEW_FOLDER,
+    column_option,
+    columns_option,
+    given_bitext,
+    given_text,
+    input_option,
+    languages_option,
+    pairs_option,
+    print_lines,
+    seed_option,
+    threads_option,
+)
 from adika.cli.stages import stage
 from adika.cli.words import align, export, lookup
 from adika.cli.workflow import check, init, run
@@ -40,42 +55,54 @@ for command in (init, check, run, align, lookup, export, score, score_links, sta
 
 
 @main.command()
-@click.option("--source", type=FILE, required=True, help="Tokenised source sentences.")
-@click.option("--target", type=FILE, required=True, help="Their tokenised translations.")
+@pairs_option
+@click.option("--source", type=FILE, help="Tokenised source sentences, with --target in place of -i.")
+@click.option("--target", type=FILE, help="Their tokenised translations.")
+@languages_option
+@columns_option
 @click.option("--links", type=FILE, required=True, help="Their i-j links, source first and from 0.")
 @click.option("--out", type=NEW_FOLDER, required=True, help="The folder to write to.")
 @click.option("--good-turing", is_flag=True, help="Discount the counts of rare pairs.")
 @click.option("--max-length", type=click.IntRange(1, 8), default=7, show_default=True, help="Words in a phrase.")
 @threads_option
 def phrases(
-    source: Path, target: Path, links: Path, out: Path, good_turing: bool, max_length: int, threads: int
+    pairs: Path | None,
+    source: Path | None,
+    target: Path | None,
+    languages: tuple[str, str] | None,
+    columns: tuple[str, str] | None,
+    links: Path,
+    out: Path,
+    good_turing: bool,
+    max_length: int,
+    threads: int,
 ) -> None:
     """Extract and score phrase pairs as Moses does.
 
     Writes phrase-table.gz, reordering-table.gz (wbe-msd-bidirectional-fe), lex.f2e and lex.e2f.
     """
     from adika.align.links import read_links
-    from adika.corpus.bitext import read_bitext
     from adika.phrases.build import write_tables
 
-    bitext = read_bitext(source, target)
-    write_tables(bitext, read_links(links, bitext, source), max_length, good_turing, out, threads)
+    bitext = given_bitext(pairs, source, target, languages, columns)
+    origin = pairs or source or Path()
+    write_tables(bitext, read_links(links, bitext, origin), max_length, good_turing, out, threads)
 
 
 @main.command()
 @click.option("--order", type=click.IntRange(1, 9), default=5, show_default=True, help="The longest n-gram.")
 @click.option("--prune", metavar="COUNTS", default="", help="Drop n-grams seen at most this often, by order: 0,0,1.")
 @input_option
+@column_option
 @threads_option
-def lm(order: int, prune: str, path: Path, threads: int) -> None:
+def lm(order: int, prune: str, path: Path, column: str | None, threads: int) -> None:
     """Estimate a modified Kneser-Ney language model: tokenised text in, ARPA out."""
-    from adika.corpus.text import read_text
     from adika.lm.estimate import write_language_model
 
     counts = prune.replace(",", " ").split()
     if not all(map(str.isdecimal, counts)):
         raise click.BadParameter("expected counts such as 0,0,1", param_hint="--prune")
-    write_language_model(read_text(path), order, [int(count) for count in counts], sys.stdout.buffer, threads)
+    write_language_model(given_text(path, column), order, [int(count) for count in counts], sys.stdout.buffer, threads)
 
 
 @main.command()

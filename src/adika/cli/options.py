@@ -1,7 +1,7 @@
 """What several commands share."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
     from adika.corpus.bitext import Bitext
+    from adika.corpus.text import Text
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -24,6 +25,20 @@ threads_option = click.option(
 )
 input_option = click.option("-i", "--input", "path", type=FILE, default="-", help="Read this, not standard input.")
 seed_option = click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="For random choices.")
+PAIRS = "'source ||| target' lines, TSV, CSV, .xlsx, JSON lines, TMX or a zip"
+pairs_option = click.option("-i", "--input", "pairs", type=FILE, help=f"Both sides in one file: {PAIRS}.")
+languages_option = click.option(
+    "--languages", nargs=2, metavar="SOURCE TARGET", help="Codes such as mg en. They choose among a file's languages."
+)
+columns_option = click.option(
+    "--columns",
+    nargs=2,
+    metavar="SOURCE TARGET",
+    help="The columns of a file of pairs, by name, code or number from 1.  [default: by --languages]",
+)
+column_option = click.option(
+    "--column", metavar="NAME", help="The column of untranslated text in a table.  [default: its language's, or text]"
+)
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -31,11 +46,31 @@ def print_lines(lines: Iterable[str]) -> None:
     sys.stdout.buffer.flush()
 
 
-def given_bitext(pairs: Path | None, source: Path | None, target: Path | None) -> "Bitext":
-    from adika.corpus.bitext import read_bitext, read_pairs
+def _say(message: str) -> None:
+    click.echo(message, err=True)
 
+
+def given_text(path: Path, column: str | None, language: str = "") -> "Text":
+    from adika.corpus.bitext import read_running_text
+    from adika.corpus.reading import Request
+
+    return read_running_text(Request(path, [language], [column] if column else (), say=_say))
+
+
+def given_bitext(
+    pairs: Path | None,
+    source: Path | None,
+    target: Path | None,
+    languages: Sequence[str] | None = None,
+    columns: Sequence[str] | None = None,
+) -> "Bitext":
+    from adika.corpus.bitext import read_pairs, read_sides
+    from adika.corpus.reading import Request
+
+    languages, columns = languages or ("", ""), columns or ()
     if pairs and not (source or target):
-        return read_pairs(pairs)
+        return read_pairs(Request(pairs, languages, columns, say=_say))
     if source and target and not pairs:
-        return read_bitext(source, target)
+        sides = enumerate((source, target))
+        return read_sides(*(Request(path, [languages[at]], columns[at : at + 1], say=_say) for at, path in sides))
     raise click.UsageError("give either -i (with - for standard input), or --source and --target")

@@ -7,14 +7,30 @@ import click
 from click.core import ParameterSource
 
 from adika.api import Lexicon
-from adika.cli.options import FILE, FOLDER, NEW_FILE, NEW_FOLDER, given_bitext, print_lines, seed_option, threads_option
+from adika.cli.options import (
+    FILE,
+    FOLDER,
+    NEW_FILE,
+    NEW_FOLDER,
+    column_option,
+    columns_option,
+    given_bitext,
+    given_text,
+    languages_option,
+    pairs_option,
+    print_lines,
+    seed_option,
+    threads_option,
+)
 from adika.tools.lookup import Translation, open_lexicon
 
 
 @click.command()
-@click.option("-i", "--input", "pairs", type=FILE, help="Lines of 'source ||| target', or with a tab between.")
+@pairs_option
 @click.option("--source", type=FILE, help="Source sentences, with --target in place of -i.")
 @click.option("--target", type=FILE, help="Their translations, line for line.")
+@languages_option
+@columns_option
 @click.option(
     "--system",
     default="baseline",
@@ -23,6 +39,7 @@ from adika.tools.lookup import Translation, open_lexicon
 )
 @click.option("--source-mono", type=FILE, help="Untranslated source text. disjoint and joint need it.")
 @click.option("--target-mono", type=FILE, help="Untranslated target text, with --source-mono.")
+@column_option
 @click.option(
     "--links",
     type=click.Choice(
@@ -44,9 +61,12 @@ def align(
     pairs: Path | None,
     source: Path | None,
     target: Path | None,
+    languages: tuple[str, str] | None,
+    columns: tuple[str, str] | None,
     system: str,
     source_mono: Path | None,
     target_mono: Path | None,
+    column: str | None,
     save: Path | None,
     load: Path | None,
     table: Path | None,
@@ -57,12 +77,11 @@ def align(
     """Link the words of sentence pairs.
 
     Words are split at blanks, and their case is ignored. Each line in gives one line of i-j links out, source
-    first and from 0. A sentence may have up to 2,000 words.
+    first and from 0, which for a header is empty. A sentence may have up to 2,000 words.
 
     Choose joint-plus for the best links, with or without monolingual text. It gains most on a small bitext. Choose
     another system to repeat the paper, or to save time and memory.
     """
-    from adika.corpus.text import read_text
     from adika.systems.aligner import Run
     from adika.systems.lexicon import write_lexicon
     from adika.tools.aligner import TrainedAligner, choose_aligner, require_room
@@ -74,8 +93,9 @@ def align(
     chosen = choose_aligner(system, len(monolingual), seed, **changes)
     if save:
         require_room(save)
-    bitext = given_bitext(pairs, source, target)
-    texts, run = list(map(read_text, monolingual)), Run(threads, keep=bool(save))
+    bitext = given_bitext(pairs, source, target, languages, columns)
+    texts = [given_text(path, column, code) for path, code in zip(monolingual, languages or ("", ""), strict=False)]
+    run = Run(threads, keep=bool(save))
     trained = TrainedAligner.load(load) if load else TrainedAligner.train(chosen, bitext, texts, run)
     if save:
         trained.save(save)

@@ -8,13 +8,12 @@ from typing import Any
 
 import click
 
-from adika.cli.options import FILE, NEW_FOLDER, print_lines
+from adika.cli.options import FILE, NEW_FOLDER, PAIRS, column_option, columns_option, print_lines
 
-_PAIRS = "'source ||| target' lines, TSV, TMX or an OPUS Moses zip"
 _TEXTS = {
     "--source": "Source sentences, one a line.",
     "--target": "Their translations, line for line.",
-    "--pairs": f"Both in one file: {_PAIRS}.",
+    "--pairs": f"Both in one file: {PAIRS}.",
     "--source-mono": "Untranslated source text.",
     "--target-mono": "Untranslated target text.",
     "--word-list": "A source word and its translation on each line.",
@@ -29,9 +28,12 @@ _TEXTS = {
 
 
 def _text_options(command: Callable[..., None]) -> Callable[..., None]:
+    about = "The columns of a word list.  [default: by --languages]"
+    command = click.option("--word-list-columns", nargs=2, metavar="SOURCE TARGET", help=about)(command)
+    command = columns_option(column_option(command))
     for flag, about in reversed(_TEXTS.items()):
         command = click.option(flag, metavar="PATH", multiple=True, help=about)(command)
-    about = "Codes such as mg en. They choose the tokenisers, and the sides of a TMX or a zip."
+    about = "Codes such as mg en. They choose the tokenisers, and the sides of a table, a TMX or a zip."
     return click.option("--languages", nargs=2, metavar="SOURCE TARGET", help=about)(command)
 
 

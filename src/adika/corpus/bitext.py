@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.formats import split_pair
+from adika.corpus.delimited import require_line_feeds
+from adika.corpus.formats import format_of, pair_of, read_rows, running_text, side_by_side
+from adika.corpus.reading import Request
 from adika.corpus.text import Text, encode, read_text, require_short
 from adika.support.errors import FileError, require_same_length
-from adika.support.files import read_lines, split_words
+from adika.support.files import split_words
 
 # The HMM's time for a pair grows with the cube of its length.
 MAX_TOKENS = 2000
@@ -40,6 +42,27 @@ def require_alignable(bitext: Bitext, source: Path, target: Path) -> Bitext:
     return bitext
 
 
+def _is_plain(request: Request) -> bool:
+    """Whether the compiled scanner can take it whole. A pipe is plain text unless a column is asked for."""
+    return format_of(request) == "text" if request.path.is_file() else not request.columns
+
+
+def read_running_text(request: Request) -> Text:
+    """Tokenised text in any format."""
+    if not _is_plain(request):
+        return encode(split_words(line) for _, _, line in running_text(request))
+    if len(text := read_text(request.path)) == 1 and request.path.is_file():
+        require_line_feeds(request, request.lines())
+    return text
+
+
+def read_sides(source: Request, target: Request) -> Bitext:
+    """Line-aligned files in any format."""
+    if _is_plain(source) and _is_plain(target):
+        return read_bitext(source.path, target.path)
+    return encode_pairs([pair_of(row, ())[:2] for row in side_by_side([source, target])], source.path)
+
+
 def read_bitext(source: Path, target: Path) -> Bitext:
     bitext = Bitext(read_text(source), read_text(target))
     require_same_length((source, len(bitext.source)), (target, len(bitext.target)))
@@ -52,5 +75,10 @@ def encode_pairs(pairs: Sequence[Sequence[str]], path: Path) -> Bitext:
     return require_alignable(bitext, path, path)
 
 
-def read_pairs(path: Path) -> Bitext:
-    return encode_pairs([split_pair(path, number, line) for number, line in enumerate(read_lines(path), 1)], path)
+def read_pairs(request: Request) -> Bitext:
+    """A pair for each line of a table, so a line with no data is an empty one. A TMX gives one for each unit."""
+    rows = list(read_rows(request))
+    if spare := [row.line for row in rows if not row.cells]:
+        which = f"line {spare[0]} starts" if len(spare) == 1 else f"{len(spare):,} lines, from line {spare[0]}, start"
+        request.say(f"{request.name}: {which} no pair. Each has an empty line of links, so that line numbers agree")
+    return encode_pairs([pair_of(row, request.columns)[:2] for row in rows], request.path)

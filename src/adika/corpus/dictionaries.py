@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -28,19 +28,18 @@ class _Dictionary(Part):
             case _:
                 raise AdikaError(f'{path} should be like {{"word": {{"{self.languages[1]}": "gloss,gloss"}}}}')
 
-    def _lines(self, path: Path) -> Iterator[Sequence[str]]:
-        hunalign = self.format == "hunalign"
-        for number, line in enumerate(self.read(path), 1):
-            words = split_words(line)
-            sides = " ".join(words).split(" @ ")[::-1] if hunalign else words if len(words) == 2 else line.split("\t")
+    def _hunalign(self, path: Path) -> Iterator[Sequence[str]]:
+        for number, words in enumerate(map(split_words, self.read(path)), 1):
+            sides = " ".join(words).split(" @ ")[::-1]
             if words and len(sides) != 2:
-                shape = "target @ source" if hunalign else "a word and its translation"
-                raise FileError(path, number, f"expected {shape}")
+                raise FileError(path, number, "expected target @ source")
             yield from [sides] if words else []
 
     def translations(self) -> Iterator[Sequence[str]]:
-        for path in self.paths(self.files):
-            yield from self._glosses(path) if self.format == "glosses" else self._lines(path)
+        if self.format == "pairs":
+            return replace(self, format="words").pairs()
+        read = self._glosses if self.format == "glosses" else self._hunalign
+        return (pair for path in self.paths(self.files) for pair in read(path))
 
 
 def read_dictionary(parts: Sequence[dict[str, Any]]) -> dict[str, set[str]]:

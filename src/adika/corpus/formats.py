@@ -1,23 +1,28 @@
-"""The ways in which one file holds sentence pairs."""
+"""The table of formats, and how a file's own is told. A zip is here too, since what it holds has a format in turn."""
 
+import json
 import re
-import unicodedata
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from lxml import etree
-from xopen import xopen
+from adika.corpus.codes import in_language
+from adika.corpus.delimited import delimited_rows
+from adika.corpus.reading import Request, Row
+from adika.corpus.records import record_rows
+from adika.corpus.tmx import tmx_rows
+from adika.corpus.workbook import workbook_rows
+from adika.support.errors import AdikaError, require_same_length
+from adika.support.files import DAMAGED
 
-from adika.support.errors import AdikaError, FileError, require_same_length
-from adika.support.files import DAMAGED, read_lines, split_words
-
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
-# These hold the formatting of the document that a TMX segment came from.
-_CODES = {"bpt", "ept", "ph", "it", "ut"}
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_START = 1 << 16
+_ABOUT = re.compile(r"(readme|licen[cs]e|copying|citation)\b", re.IGNORECASE)
+# A member that makes a zip a workbook.
+_WORKBOOKS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 
 
 class Pair(NamedTuple):
@@ -27,111 +32,111 @@ class Pair(NamedTuple):
     line: int
 
 
-def unquoter(lines: Sequence[str]) -> Callable[[str], str]:
-    """Undoes a spreadsheet's quotes in the cells of these lines.
-
-    A quoted cell may just be a quotation, so it is left alone unless it has a doubled quote or all cells are quoted.
-    """
-    always = all(_QUOTED.fullmatch(cell) for line in lines for cell in line.split("\t") if cell.strip())
-
-    def unquoted(cell: str) -> str:
-        match = _QUOTED.fullmatch(cell)
-        return match[1].replace('""', '"') if match and (always or '""' in match[1]) else cell
-
-    return unquoted
+class Format(NamedTuple):
+    read: Callable[[Request], Iterator[Row]]
+    endings: Sequence[str] = ()
+    starts: Callable[[bytes], object] = lambda _: False  # whether a file that starts so has this format
 
 
-def split_pair(path: Path, number: int, line: str) -> list[str]:
-    """Split `source ||| target` or `source<TAB>target`. A blank line is an empty pair."""
-    if not split_words(line):
-        return ["", ""]
-    separator, name = ("|||", "'|||'") if "|||" in line else ("\t", "tab")
-    sides = line.split(separator)
-    if separator == "\t" and len(sides) > 2:
-        # Doubled or trailing tabs are unambiguous as long as just two columns hold words.
-        filled = [side for side in sides if split_words(side)]
-        sides = filled if len(filled) == 2 else sides
-    if len(sides) == 1:
-        raise FileError(path, number, "no '|||' or tab between source and target")
-    if len(sides) > 2:
-        hint = "; a carriage return does not end a line, so save the file with line feeds" * ("\r" in line)
-        raise FileError(path, number, f"more than one {name}, so it is unclear where the target starts{hint}")
-    return sides
+def side_by_side(requests: Sequence[Request]) -> Iterator[Row]:
+    """The rows of line-aligned files, from each of which one column is wanted."""
+    sides = [[row for row in read_rows(own) if row.cells] for own in requests]
+    require_same_length(*((own.path, len(side)) for own, side in zip(requests, sides, strict=True)))
+    return (rows[0]._replace(cells=[row.cells[0] for row in rows]) for rows in zip(*sides, strict=True))
 
 
-def separated_pairs(path: Path, lines: Sequence[str], words: bool = False) -> Iterator[Pair]:
-    """In a list of `words`, a blank will do between two single ones."""
-    unquoted = unquoter(lines)
-    for number, line in enumerate(lines, 1):
-        blank_will_do = words and "|||" not in line and "\t" not in line and len(split_words(line)) == 2
-        source, target = split_words(line) if blank_will_do else split_pair(path, number, line)
-        if "|||" not in line:
-            source, target = unquoted(source), unquoted(target)
-        yield Pair(source, target, path, number)
+def _text_rows(request: Request) -> Iterator[Row]:
+    return (Row((line,), request.path, number) for number, line in enumerate(request.lines(), 1))
 
 
-def aligned_pairs(paths: Sequence[Path], sides: Sequence[Sequence[str]]) -> Iterator[Pair]:
-    require_same_length(*zip(paths, map(len, sides), strict=True))
-    return (Pair(source, target, paths[0], line) for source, target, line in zip(*sides, count(1), strict=False))
+def _members(request: Request, archive: zipfile.ZipFile) -> Iterator[Row]:
+    def member(name: str) -> Request:
+        return replace(request, path=Path(f"{request.path}/{name}"), opener=partial(archive.open, name))
+
+    names = sorted(own.filename for own in archive.infolist() if not own.is_dir())
+    names = [name for name in names if not Path(name).name.startswith(".") and not _ABOUT.match(Path(name).name)]
+    endings = [name.rpartition(".")[2] for name in names]
+    codes = [in_language(code, endings, request.names) for code in request.names]
+    sides = [[name for name, ending in zip(names, endings, strict=True) if ending in own] for own in codes]
+    if all(len(own) == 1 for own in sides) and len({own[0] for own in sides}) == len(sides):
+        yield from side_by_side([replace(member(name), languages=[""], columns=()) for [name] in sides])
+    elif chosen := [name for name in names if _ending(Path(name)) == "tmx"] or names * (len(names) == 1):
+        for name in chosen:
+            yield from read_rows(member(name))
+    else:
+        code = next((code for code, own in zip(request.names, sides, strict=True) if len(own) != 1), request.names[0])
+        cause = f"one file should end in .{code}, the code for that language" if code else "give its languages"
+        raise AdikaError(f"{request.name}: {cause}, or unpack it; it holds {', '.join(names[:10]) or 'nothing'}")
 
 
-def _in_language(wanted: str, codes: Iterable[str]) -> list[str]:
-    """Those that are the wanted code, or else those that add a region to it, as en-GB does."""
-    plain = {code: code.lower().replace("_", "-") for code in codes}
-    wanted = wanted.lower().replace("_", "-")
-    same = [code for code in plain if plain[code] == wanted]
-    return same or [code for code in plain if plain[code].startswith(f"{wanted}-")]
-
-
-def opus_pairs(path: Path, languages: Sequence[str]) -> Iterator[Pair]:
-    """OPUS's Moses format: a zip with two line-aligned files, whose names end in the languages' codes."""
+def _zip_rows(request: Request) -> Iterator[Row]:
+    """OPUS's two line-aligned files, whose names end in the languages' codes; or TMX files; or any one file."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            names = [name for name in archive.namelist() if not Path(name).name.startswith(".")]
-            chosen = []
-            for language in languages:
-                endings = _in_language(language, (name.rpartition(".")[2] for name in names))
-                found = [name for name in names if name.rpartition(".")[2] in endings]
-                if len(found) != 1:
-                    cause = f"one file should end in .{language}, the config's code for that language"
-                    raise AdikaError(f"{path}: {cause}, but it holds {', '.join(names[:10])}")
-                chosen += found
-            paths = [Path(f"{path}/{name}") for name in chosen]
-            sides = [list(read_lines(own, archive.open(name))) for own, name in zip(paths, chosen, strict=True)]
+        with request.open() as stream, zipfile.ZipFile(stream) as archive:
+            yield from workbook_rows(request) if _WORKBOOKS & {*archive.namelist()} else _members(request, archive)
     except zipfile.BadZipFile as error:
-        raise AdikaError(f"{path} is damaged, or is no zip ({error})") from None
-    return aligned_pairs(paths, sides)
+        raise AdikaError(f"{request.name} is damaged, or is no zip ({error})") from None
+    except RuntimeError as error:  # zipfile's, for a password or a method that it lacks
+        raise AdikaError(f"{request.name} cannot be opened here, so unpack it first ({error})") from None
 
 
-def _segment(element: Any) -> str:
-    inside = ((_segment(child) if child.tag not in _CODES else "") + (child.tail or "") for child in element)
-    return (element.text or "") + "".join(inside)
+def _starts_with_record(start: bytes) -> bool:
+    line, ended, _ = start.partition(b"\n")
+    with suppress(ValueError, RecursionError):
+        return bool(
+            re.match(rb'\{\s*"[^"]*"\s*:', line) and ((not ended and len(line) > _START / 2) or json.loads(line))
+        )
+    return False
 
 
-def tmx_pairs(path: Path, languages: Sequence[str]) -> Iterator[Pair]:
-    """A pair for each unit. One that lacks a language has that side empty."""
-    seen: set[str] = set()
+FORMATS = {
+    "opus": Format(_zip_rows, ["zip"], re.compile(rb"PK\x03\x04").match),
+    "xlsx": Format(workbook_rows, ["xlsx", "xlsm", "xls", "ods"], re.compile(rb"\xd0\xcf\x11\xe0").match),
+    "tmx": Format(tmx_rows, ["tmx"], re.compile(rb"(<[?!][^>]*>\s*)*<tmx[\s>]").match),
+    "jsonl": Format(record_rows, ["jsonl", "ndjson", "json"], _starts_with_record),
+    "pairs": Format(delimited_rows, ["tsv", "csv"]),
+    "text": Format(_text_rows),
+}
+
+
+def _ending(path: Path) -> str:
+    return Path(re.sub(r"\.(gz|xz|bz2)$", "", path.name.lower())).suffix[1:]
+
+
+def format_of(request: Request) -> str:
+    """By the file's start, or else by its name, or else by what is wanted from it."""
+    start = b""
+    # The reader names a fault in the compressed data, with its line.
+    with suppress(*DAMAGED), request.open() as stream:
+        start = stream.read(_START).removeprefix(b"\xef\xbb\xbf").lstrip()
+    found = [name for name, own in FORMATS.items() if own.starts(start)]
+    found += [name for name, own in FORMATS.items() if _ending(request.path) in own.endings]
+    return found[0] if found else "pairs" if request.columns or len(request.languages) > 1 else "text"
+
+
+def read_rows(request: Request, given: str = "") -> Iterator[Row]:
+    """The rows of a file in any format. One that is `given` holds for all but a zip."""
     try:
-        with xopen(path, "rb", threads=0) as stream:
-            for _, unit in etree.iterparse(stream, tag="{*}tu", resolve_entities="internal", remove_comments=True):
-                texts = {
-                    own.get(_XML_LANG) or own.get("lang", ""): " ".join(map(_segment, own.iterfind("{*}seg")))
-                    for own in unit.iterfind("{*}tuv")
-                }
-                seen.update(texts)
-                sides = (next((texts[code] for code in _in_language(own, texts)), "") for own in languages)
-                source, target = (unicodedata.normalize("NFC", side.replace("\n", " ")) for side in sides)
-                yield Pair(source, target, path, unit.sourceline)
-                unit.clear()
-    except etree.XMLSyntaxError as error:
-        raise FileError(path, max(error.lineno or 1, 1), f"not well-formed XML ({error.msg})") from None
+        found = format_of(request := request.rereadable())
+        yield from FORMATS[given if given and found != "opus" else found].read(request)
     except DAMAGED as error:
-        raise AdikaError(f"{path}: the compressed data is damaged ({error})") from None
-    for language in (language for language in languages if not _in_language(language, seen)):
-        found = ", ".join(sorted(seen)) or "none"
-        raise AdikaError(f"{path} has no text in {language!r}; set `languages` to two of its own: {found}")
+        raise AdikaError(f"{request.name}: the compressed data is damaged ({error})") from None
 
 
-def format_of(path: Path) -> str:
-    name = re.sub(r"\.(gz|xz|bz2)$", "", path.name.lower())
-    return "tmx" if name.endswith(".tmx") else "opus" if name.endswith(".zip") else "pairs"
+def _on_one_line(cell: str) -> str:
+    return cell.replace("\r\n", " ").replace("\n", " ")
+
+
+def pair_of(row: Row, columns: Sequence[object]) -> Pair:
+    """A row with no data is an empty pair."""
+    source, target = map(_on_one_line, row.cells[:2] or ("", ""))
+    turned = tuple(columns[:2]) == ("target", "source")
+    return Pair(target, source, row.path, row.line) if turned else Pair(source, target, row.path, row.line)
+
+
+def running_text(request: Request) -> Iterator[tuple[Path, int, str]]:
+    """The lines of one column, whose cells may hold many, each after the place of its row."""
+    for cells, path, number in read_rows(request):
+        for cell in cells:
+            for line in cell.replace("\r\n", "\n").split("\n"):
+                yield path, number, line

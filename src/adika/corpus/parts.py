@@ -2,16 +2,18 @@
 
 import glob
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import regex
 
-from adika.corpus.formats import Pair, aligned_pairs, format_of, opus_pairs, separated_pairs, tmx_pairs, unquoter
-from adika.support.errors import AdikaError, FileError
+from adika.corpus.formats import Pair, pair_of, read_rows, running_text, side_by_side
+from adika.corpus.reading import Request, Row
+from adika.support.errors import AdikaError
 from adika.support.files import files_under, read_lines
 
 _DOCUMENTS = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, None, 2)}
@@ -19,7 +21,10 @@ _DOCUMENTS = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, Non
 
 @dataclass(frozen=True)
 class Part:
-    """Some files of one data set. The fields are those of a config's part and of the manifest's `reading`."""
+    """Some files of one data set. The fields are those of a config's part and of the manifest's `reading`.
+
+    `say` is told of each header, and of whatever else is passed over.
+    """
 
     folder: str
     name: str
@@ -27,7 +32,8 @@ class Part:
     target: str = ""
     files: str = ""
     links: str = ""
-    columns: Sequence[str] = ()
+    columns: Sequence[str | int] = ()
+    column: str | int = ""
     format: str = ""
     languages: Sequence[str] = ()
     watched: Sequence[str] = ()
@@ -36,6 +42,7 @@ class Part:
     escaped: bool = False
     wrapped: bool = False
     rewrite: Sequence[dict[str, Any]] = ()
+    say: Callable[[str], object] = Request.say
 
     def paths(self, pattern: str) -> list[Path]:
         """The chosen documents, in file-name order. A file or folder of just that name needs no escaping."""
@@ -49,7 +56,9 @@ class Part:
         return paths[_DOCUMENTS[self.documents]]
 
     def read(self, path: Path) -> list[str]:
-        lines = list(read_lines(path))
+        return self._mended(path, list(read_lines(path)))
+
+    def _mended(self, path: Path, lines: list[str]) -> list[str]:
         if self.escaped:
             lines = [html.unescape(line) for line in lines]
         for rule in self.rewrite:
@@ -58,34 +67,24 @@ class Part:
                 lines = [pattern.sub(rule["to"], line) for line in lines]
         return lines
 
+    def _request(self, path: Path, languages: Sequence[str], columns: Sequence[str | int] = ()) -> Request:
+        names = list(map(str, columns))
+        return Request(path, languages, names, self.format == "words", self.say, partial(self._mended, path))
+
     def pairs(self) -> Iterator[tuple[str, str]]:
         return (pair[:2] for pair in self.placed_pairs())
 
     def placed_pairs(self) -> Iterator[Pair]:
-        return islice(self._in_one_file() if self.files else self._in_two_files(), self.lines)
+        rows = self.rows() if self.files else self._in_two_files()
+        return islice((pair_of(row, self.columns) for row in rows), self.lines)
 
-    def rows(self) -> Iterator[tuple[Path, int, dict[str, str]]]:
-        """Each line of tab-separated `files`, by the names in `columns`, with its file and number."""
+    def rows(self) -> Iterator[Row]:
+        """The rows of `files` that hold data, with their cells in the order of `columns`."""
         for path in self.paths(self.files):
-            unquoted = unquoter(lines := self.read(path))
-            for number, line in enumerate(lines, 1):
-                cells = line.split("\t") if line.strip() else [""] * len(self.columns)
-                if len(cells) < len(self.columns) or "".join(cells[len(self.columns) :]).strip():
-                    cause = f"expected {len(self.columns)} columns with tabs between, found {len(cells)}"
-                    raise FileError(path, number, cause)
-                yield path, number, dict(zip(self.columns, map(unquoted, cells), strict=False))
+            request = self._request(path, self.languages or ("", ""), self.columns)
+            yield from (row for row in read_rows(request, "" if request.words else self.format) if row.cells)
 
-    def _in_one_file(self) -> Iterator[Pair]:
-        if self.columns:
-            yield from (Pair(row["source"], row["target"], path, line) for path, line, row in self.rows())
-            return
-        for path in self.paths(self.files):
-            if reader := {"tmx": tmx_pairs, "opus": opus_pairs}.get(self.format or format_of(path)):
-                yield from reader(path, self.languages)
-            else:
-                yield from separated_pairs(path, self.read(path), words=self.format == "words")
-
-    def _in_two_files(self) -> Iterator[Pair]:
+    def _in_two_files(self) -> Iterator[Row]:
         sources, targets = self.paths(self.source), self.paths(self.target)
         if len(sources) != len(targets):
             raise AdikaError(
@@ -93,9 +92,20 @@ class Part:
                 f"but {Path(self.folder, self.target)} matches {len(targets)}"
             )
         for paths in zip(sources, targets, strict=True):
-            yield from aligned_pairs(paths, list(map(self.read, paths)))
+            sides = zip(paths, self.languages or ("", ""), strict=True)
+            yield from side_by_side([self._request(path, [language]) for path, language in sides])
 
     def monolingual_lines(self) -> Iterator[str]:
         """The lines of all documents. In wrapped text a blank line ends each document."""
-        ending = [""] if self.wrapped else []
-        return islice((line for path in self.paths(self.files) for line in self.read(path) + ending), self.lines)
+        return (line for _, _, line in self.placed_lines())
+
+    def placed_lines(self) -> Iterator[tuple[Path, int, str]]:
+        """The same, each after its file and the line where its row starts."""
+        return islice((own for path in self.paths(self.files) for own in self._document(path)), self.lines)
+
+    def _document(self, path: Path) -> Iterator[tuple[Path, int, str]]:
+        # A config's `column` is the side's language by default, which plain text need not name.
+        named = self.column and self.column not in self.languages
+        request = self._request(path, [""], [self.column]) if named else self._request(path, [str(self.column)])
+        yield from running_text(request)
+        yield from [(path, 0, "")] * self.wrapped

@@ -2,14 +2,16 @@
 
 import copy
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+import yaml
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.validators import extend
 
-from adika.support.errors import AdikaError
+from adika.support.errors import AdikaError, FileError
 from adika.support.resources import read_resource
 
 Settings = dict[str, Any]
@@ -37,7 +39,30 @@ def _explain(error: ValidationError) -> str:
         message = " ".join(unknown("key", key, known) for key in given if key not in known)
     elif error.validator == "oneOf":
         message = "give either treebank or stanza"
+    elif error.validator == "anyOf":
+        message = "give two different columns, source first, by name, code or number from 1"
     return f"{place}: {message}" if place else message
+
+
+def _mappings(node: yaml.Node | None, seen: set[yaml.Node | None]) -> Iterator[yaml.MappingNode]:
+    if node not in seen:  # as an alias's is
+        seen.add(node)
+        if isinstance(node, yaml.MappingNode):
+            yield node
+            yield from (own for _, child in node.value for own in _mappings(child, seen))
+        elif isinstance(node, yaml.SequenceNode):
+            yield from (own for child in node.value for own in _mappings(child, seen))
+
+
+def require_single_keys(path: Path, text: str) -> None:
+    """YAML forbids a repeated key, but PyYAML keeps the last one in silence."""
+    for mapping in _mappings(yaml.compose(text, yaml.SafeLoader), set()):
+        lines: dict[str, int] = {}
+        for key in (key for key, _ in mapping.value if isinstance(key, yaml.ScalarNode) and key.value != "<<"):
+            if key.value in lines:
+                cause = f"the key {key.value!r} is already on line {lines[key.value]}; join the two, or remove one"
+                raise FileError(path, key.start_mark.line + 1, cause)
+            lines[key.value] = key.start_mark.line + 1
 
 
 def _filled(value: Any, schema: Settings) -> Any:
@@ -62,7 +87,10 @@ def checked(config: Settings) -> Settings:
     """The config with its defaults, or an error that names every fault."""
     if faults := _faults(config, _schema()):
         raise AdikaError("the config is not valid:" + "".join(f"\n  {fault}" for fault in faults))
-    return _filled(copy.deepcopy(config), _schema())
+    config = _filled(copy.deepcopy(config), _schema())
+    for side, parts in config["monolingual"].items():
+        config["monolingual"][side] = [{"column": config["languages"][side]} | part for part in parts]
+    return config
 
 
 def check_recipe(place: str, recipe: Settings) -> None:

@@ -40,12 +40,16 @@ def read_blocks(path: Path, member: IO[bytes] | None = None) -> Iterator[tuple[i
             read = stream.read if path.is_file() else stream.read1
             while block := read(_BLOCK_BYTES):
                 if not block.endswith(b"\n"):
-                    rest = stream.readline(_LINE_MEGABYTES << 20)
-                    if len(rest) == _LINE_MEGABYTES << 20:
+                    room = (_LINE_MEGABYTES << 20) - (len(block) - block.rfind(b"\n") - 1)
+                    rest = stream.readline(room + 1).removesuffix(b"\n")
+                    if len(rest) > room:
                         cause = f"over the limit of {_LINE_MEGABYTES} MB a line; put each sentence on its own line"
                         raise FileError(path, line + block.count(b"\n"), cause)
-                    block += rest.removesuffix(b"\n") + b"\n"
+                    block += rest + b"\n"
                 text = block.decode("utf-8-sig" if line == 1 else "utf-8")
+                if (nul := block.find(0)) >= 0:
+                    cause = "a NUL byte, so this is UTF-16 or no text at all; save the file as UTF-8 text"
+                    raise FileError(path, line + block.count(b"\n", 0, nul), cause)
                 yield line, unicodedata.normalize("NFC", text)
                 line += block.count(b"\n")
     except UnicodeDecodeError as error:

@@ -14,7 +14,7 @@ import platformdirs
 import portalocker
 import yaml
 
-from adika.support.config import Settings
+from adika.support.config import Settings, require_single_keys
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines
 from adika.support.resources import resource_path
@@ -35,7 +35,8 @@ def default_config() -> str:
 def read_config(path: Path | None) -> Settings:
     path = path or Path(default_config())
     try:
-        config = yaml.safe_load("\n".join(read_lines(path)))
+        require_single_keys(path, text := "\n".join(read_lines(path)))
+        config = yaml.safe_load(text)
     except yaml.MarkedYAMLError as error:
         raise FileError(
             path, error.problem_mark.line + 1 if error.problem_mark else 1, f"not YAML ({error.problem})"
@@ -45,6 +46,16 @@ def read_config(path: Path | None) -> Settings:
     if not isinstance(config, dict):
         raise FileError(path, 1, "expected keys and their values")
     return config
+
+
+def refuse_repeated_keys(paths: Sequence[str | Path]) -> None:
+    """For the config files that Snakemake reads. It has its own word on one that is not YAML."""
+    try:
+        for path in map(Path, paths):
+            with suppress(yaml.YAMLError):
+                require_single_keys(path, "\n".join(read_lines(path)))
+    except AdikaError as error:
+        sys.exit(f"Error: {error}")
 
 
 def snakemake_command(arguments: Sequence[str]) -> list[str]:

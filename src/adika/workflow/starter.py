@@ -11,6 +11,7 @@ import yaml
 from adika.corpus.download import is_url
 from adika.corpus.formats import format_of
 from adika.corpus.parts import Part
+from adika.corpus.reading import Request
 from adika.support.config import Settings, checked
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, write_lines
@@ -20,6 +21,9 @@ from adika.workflow.parsers import INSTALL, can_parse
 
 # By the names of `adika init`'s options.
 Texts = Mapping[str, Sequence[str]]
+# The option that chooses the columns of each kind of file.
+_COLUMNS = dict.fromkeys(("pairs", "tune_pairs", "test_pairs"), "columns") | {"word_list": "word_list_columns"}
+_COLUMNS |= dict.fromkeys(("source_mono", "target_mono"), "column")
 ADJACENT = "With no treebank for the target language, decipherment uses adjacent bigrams."
 
 
@@ -32,17 +36,33 @@ def _seen_from(folder: Path, name: str) -> str:
     return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
 
+def _needs_languages(name: str) -> bool:
+    if is_url(name):
+        return name.lower().removesuffix(".gz").endswith((".tmx", ".zip"))
+    path = Part(".", name).paths(name)[0]
+    return path.suffix.lower() == ".zip" or (path.is_file() and format_of(Request(path, ())) == "tmx")
+
+
 def config_for(folder: Path, languages: tuple[str, str] | None, texts: Texts) -> Settings:
-    paths = {option: [_seen_from(folder, name) for name in names] for option, names in texts.items()}
+    named = {option: names for option, names in texts.items() if option not in _COLUMNS.values()}
+    paths = {option: [_seen_from(folder, name) for name in names] for option, names in named.items()}
+    for choice in dict.fromkeys(_COLUMNS.values()):
+        options = [option for option in _COLUMNS if _COLUMNS[option] == choice]
+        if texts.get(choice) and not any(map(paths.get, options)):
+            raise AdikaError(f"--{choice} is for the files of --{', --'.join(options)}".replace("_", "-"))
 
     def files(option: str) -> list[Settings]:
-        return [{"files": path} for path in paths[option]]
+        chosen = texts.get(_COLUMNS.get(option, ""))
+        if not chosen:
+            return [{"files": path} for path in paths[option]]
+        key, kind = ("column", str) if isinstance(chosen, str) else ("columns", list)
+        return [{"files": path, key: kind(chosen)} for path in paths[option]]
 
     def parallel(prefix: str) -> list[Settings]:
         sources, targets = paths[f"{prefix}source"], paths[f"{prefix}target"]
         if len(sources) != len(targets):
             raise AdikaError(f"give --{prefix}source and --{prefix}target equally often".replace("_", "-"))
-        for path in (path for path in paths[f"{prefix}pairs"] if format_of(Path(path)) != "pairs" and not languages):
+        for path in () if languages or texts.get("columns") else filter(_needs_languages, texts[f"{prefix}pairs"]):
             raise AdikaError(f"give --languages, to say which side of {path} is the source")
         return [{"source": f, "target": e} for f, e in zip(sources, targets, strict=True)] + files(f"{prefix}pairs")
 

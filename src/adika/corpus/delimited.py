@@ -1,0 +1,131 @@
+"""Tables in plain text: `source ||| target` lines, TSV and CSV."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from adika.corpus.columns import Cells, chosen_cells, filled
+from adika.corpus.reading import Request, Row
+from adika.support.errors import FileError
+from adika.support.files import split_words
+
+_BARS = "|||"
+_NAMES = {_BARS: "'|||'", "\t": "tab", ";": "semicolon", ",": "comma"}
+_QUOTED = re.compile(r' *"((?:[^"]|"")*+)" *')
+_SAMPLE = 2000
+_BAD_QUOTE = 'a quoted cell does not end at a separator; close it, and write each quote inside it twice, as ""'
+
+
+def _quoted_rows(lines: Sequence[str], separator: str) -> tuple[list[Cells], int | None]:
+    """Rows as a spreadsheet writes them (RFC 4180), up to the line of the first one that is not."""
+    csv.field_size_limit(2**31 - 1)
+    ended = (line.replace("\r", " ") + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, strict=True, skipinitialspace=True)
+    rows, last = [], 0
+    try:
+        for cells in reader:
+            rows.append(Cells(cells, last + 1, last := reader.line_num))
+    except csv.Error:
+        return rows, last + 1
+    return rows, None
+
+
+def _widths(rows: Sequence[Cells]) -> Counter[int]:
+    return Counter(len(row.cells) for row in rows if filled(row.cells))
+
+
+def _uneven(rows: Sequence[Cells]) -> int:
+    widths = _widths(rows)
+    return widths.total() - max((count for width, count in widths.items() if width > 1), default=0)
+
+
+def _share(lines: Sequence[str], separator: str) -> float:
+    """How much of the text is in rows that this separator splits. Prose has commas too, but not as many in each row."""
+    total = max(sum(bool(line.strip()) for line in lines), 1)
+    held = sum(separator in line for line in lines if line.strip()) / total
+    if separator == _BARS or not held:
+        return held
+    rows = [row for row in _quoted_rows(lines, separator)[0] if filled(row.cells)]
+    even = (len(rows) - _uneven(rows)) / max(len(rows), 1)
+    return max(held, even * (len(rows) > 1)) if separator == "\t" else even if rows else held / 2 + 0.01
+
+
+def _separator(request: Request, lines: Sequence[str]) -> str | None:
+    """One for the whole file, so that another inside a cell is text. None if most rows have none."""
+    shares = {separator: _share(lines[:_SAMPLE], separator) for separator in _NAMES}
+    marks = ("\t", _BARS) if ".tsv" in request.path.name.lower() else (_BARS, "\t")
+    best, other = max(marks, key=shares.__getitem__), max(";,", key=shares.__getitem__)
+    if shares[best] > 0.5 and not (".csv" in request.path.name.lower() and shares[other] > shares[best]):
+        return best
+    if shares[";"] == shares[","] > 0.5:
+        raise FileError(request.path, 1, "both commas and semicolons could separate the cells; add a header row")
+    # A header tells a table with many faulty rows from prose.
+    headed = bool(lines) and re.fullmatch(rf'[\w"-]*({other} ?[\w"-]+)+', lines[0].strip())
+    enough = shares[other] > (0.5 if len(request.names) > 1 else 0.9) or (headed and not shares[best])
+    named = ".csv" in request.path.name.lower() and len(request.names) > 1 and shares[other] > shares[best]
+    return other if enough or named else None
+
+
+def _unquoter(rows: Sequence[Cells]) -> Callable[[str], str]:
+    """Undoes a spreadsheet's quotes in tab-separated cells, where a quoted cell may just be a quotation.
+
+    Programs quote each cell that holds a quote, and some all cells, or all that hold a comma.
+    """
+    cells = [cell for row in rows if len(row.cells) > 1 for cell in row.cells if cell.strip() and not cell.isdecimal()]
+    plain = [cell for cell in cells if not _QUOTED.fullmatch(cell)]
+    inside = [match[1] for match in map(_QUOTED.fullmatch, cells) if match]
+    commas = not any("," in cell for cell in plain) and all("," in own or not own for own in inside)
+    always = not any('"' in cell for cell in plain) and (not plain or commas or any('""' in own for own in inside))
+
+    def unquoted(cell: str) -> str:
+        match = _QUOTED.fullmatch(cell)
+        return match[1].replace('""', '"') if match and (always or '""' in match[1]) else cell
+
+    return unquoted
+
+
+def _plain_rows(request: Request, lines: Sequence[str], separator: str | None) -> list[Cells]:
+    """A row for each line. One that lacks the file's separator may have the other, or in a word list a blank."""
+    marks = ["\t"] if len(request.names) == 1 else ["\t", _BARS] if separator == "\t" else [_BARS, "\t"]
+    rows, tabbed = [], []
+    for number, line in enumerate(lines, 1):
+        mark = next((mark for mark in marks if mark in line), None)
+        cells = line.split(mark) if mark else [line]
+        if request.words and not (mark or separator) and len(words := split_words(line)) == 2:
+            cells = cells if re.search(r"[^\d][,;]", line) else words
+        rows.append(Cells(cells, number, number))
+        tabbed += [number - 1] * (mark == "\t" and '"' in line)
+    unquoted = _unquoter(rows) if tabbed else str
+    for at in tabbed:
+        rows[at] = rows[at]._replace(cells=list(map(unquoted, rows[at].cells)))
+    return rows
+
+
+def _rows(request: Request, lines: Sequence[str], separator: str | None) -> tuple[list[Cells], int | None]:
+    if separator in (",", ";"):
+        return _quoted_rows(lines, separator)
+    plain = _plain_rows(request, lines, separator)
+    if separator == _BARS or not (uneven := _uneven(plain)):
+        return plain, None
+    # A quote that opens a cell of plain TSV must not swallow lines, so cells span lines only if that evens the rows.
+    rows, fault = _quoted_rows(lines, "\t")
+    if fault:
+        uneven = _uneven(plain[: fault - 1])
+    one_column = len(request.names) == 1 and not separator and not fault
+    return (rows, fault) if one_column or _uneven(rows) < uneven else (plain, None)
+
+
+def require_line_feeds(request: Request, lines: Sequence[str]) -> None:
+    if len(lines) == 1 and "\r" in lines[0].strip():
+        raise FileError(request.path, 1, "a carriage return does not end a line, so save the file with line feeds")
+
+
+def delimited_rows(request: Request) -> Iterator[Row]:
+    lines = request.lines()
+    require_line_feeds(request, lines)
+    separator = _separator(request, lines)
+    rows, fault = _rows(request, lines, separator)
+    if fault:
+        raise FileError(request.path, fault, _BAD_QUOTE)
+    return chosen_cells(request, rows, _NAMES[separator or (_BARS if any(_BARS in own for own in lines) else "\t")])

@@ -1,0 +1,57 @@
+"""JSON lines: an object on each line, flat or nested as {"translation": {"en": ..., "yo": ...}} is."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from adika.corpus.columns import places_by_name, places_by_order
+from adika.corpus.reading import Request, Row, composed
+from adika.support.errors import FileError
+
+
+def _fields(record: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for key, value in record.items():
+        yield from _fields(value, (*above, key)) if isinstance(value, dict) else [((*above, key), value)]
+
+
+def _record(request: Request, number: int, line: str) -> dict[tuple[str, ...], Any]:
+    try:
+        if isinstance(record := json.loads(line, parse_int=str, parse_float=str), dict):
+            return dict(_fields(record))
+        cause = "no object"
+    except (json.JSONDecodeError, RecursionError) as error:
+        cause = f"not JSON ({getattr(error, 'msg', 'nested too deep')})"
+    raise FileError(request.path, number, f'{cause}; JSON lines have one whole object on each line, as {{"en": "..."}}')
+
+
+def _wanted(request: Request, keys: Sequence[tuple[str, ...]], number: int) -> list[tuple[str, ...]]:
+    """A nested key goes by its own name, or by its path with dots where that is asked for."""
+    header = [".".join(key) if ".".join(key) in request.columns else key[-1] for key in keys]
+    places = places_by_name(request, header, number) or places_by_order(request, header, number)
+    request.say(f"{request.name}: JSON lines; reading {' and '.join(repr(header[place]) for place in places)}")
+    return [keys[place] for place in places]
+
+
+def _text(request: Request, number: int, record: dict[tuple[str, ...], Any], key: tuple[str, ...]) -> str:
+    if key not in record:
+        cause = "is missing"
+    elif not isinstance(text := "" if record[key] is None else record[key], str):
+        cause = "is no string"
+    elif re.search("[\0\ud800-\udfff]", text):
+        cause = "holds a NUL or half of a surrogate pair"
+    else:
+        return composed(text)
+    raise FileError(request.path, number, f"{'.'.join(key)!r} {cause}")
+
+
+def record_rows(request: Request) -> Iterator[Row]:
+    """The first object says which keys are read."""
+    keys: list[tuple[str, ...]] = []
+    for number, line in enumerate(request.lines(), 1):
+        if line.strip():
+            record = _record(request, number, line)
+            keys = keys or _wanted(request, list(record), number)
+            yield Row([_text(request, number, record, key) for key in keys], request.path, number)
+        else:
+            yield Row([""] * len(request.names), request.path, number)
