@@ -12,6 +12,8 @@ from adika.support.errors import FileError
 _SOURCE, _TARGET = {"source", "src"}, {"target", "tgt", "trg", "translation"}
 _TEXT = {"text", "sentence"}
 _USUAL = _SOURCE | _TARGET | _TEXT | {"id", "word", "gloss", "links", "input", "output", "url", "sentences", "words"}
+# These head a column of numbers more often than they name a language.
+_NUMBERS = (["id"], ["no"])
 _TITLE_ROWS = 20
 
 
@@ -47,9 +49,12 @@ def places_by_name(request: Request, header: Sequence[str], line: int) -> list[i
     """The wanted columns, if the header names them all."""
     attempts = [[_named(name, header, request.names) for name in request.names]]
     if not request.columns:
+        plain = ["" if _words(own) in _NUMBERS else own for own in header]
+        first = [_named(name, plain, request.names) for name in request.names]
         usual = (_SOURCE, _TARGET) if len(request.names) == 2 else (_TEXT,)
         names = [set(_words(own)) for own in header]
-        attempts.append([[at for at, own in enumerate(names) if own & side and own <= side | _TEXT] for side in usual])
+        second = [[at for at, own in enumerate(names) if own & side and own <= side | _TEXT] for side in usual]
+        attempts = [first, second, *attempts]
     for found in filter(all, attempts):
         places = [place for own in found for place in own]
         if len(places) != len(found) or len(set(places)) != len(found):
@@ -60,7 +65,11 @@ def places_by_name(request: Request, header: Sequence[str], line: int) -> list[i
 
 def places_by_order(request: Request, header: Sequence[str], line: int) -> list[int]:
     """The wanted columns of a header that does not name them, where nothing in it speaks against their order."""
-    places = [place for place in filled(header) if _words(header[place]) != ["id"]]
+    places = [place for place in filled(header) if _words(header[place]) not in _NUMBERS]
+    if len(places) < len(request.names):
+        places = filled(header)
+    elif len(places) > len(request.names) > 1:
+        places = [place for place in places if _language(header[place], major=True)]
     known = all(code and language_of(_words(code)[0]) for code in request.languages if _words(code) or not code)
     other = known and all(_language(header[place]) for place in places)
     if len(places) != len(request.names) or other or not ROLES.issuperset(request.columns):
@@ -94,7 +103,7 @@ def _looks_like_names(request: Request, cells: Sequence[str], sentences: bool) -
         return False
     usual = [bool(_words(own)) and not _bare(own) and own[-1].isalnum() for own in names]
     if sentences and len(names) > 2 and all(re.fullmatch(r"[^\W\d][\w -]{0,29}", own) for own in names):
-        return any(usual)
+        return any(usual) or sum(_language(own, major=True) for own in names) > 1
     # Among single words, a row such as `de,on` or `word,mot` is a pair.
     codes = sentences or (len(names) > 1 and not request.words)
     return all(
@@ -136,10 +145,17 @@ def find_header(request: Request, rows: Sequence[Cells]) -> tuple[int, list[int]
 
 
 def _title(rows: Sequence[Cells]) -> int:
-    """How many rows open a table with no header: ones with no separator, up to a blank one."""
-    narrow = next((at for at, row in enumerate(rows[:_TITLE_ROWS]) if len(row.cells) > 1 and filled(row.cells)), 0)
-    titled = narrow and not filled(rows[narrow - 1].cells) and any(filled(row.cells) for row in rows[:narrow])
-    return narrow if titled else 0
+    """How many rows open a table of pairs with no header: ones of a single cell, up to a blank one."""
+    start = next((at for at, row in enumerate(rows[:_TITLE_ROWS]) if len(filled(row.cells)) > 1), 0)
+    titled = start and not filled(rows[start - 1].cells) and filled(rows[0].cells) == [0]
+    return start if titled else 0
+
+
+def _may_be_names(request: Request, rows: Sequence[Cells]) -> bool:
+    names = [own.strip() for own in rows[0].cells] if rows else []
+    short = bool(names) and all(re.fullmatch(r"[^\W\d]{1,20}", own) for own in names)
+    telling = any(own.lower() in _USUAL or (len(own) > 3 and _language(own, major=True)) for own in names)
+    return short and len(request.names) > 1 and (telling or _sentences(rows[1:100]))
 
 
 def _unheaded(request: Request, row: Cells, used: Sequence[int], separator: str) -> Sequence[int]:
@@ -155,6 +171,9 @@ def _unheaded(request: Request, row: Cells, used: Sequence[int], separator: str)
             return range(wanted)
     if request.columns:
         raise FileError(request.path, row.line, f"expected {wanted} columns, found {len(row.cells)}")
+    if not separator:
+        cause = f"expected {wanted} columns, found {len(own)}; choose them by name or number, {_how(request)}"
+        raise FileError(request.path, row.line, cause)
     if len(row.cells) < wanted:
         between = "'|||' or tab" if separator in ("'|||'", "tab") else separator
         raise FileError(request.path, row.line, f"no {between} between source and target")
@@ -164,7 +183,7 @@ def _unheaded(request: Request, row: Cells, used: Sequence[int], separator: str)
 
 
 def chosen_cells(request: Request, rows: Sequence[Cells], separator: str) -> Iterator[Row]:
-    """A Row for each line of a table. `separator` is the name of what stands between its cells."""
+    """A Row for each line of a table. `separator` is the name of what stands between its cells, or empty in a sheet."""
     path, places, header = request.path, _numbered(request), list[str]()
     if found := find_header(request, rows):
         header, line, start = [cell.strip() for cell in rows[found[0]].cells], rows[found[0]].line, found[0] + 1
@@ -174,7 +193,7 @@ def chosen_cells(request: Request, rows: Sequence[Cells], separator: str) -> Ite
         request.say(f"{request.name}, line {line}: a header{title}; reading {taken}")
     elif start := _title(rows) * (len(request.names) > 1):
         request.say(f"{request.name}, line 1: a title, which is passed over")
-    elif rows and _sentences(rows[:100]) and all(re.fullmatch(r"[^\W\d]{1,20}", own.strip()) for own in rows[0].cells):
+    elif _may_be_names(request, rows):
         request.say(f"{request.name}, line 1: read as text. If it is a header, name its columns {_how(request)}")
     used = [] if places else sorted({place for row in rows[start:] for place in filled(row.cells)})
     for at, row in enumerate(rows):
@@ -187,7 +206,8 @@ def chosen_cells(request: Request, rows: Sequence[Cells], separator: str) -> Ite
         elif own := filled(row.cells):
             if places and (max(places) >= len(row.cells) or own[-1] >= (len(header) or len(row.cells))):
                 cause = f"expected {max(len(header), max(places) + 1)} columns, found {len(row.cells)}"
-                raise FileError(path, row.line, f"{cause}; a cell that holds a {separator} or a line end needs quotes")
+                advice = f"; a cell that holds a {separator} or a line end needs quotes" * bool(separator)
+                raise FileError(path, row.line, cause + advice)
             cells = [row.cells[place] for place in places or _unheaded(request, row, used, separator)]
         yield Row(cells, path, row.line)
         yield from (Row((), path, line) for line in range(row.line + 1, row.last + 1))

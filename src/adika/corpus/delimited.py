@@ -106,14 +106,17 @@ def _rows(request: Request, lines: Sequence[str], separator: str | None) -> tupl
     if separator in (",", ";"):
         return _quoted_rows(lines, separator)
     plain = _plain_rows(request, lines, separator)
-    if separator == _BARS or not (uneven := _uneven(plain)):
+    uneven, doubled = _uneven(plain), any('""' in line for line in lines)
+    if separator == _BARS or not (uneven or doubled):
         return plain, None
-    # A quote that opens a cell of plain TSV must not swallow lines, so cells span lines only if that evens the rows.
+    # A quote that opens a cell of plain TSV must not swallow lines. So cells span lines only if that evens the rows,
+    # or if doubled quotes show that a spreadsheet wrote them.
     rows, fault = _quoted_rows(lines, "\t")
     if fault:
-        uneven = _uneven(plain[: fault - 1])
-    one_column = len(request.names) == 1 and not separator and not fault
-    return (rows, fault) if one_column or _uneven(rows) < uneven else (plain, None)
+        return (rows, fault) if _uneven(rows) < _uneven(plain[: fault - 1]) else (plain, None)
+    one_column = len(request.names) == 1 and not separator
+    spanning = doubled and len(rows) < len(plain) and _uneven(rows) == uneven
+    return (rows if one_column or spanning or _uneven(rows) < uneven else plain), None
 
 
 def require_line_feeds(request: Request, lines: Sequence[str]) -> None:

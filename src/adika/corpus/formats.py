@@ -21,6 +21,7 @@ from adika.support.files import DAMAGED
 
 _START = 1 << 16
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|citation)\b", re.IGNORECASE)
+_HEADER_WITH_TEXT = re.compile(rb'(?i)(?=[^\n]*[\t,;])([\w"-]*[\t,;])*"?text"?([\t,;][\w"-]*)*\r?\n')
 # A member that makes a zip a workbook.
 _WORKBOOKS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 
@@ -82,10 +83,10 @@ def _zip_rows(request: Request) -> Iterator[Row]:
 
 def _starts_with_record(start: bytes) -> bool:
     line, ended, _ = start.partition(b"\n")
-    with suppress(ValueError, RecursionError):
-        return bool(
-            re.match(rb'\{\s*"[^"]*"\s*:', line) and ((not ended and len(line) > _START / 2) or json.loads(line))
-        )
+    if re.match(rb'\{\s*"[^"]*"\s*:', line):
+        cut_short = not ended and len(line) > _START / 2
+        with suppress(ValueError, RecursionError):
+            return cut_short or bool(json.loads(line))
     return False
 
 
@@ -94,7 +95,7 @@ FORMATS = {
     "xlsx": Format(workbook_rows, ["xlsx", "xlsm", "xls", "ods"], re.compile(rb"\xd0\xcf\x11\xe0").match),
     "tmx": Format(tmx_rows, ["tmx"], re.compile(rb"(<[?!][^>]*>\s*)*<tmx[\s>]").match),
     "jsonl": Format(record_rows, ["jsonl", "ndjson", "json"], _starts_with_record),
-    "pairs": Format(delimited_rows, ["tsv", "csv"]),
+    "pairs": Format(delimited_rows, ["tsv", "csv"], _HEADER_WITH_TEXT.match),
     "text": Format(_text_rows),
 }
 

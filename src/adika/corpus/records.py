@@ -27,6 +27,8 @@ def _record(request: Request, number: int, line: str) -> dict[tuple[str, ...], A
 
 def _wanted(request: Request, keys: Sequence[tuple[str, ...]], number: int) -> list[tuple[str, ...]]:
     """A nested key goes by its own name, or by its path with dots where that is asked for."""
+    if not request.columns:
+        keys = [key for key in keys if key[:-1] == ("translation",)] or keys
     header = [".".join(key) if ".".join(key) in request.columns else key[-1] for key in keys]
     places = places_by_name(request, header, number) or places_by_order(request, header, number)
     request.say(f"{request.name}: JSON lines; reading {' and '.join(repr(header[place]) for place in places)}")

@@ -64,7 +64,8 @@ def tmx_rows(request: Request) -> Iterator[Row]:
                 while unit.getprevious() is not None:
                     del unit.getparent()[0]
     except etree.XMLSyntaxError as error:
-        raise FileError(request.path, max(error.lineno or 1, 1), f"not well-formed XML ({error.msg})") from None
+        cause = " ".join(error.msg.split())
+        raise FileError(request.path, max(error.lineno or 1, 1), f"not well-formed XML ({cause})") from None
     for name in (name for name, found in zip(names, chosen(tuple(seen)), strict=True) if not found):
         own = ", ".join(sorted(seen)) or "none"
         if not name:

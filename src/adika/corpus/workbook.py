@@ -44,6 +44,6 @@ def workbook_rows(request: Request) -> Iterator[Row]:
     for name, rows in sheets.items():
         if name in chosen:
             own = request if len(sheets) == 1 else replace(request, path=request.path / name)
-            yield from chosen_cells(own, rows, "column break")
+            yield from chosen_cells(own, rows, "")
         else:
             request.say(f"{request.name}: the sheet {name} lacks the wanted columns, and is passed over")
