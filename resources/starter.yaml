@@ -27,8 +27,8 @@ systems:
   - "joint-plus is the one to use. The others are there to compare it with."
   - ""
 tokenisers:
-  - "Text is split at words and marks, at blanks alone, or at characters."
-  - "{source: {split: blanks}}"
+  - "How text is split is learned from it, and `adika check` says what it found. These overrule that."
+  - "{source: {split: words, letters: \"+\"}}"
 tuning:
   - "One run is enough for a translator. Three show how much of a difference is luck."
   - "{runs: 1}"

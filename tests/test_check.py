@@ -66,7 +66,14 @@ def test_empty_repeated_and_leaked_lines_and_unseen_words_are_counted(check, sid
 def test_a_tokeniser_that_does_not_suit_is_pointed_out(check, sides):
     assert "lines are very long" in check(*sides, source_mono=["\r".join(sides[0])])
     assert "source.split to characters" in check([line.replace(" ", "") for line in sides[0]], sides[1])
-    assert "target.apostrophe_is_letter" in check(sides[0], [f"ja' {line}" for line in sides[1]])
+
+
+def test_it_says_which_letters_and_which_splitting_the_text_has_shown(check, sides):
+    source, target = sides
+    found = check([line.replace("i", "+") for line in source], [f"ja' {line}" for line in target], flags=["--strict"])
+    assert "source language: + will count as a letter" in found and "target language: ' will count" in found
+    han = ["".join(chr(0x4E00 + ord(letter)) for letter in line if letter != " ") for line in source]
+    assert "source language: it has no blanks" in check(han, target) and "language:" not in check(*sides)
 
 
 def test_unequal_line_counts_stop_it(check, sides):

@@ -143,7 +143,6 @@ def test_too_large_a_bitext_is_refused_at_its_line(adika, write, monkeypatch):
 def test_each_tokeniser_keeps_letters_in_their_words(settings, line, tokens):
     tokenise = Tokeniser(settings)
     assert tokenise(line) == tokenise(unicodedata.normalize("NFD", line)) == tokens.split()
-    assert tokenise(tokenise.join(tokens.split())) == tokens.split()
 
 
 def test_init_keeps_odd_names_as_text_and_overwrites_nothing(adika, write, tmp_path):

@@ -492,11 +492,17 @@ $defs:
     properties:
       split:
         description: >-
-          `words`, the default, splits words from marks. `blanks` is for text that is already tokenised.
-          `characters` is `words` with each letter a token in Chinese, Japanese, Thai, Lao, Khmer, Burmese and Tibetan.
-        enum: [words, blanks, characters]
+          `words` splits words from marks. `pieces` also cuts a script without blanks, such as Chinese or Thai, into
+          learned word pieces, and `characters` cuts it into letters. `blanks` is for text that is already tokenised.
+          The default is `pieces` for text in such a script whose words are not yet apart, and else `words`.
+        enum: [words, pieces, blanks, characters]
+      letters:
+        description: >-
+          The marks and symbols that are letters, such as `"+·'"`. An empty string is none. By default they are found
+          from the text, and `adika check` names them.
+        type: string
       apostrophe_is_letter:
-        description: Keep an apostrophe at either end of a word too, as in `ja'`. One inside a word always stays.
+        description: Keep an apostrophe at either end of a word too, as in `ja'`. One inside a word always stays. By default, whether it is among the `letters`.
         type: boolean
       elision:
         description: Letters after which an apostrophe ends a word, as in `l'eau`.

@@ -87,11 +87,6 @@ def empty(body: Body) -> Iterator[str]:
         yield f"{body.some(found, EMPTY)}. They are scored as they stand, so fill them in or remove them."
 
 
-def tokenised_badly(side: str, lines: Sequence[str], counts: Counter[str]) -> Iterator[str]:
+def tokenised_badly(side: str, counts: Counter[str]) -> Iterator[str]:
     if sum(len(word) * count for word, count in counts.items()) > 12 * counts.total():
         yield f"the {side}'s words are very long. If it has no blanks, set tokenisers.{side}.split to characters."
-    words = [word.strip('.,;:!?"”') for line in lines for word in line.split()] if counts["'"] else []
-    ending, opening = (sum(word[at:][:1] in ("'", "’", "‘") for word in words) for at in (-1, 0))
-    if abs(ending - opening) > 10 + 0.5 * max(ending, opening) and counts["'"] > 0.01 * counts.total():
-        advice = f"If it is a letter, set tokenisers.{side}.apostrophe_is_letter to true"
-        yield f"an apostrophe is often split from one end of a {side} word. {advice}."

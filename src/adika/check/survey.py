@@ -1,4 +1,4 @@
-"""The check of an experiment's text, which runs before training."""
+"""The check of an experiment's text, which a run starts with."""
 
 import os
 from collections import Counter
@@ -15,6 +15,7 @@ from adika.check.markup import Markup
 from adika.check.sides import Sides
 from adika.corpus.bitext import MAX_CELLS, TOO_MANY_CELLS
 from adika.corpus.hold_out import ONE_IN
+from adika.corpus.learn import findings, rough_tokeniser, training_lines
 from adika.corpus.overlap import HeldOut
 from adika.corpus.parts import Part
 from adika.corpus.text import MAX_TEXT, TOO_MUCH_TEXT
@@ -125,10 +126,17 @@ def survey(
     languages: Sequence[str],
     tokenisers: Settings,
     clean: Settings,
+    seed: int,
     plan: Settings,
 ) -> Survey:
     """A fault that would stop the run is raised. `held_out` has the most lines of each set that is yet to be drawn."""
-    found, splitters = Survey([], []), [Tokeniser(tokenisers[side]) for side in _SIDES]
+    found, splitters = Survey([], []), []
+    for side, name in enumerate(_SIDES):
+        splitters.append(rough_tokeniser(tokenisers[name], training_lines(side, train, monolingual[name]), seed))
+        if said := "; ".join(findings(splitters[-1])):
+            found.facts.append(
+                f"the {name} language: {said}. Under tokenisers.{name}, `letters` and `split` overrule this."
+            )
     bodies = [_read(f"train {part['name']}", [part], splitters, clean["max_tokens"], found) for part in train]
     lists = [_read(f"word list {part['name']}", [part], splitters, clean["max_tokens"], found) for part in word_lists]
     given = {name: _read(f"set {name}", parts, splitters, 0, found) for name, parts in sets.items()}
@@ -148,8 +156,7 @@ def survey(
     for body in (*bodies, *given.values()):
         found.warnings.extend([*drifted(body), *swapped(body, sides), *repeated(body)])
     for side, name in enumerate(_SIDES):
-        lines = [str(pair[side]) for body in bodies for pair in body.pairs]
-        found.warnings.extend(tokenised_badly(name, lines, counts[side]))
+        found.warnings.extend(tokenised_badly(name, counts[side]))
     pairs = [pair for body in bodies for pair in body.tokens]
     if 0 < len(pairs) < _FEW_PAIRS:
         found.warnings.append(f"training has only {len(pairs)} pairs. Add more, with each sentence on its own line.")

@@ -58,7 +58,7 @@ def init(folder: Path, languages: tuple[str, str] | None, **texts: Sequence[str]
 def check(configfile: Path | None, strict: bool, languages: tuple[str, str] | None, **texts: Sequence[str]) -> None:
     """Look for faults in the text of a config, or in the files named, and estimate the time and memory of a run.
 
-    It fails on a fault that would stop the run, and only warns of the others. `adika run` does this before training.
+    It fails on a fault that would stop the run, and only warns of the others. `adika run` starts with this.
     """
     from adika.workflow.launch import check_config, read_config
     from adika.workflow.starter import config_for

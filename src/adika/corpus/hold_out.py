@@ -12,6 +12,7 @@ from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note
 from adika.writing.marks import is_word
+from adika.writing.tokeniser import Line
 
 # A set takes at most one pair in this many.
 ONE_IN = 10
@@ -30,7 +31,7 @@ def hold_out(
 ) -> None:
     """No drawn line overlaps another or a given set, on either side. Preparing then keeps them out of training."""
     pairs = [pair for part in parts for pair in Part(**part).pairs() if all(map(str.strip, pair))]
-    tokenisers = [rough_tokeniser(own, (pair[side] for pair in pairs)) for side, own in enumerate(settings)]
+    tokenisers = [rough_tokeniser(own, (Line(pair[side]) for pair in pairs), seed) for side, own in enumerate(settings)]
     taken = list(map(read_held_out, (given_sources, given_targets), tokenisers))
     order = iter(random.Random(seed).sample(range(len(pairs)), len(pairs)))
     for (name, most), source, target in zip(sizes.items(), sources, targets, strict=True):

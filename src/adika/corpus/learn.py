@@ -2,7 +2,7 @@
 
 import heapq
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from adika.corpus.casing import usual_forms
@@ -24,9 +24,30 @@ def sample(lines: Iterable[Line], seed: int) -> list[Line]:
     return [line for line in dict.fromkeys(drawn) if (size := size + len(line.text)) - len(line.text) < _CHARACTERS]
 
 
-def rough_tokeniser(settings: Settings, texts: Iterable[str]) -> Tokeniser:
+def training_lines(
+    side: int, parallel: Sequence[Settings], monolingual: Sequence[Settings], tokenised: Collection[str] = ()
+) -> Iterator[Line]:
+    """`tokenised` names the parts whose blanks are not their language's own."""
+    for number, part in enumerate(Part(**own) for own in (*parallel, *monolingual)):
+        texts = (pair[side] for pair in part.pairs()) if number < len(parallel) else part.monolingual_lines()
+        yield from (Line(text, part.name in tokenised, part.wrapped) for text in progress(texts, part.name) if text)
+
+
+def rough_tokeniser(settings: Settings, lines: Iterable[Line], seed: int) -> Tokeniser:
     """For looking at text before it is known which lines training may read."""
-    return Tokeniser.for_text(settings, [line.text for line in sample(map(Line, filter(None, texts)), 0)])
+    return Tokeniser.for_text(settings, [line.text for line in sample(lines, seed)])
+
+
+def findings(tokeniser: Tokeniser) -> list[str]:
+    """What is out of the ordinary in how it splits text."""
+    letters, apostrophe = tokeniser.settings.get("letters", ""), tokeniser.settings.get("apostrophe_is_letter")
+    letters = letters.replace("'", "") + "'" * ("'" in letters if apostrophe is None else apostrophe)
+    said = {
+        "it has no blanks between words, so it is cut into learned word pieces": "pieces" in tokeniser.settings,
+        f"{' '.join(letters)} will count as {'letters' if letters[1:] else 'a letter'}": letters,
+        "I is the capital of ı, and İ of i": tokeniser.settings["dotless_i"],
+    }
+    return [finding for finding, holds in said.items() if holds]
 
 
 def make_tokeniser(
@@ -39,19 +60,15 @@ def make_tokeniser(
     held: Sequence[Path],
     out: Path,
 ) -> None:
-    """`tokenised` names the parts whose blanks are not their language's own. No line of `held` is learned from."""
-
-    def lines() -> Iterator[Line]:
-        for number, part in enumerate(Part(**own) for own in (*parallel, *monolingual)):
-            texts = (pair[side] for pair in part.pairs()) if number < len(parallel) else part.monolingual_lines()
-            yield from (Line(text, part.name in tokenised, part.wrapped) for text in progress(texts, part.name) if text)
-
+    """No line of `held` is learned from."""
     plain = Tokeniser({"split": "characters"})
     held_out = read_held_out(held, plain)
-    drawn = [line for line in sample(lines(), seed) if not held_out.overlaps(plain(line.text))]
+    drawn = sample(training_lines(side, parallel, monolingual, tokenised), seed)
+    drawn = [line for line in drawn if not held_out.overlaps(plain(line.text))]
     tokeniser = Tokeniser.for_text(settings, [line.text for line in drawn])
     tokeniser.learn_style(drawn)
-    note(f"split: {tokeniser.settings['split']}; further letters: {tokeniser.settings.get('letters') or 'none'}")
+    for finding in findings(tokeniser):
+        note(finding)
     tokeniser.save(out)
 
 

@@ -211,6 +211,7 @@ class Experiment:
             "tokenisers": self.tokenisers,
             "plan": plan,
             "clean": config["clean"],
+            "seed": config["seed"],
         }
 
     def download_job(self, name: str) -> str:
