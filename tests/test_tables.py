@@ -183,9 +183,19 @@ def test_align_keeps_a_line_for_each_line_and_says_so(adika, write):
     rows = [("a b", "x y"), ("a c", "x z"), ("c b", "z y")]
     plain = adika("align", "-i", write("plain", table(rows)))
     assert adika("align", "-i", write("quoted", table(rows, quoting=csv.QUOTE_ALL))) == plain
-    headed = CliRunner().invoke(main, ["align", "-i", "-"], table([HEAD, ("a\nb", "x y"), *rows[1:]], ","))
+    headed = CliRunner().invoke(
+        main, ["align", "-i", str(write("headed", table([HEAD, ("a\nb", "x y"), *rows[1:]], ",")))]
+    )
     assert headed.stdout.split("\n")[:-1] == ["", plain[0], "", *plain[1:]]
     assert "line 1: a header; reading 'en' and 'yor'" in headed.stderr
+
+
+@pytest.mark.parametrize("name", ["quoted.csv.gz", "a.xlsx"])
+def test_a_pipe_may_hold_any_format(name):
+    reading = "print(*(row.cells[0] for row in read_rows(Request(Path('-'), ['en', 'yo'])) if row.cells), sep='\\n')"
+    command = [sys.executable, "-c", f"from adika.corpus.formats import Path, Request, read_rows; {reading}"]
+    done = subprocess.run(command, input=FILES[name], capture_output=True)
+    assert done.stdout.decode().splitlines() == [e for e, _ in PAIRS], done.stderr
 
 
 def test_init_and_check_take_columns(adika, write, tmp_path):

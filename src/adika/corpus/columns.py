@@ -123,7 +123,7 @@ def _numbered(request: Request) -> list[int]:
 
 def find_header(request: Request, rows: Sequence[Cells]) -> tuple[int, list[int] | None] | None:
     """The header's place among the rows, and those of the wanted columns if it names them."""
-    sentences, widest, seen = _sentences(rows[: 5 * _TITLE_ROWS]), 0, 0
+    sentences, widest, seen = _sentences(rows[1:100]), 0, 0
     asked = not ROLES.issuperset(request.columns) and not _numbered(request)
     for at, row in enumerate(rows[:_TITLE_ROWS]):
         if not (width := len(filled(row.cells))):
