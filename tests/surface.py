@@ -20,7 +20,7 @@ def commands():
 
 def keys(node, schema, path="config"):
     yield path
-    yield from (f"{path} = {value}" for value in node.get("enum", ()))
+    yield from (f"{path} = {value}" for own in (node, *node.get("anyOf", ())) for value in own.get("enum", ()))
     children = {f"{path}.{key}": child for key, child in node.get("properties", {}).items()}
     children |= {f"{path}.*": node.get("additionalProperties"), f"{path}[]": node.get("items")}
     children[path] = schema["$defs"].get(node.get("$ref", "").rpartition("/")[2])

@@ -124,3 +124,14 @@ def test_wrapped_news_is_cleaned_and_no_bigram_spans_a_lost_word(write, tmp_path
 def test_casing_ignores_sentence_starts_and_headings(write):
     text = write("text", "The cat saw Paris . The end\nThe dog left the town\nTHE CAT\nMY CAT\nmy iPod fell\n")
     assert usual_forms([read_text(text)]) == {"paris": "Paris", "ipod": "iPod"}
+
+
+@pytest.mark.parametrize("sentence", ["Aa bb {}.", "यह घर {} है।"])
+def test_an_article_on_one_line_is_cut_into_sentences(write, tmp_path, sentence):
+    write("article", " ".join(map(sentence.format, range(60))) + "\nOne. Two.")
+    parts = [{"folder": str(tmp_path), "name": "news", "files": "article"}]
+    prepare_monolingual(parts, Tokeniser({}), [], tmp_path / "out", tmp_path / "tally")
+    *article, short = read_lines(tmp_path / "out")
+    assert (
+        article == [" ".join(Tokeniser({})(sentence.format(number))) for number in range(60)] and short == "One . Two ."
+    )

@@ -101,7 +101,9 @@ def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, fo
     found.facts.append(f"{name}: {lines:,} lines, {words:,} words; {lines - len(hashes):,} repeated lines are left out")
     found.warnings.extend(markup.findings(name))
     if words > _LONG_LINES * len(hashes):
-        found.warnings.append(f"{name}: its lines are very long. End each sentence with a line feed.")
+        found.warnings.append(
+            f"{name}: its lines are very long, so sentence ends are guessed. If you can, end each with a line feed."
+        )
     votes = Counter(sides.side_of(split(line.lower())) for line in islice(part.monolingual_lines(), _SAMPLE))
     if votes[1 - side] > votes[side]:
         found.warnings.append(f"{name}: it looks swapped, like the {_SIDES[1 - side]} language. List it on that side.")

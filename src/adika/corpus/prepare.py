@@ -15,6 +15,7 @@ from adika.writing.marks import GAP
 from adika.writing.sentences import split_sentences
 from adika.writing.tokeniser import Tokeniser
 
+_SENTENCE = 150
 EMPTY, HELD = "an empty side", "in a tune or test set"
 
 
@@ -101,6 +102,12 @@ def _unwrap(lines: Iterable[list[str]]) -> Iterator[Sequence[str]]:
     yield from split_sentences(paragraph)
 
 
+def _by_sentence(lines: Iterable[list[str]]) -> Iterator[Sequence[str]]:
+    """A line too long to be one sentence, such as a whole article, is cut at its sentences' ends."""
+    for tokens in filter(None, lines):
+        yield from split_sentences(tokens) if len(tokens) > _SENTENCE else [tokens]
+
+
 def prepare_monolingual(
     parts: Sequence[Settings], tokeniser: Tokeniser, held: Sequence[Path], out: Path, tally: Path
 ) -> None:
@@ -111,7 +118,7 @@ def prepare_monolingual(
 
     def sentences(part: Part) -> Iterator[str]:
         lines = map(tokeniser, _without_repeats(part, seen, counts))
-        for tokens in _unwrap(lines) if part.wrapped else filter(None, lines):
+        for tokens in _unwrap(lines) if part.wrapped else _by_sentence(lines):
             if held_out.overlaps(tokens):
                 counts[part.name, "dropped: in a tune or test set"] += 1
             else:
