@@ -33,9 +33,9 @@ def in_language(code: str, labels: Iterable[str], others: Sequence[str] = ()) ->
         same = label.strip().lower() == own.lower()
         return same, _subtags(own) == _subtags(label), _covers(own, label), _covers(label, own)
 
-    rivals = [other for other in others if other != code]
+    competing = [other for other in others if other != code]
     fits = {label: fit(code, label) for label in labels if code and any(fit(code, label))}
-    for other in rivals:
+    for other in competing:
         narrower = _covers(code, other) and not _covers(other, code)
         fits = {
             label: own

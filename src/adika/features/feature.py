@@ -1,6 +1,7 @@
 """What a feature of the log-linear model (Och and Ney 2002) is. docs/extending.md shows how to add one."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -66,6 +67,14 @@ class Feature:
     @property
     def name(self) -> str:
         return f"{self.label or type(self).__name__}{self.ordinal}"
+
+    @cached_property
+    def data(self) -> Any:
+        """What `load` makes of its file."""
+        return self.load(self.path) if self.path else None
+
+    def load(self, path: Path) -> Any:
+        raise NotImplementedError
 
     def values(self, entries: Entries) -> Array | float:
         """[entries, weights]: the part of its values that needs no context."""

@@ -1,6 +1,6 @@
 """An n-gram language model, from an ARPA file."""
 
-from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from adika.features.feature import Entries, Feature, Move, Tally, credit
@@ -38,13 +38,11 @@ class KENLM(Feature):
         "oov-feature": ("0",),
     }
 
-    @cached_property
-    def _model(self) -> LanguageModel:
-        assert self.path
-        return load_model(self.path)
+    def load(self, path: Path) -> LanguageModel:
+        return load_model(path)
 
     def estimates(self, entries: Entries) -> Array:
         return score_phrases(*self.context(entries))[:, None]
 
     def context(self, entries: Entries) -> _Context:
-        return _Context(self._model, word_numbers(self._model, entries.vocabulary)[entries.words], entries.offsets)
+        return _Context(self.data, word_numbers(self.data, entries.vocabulary)[entries.words], entries.offsets)

@@ -1,6 +1,6 @@
 """Lexicalised reordering (Koehn et al. 2005): monotone, swap or discontinuous, towards each neighbouring phrase."""
 
-from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -35,13 +35,11 @@ class LexicalReordering(Feature):
     start = (0.3,) * 6
     arguments: ClassVar[dict[str, Any]] = {"path": None, "num-features": ("6",), "type": _TYPES} | FACTORS
 
-    @cached_property
-    def _table(self) -> ReorderingTable:
-        assert self.path
-        return load_reordering_table(self.path)
+    def load(self, path: Path) -> ReorderingTable:
+        return load_reordering_table(path)
 
     def context(self, entries: Entries) -> _Context:
-        places, scores = find(self._table.pairs, entries.pairs), np.zeros((len(entries.pairs), 6), np.float32)
-        scores[places >= 0] = self._table.scores[places[places >= 0]]
+        places, scores = find(self.data.pairs, entries.pairs), np.zeros((len(entries.pairs), 6), np.float32)
+        scores[places >= 0] = self.data.scores[places[places >= 0]]
         bits, starts = scores.view(np.uint32).astype(np.uint64).ravel(), 6 * np.arange(len(scores))
         return _Context(scores, hash_runs(bits, starts + 3, starts + 6).view(np.int64))

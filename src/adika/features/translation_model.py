@@ -1,6 +1,6 @@
 """A phrase table. It is also where translations come from, and several are alternatives to each other."""
 
-from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,12 +15,10 @@ class PhraseDictionaryMemory(Feature):
     defaults: ClassVar[dict[str, str]] = {"num-features": "", "table-limit": "20"}  # a limit of 0 keeps all
     arguments: ClassVar[dict[str, Any]] = {"path": None} | FACTORS
 
-    @cached_property
-    def table(self) -> PhraseTable:
-        assert self.path
-        return load_phrase_table(self.path, len(self.weights))
+    def load(self, path: Path) -> PhraseTable:
+        return load_phrase_table(path, len(self.weights))
 
     def values(self, entries: Entries) -> Array:
         values, own = np.zeros((len(entries.row), len(self.weights)), np.float32), entries.table == self.ordinal
-        values[own] = self.table.scores[entries.row[own]]
+        values[own] = self.data.scores[entries.row[own]]
         return values

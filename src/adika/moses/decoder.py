@@ -130,5 +130,5 @@ def translate_with_moses(
     configuration, tokenisers = open_model(model, weights)
     with workshop(installation) as moses:
         install(moses, configuration)
-        known = set(map(unescape, unpack_words(configuration.tables[0].table.vocabulary)))
+        known = set(map(unescape, unpack_words(configuration.tables[0].data.vocabulary)))
         write_shard(Translator(tokenisers, partial(_decode, moses, known, threads)), sources, shard, shards, out)

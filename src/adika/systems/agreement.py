@@ -11,9 +11,9 @@ from adika.align.soft_links import ClassCounts, SoftLinks
 from adika.corpus.bitext import Bitext
 from adika.corpus.text import encode
 from adika.prior.language import Language
-from adika.prior.learned import StoredPrior
 from adika.prior.loglinear import UNTRAINED, fit_prior
 from adika.prior.signals import Pairs, Signals
+from adika.prior.stored import StoredPrior
 from adika.support.arrays import pack_words
 from adika.support.config import Settings
 from adika.support.progress import progress

@@ -32,7 +32,9 @@ class Models:
     """The tables of a configuration, loaded. Target words are numbered through the tables, one after another."""
 
     def __init__(self, configuration: Configuration) -> None:
-        self.features, self.tables = configuration.features, [own.table for own in configuration.tables]
+        self.features, self.tables = configuration.features, [own.data for own in configuration.tables]
+        # Every file is read now, since the folder may later be moved or replaced.
+        self._loaded = [feature.data for feature in self.features]
         self.limits = np.array([*(own.numbers["table-limit"] or np.inf for own in configuration.tables), 1])
         self.columns = offsets_of(np.array([len(feature.weights) for feature in self.features])).tolist()
         spellings = [unpack_words(table.vocabulary) for table in self.tables]
