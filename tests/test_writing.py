@@ -61,6 +61,8 @@ def generated(letters, size=400, shape="{}"):
         (["Ეს სახლია.".lower()], {}, "Yes.", "კი .", "კი."),
         (ENGLISH, {}, "Ny ekipa.", "the boys ' and girls ' team", "The boys' and girls' team"),
         (["A team."], {}, "Ny ekipa.", "the boys ' and girls ' team", "The boys' and girls' team"),
+        (["It’s a team."], {}, "Ny ekipa.", "the boys ' team", "The boys’ team"),
+        (["He says 'go' now."], {}, "Ny ekipa.", "the boys ' and girls ' team", "The boys' and girls' team"),
         (ENGLISH, {}, "Hoy izy 'eny' ary.", "he says ' yes ' and", "He says 'yes' and"),
         (ENGLISH, {}, 'Eny," hoy izy. "Tsia', 'yes , " he said . " no', 'Yes," he said. "No'),
         (["Bu ılık su İstanbul için.", "Ilık su."], {}, "It is.", "istanbul ılık .", "İstanbul ılık."),

@@ -13,6 +13,7 @@ from adika.writing.marks import HYPHEN, Token, closes, ends_sentence, is_unspace
 QUOTES = "'", '"'
 OPEN, CLOSE = "<", ">"
 CAPITAL, SMALL = "A", "a"
+APOSTROPHE = "apostrophe"
 # The kinds of a word's edge. A mark's kind is its shape, with OPEN or CLOSE after a quote.
 WORD, DIGIT, SIGNED, UNSPACED, CLITIC, ELIDED = "word", "digit", "signed", "unspaced", "clitic", "elided"
 _WORDS = {WORD, DIGIT, SIGNED, UNSPACED, CLITIC, ELIDED}
@@ -43,20 +44,19 @@ class Style:
             return ""
         gaps = []
         if right not in _WORDS:
-            seen = self.usual(gap_context(UNSPACED if left == UNSPACED else WORD, right))
-            gaps.append(
-                " " * (not (right[1:] == CLOSE or (right[1:] != OPEN and closes(right)) or _wide(right)))
-                if seen is None
-                else seen
-            )
+            gaps.append(self._beside(gap_context(UNSPACED if left == UNSPACED else WORD, right), right, CLOSE))
         if left not in _WORDS:
-            seen = self.usual(gap_context(left, UNSPACED if right == UNSPACED else WORD))
-            gaps.append(
-                " " * (not (left[1:] == OPEN or (left[1:] != CLOSE and opens(left)) or _wide(left)))
-                if seen is None
-                else seen
-            )
+            gaps.append(self._beside(gap_context(left, UNSPACED if right == UNSPACED else WORD), left, OPEN))
         return next((gap for gap in gaps if gap != " "), " ")
+
+    def _beside(self, context: str, mark: str, role: str) -> str:
+        """A mark of this role touches the word, and a wide one carries its own blank."""
+        if (seen := self.usual(context)) is not None:
+            return seen
+        if mark[1:] in (OPEN, CLOSE):
+            return " " * (mark[1:] != role)
+        wide = unicodedata.east_asian_width(mark[0]) in ("W", "F") and unicodedata.category(mark[0])[0] == "P"
+        return "" if wide or (opens if role == OPEN else closes)(mark) else " "
 
     def capitalises(self, marks: Sequence[str]) -> bool:
         """Whether a word takes a capital after these marks."""
@@ -64,11 +64,6 @@ class Style:
             return seen == CAPITAL
         starts = any(mark == "^" or ends_sentence(mark) for mark in marks)
         return starts and self.usual(capital_context(["^"])) != SMALL
-
-
-def _wide(mark: str) -> bool:
-    """Such a mark carries its own blank."""
-    return unicodedata.east_asian_width(mark[0]) in "WF" and unicodedata.category(mark[0])[0] == "P"
 
 
 def gap_context(left: str, right: str) -> str:
@@ -85,7 +80,7 @@ def shape_contexts(form: str, role: str) -> Iterator[tuple[int, str]]:
         yield 0, f"shape {form}{role}"
     for place, letter in enumerate(form if is_word(form) and "'" in form else ""):
         if letter == "'":
-            yield place, f"apostrophe {'first' if not place else 'last' if place == len(form) - 1 else 'inside'}"
+            yield place, f"{APOSTROPHE} {'first' if not place else 'last' if place == len(form) - 1 else 'inside'}"
 
 
 def possessive_context(word: str) -> str:

@@ -12,6 +12,7 @@ from adika.writing.marks import BLANK, Token, is_word, visible
 from adika.writing.pieces import learn_splitting
 from adika.writing.splitter import Splitter
 from adika.writing.style import (
+    APOSTROPHE,
     CAPITAL,
     CLITIC,
     ELIDED,
@@ -118,7 +119,9 @@ class Tokeniser:
         for place, ((form, written, _), marks) in enumerate(zip(tokens, marks_before(forms, roles), strict=True)):
             if not form.isalnum():
                 for at, context in shape_contexts(form, roles[place]):
-                    yield context, written[at] if is_word(form) else written
+                    yield from (
+                        ((context, written[at]), (APOSTROPHE, written[at])) if is_word(form) else [(context, written)]
+                    )
                 if form == "'" and place and is_word(forms[place - 1]):
                     yield possessive_context(forms[place - 1]), roles[place]
             if marks and not heading and not (line.wrapped and "^" in marks) and self.lower(form) in small:

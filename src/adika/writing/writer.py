@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from adika.writing.marks import BLANK, HYPHEN, Token, closes, is_word
 from adika.writing.style import (
+    APOSTROPHE,
     CAPITAL,
     CLOSE,
     OPEN,
@@ -73,9 +74,10 @@ class Writer:
             elif inside or closes(forms[place + 1]):
                 inside = False
             elif quote == "'":
-                # It is a possessive unless something closes it, and the word before seldom has one.
-                usual = style.usual(possessive_context(forms[place - 1])) if is_word(forms[place - 1]) else OPEN
-                inside = place != own[-1] and (usual == OPEN or (quoted and (not usual or OPEN in by_role)))
+                # After a word it is a possessive, unless it can stand for a quote of the source's.
+                before = forms[place - 1]
+                likely = OPEN in by_role or (quoted and style.usual(possessive_context(before)) != CLOSE)
+                inside = place != own[-1] and (likely or not is_word(before))
             else:
                 inside = True
             self._roles[place] = role = OPEN if inside else CLOSE
@@ -100,19 +102,27 @@ class Writer:
         chosen = target.style.choose(capital_context(marks), source.style, theirs)
         return target.capitalise(word) if (chosen == CAPITAL if chosen else target.style.capitalises(marks)) else word
 
+    def _shape(self, context: str, theirs: str | None, apostrophe: bool) -> str | None:
+        """An apostrophe in a place where the text has none is like those in other places."""
+        style = self._target.style
+        return style.choose(
+            APOSTROPHE if apostrophe and context not in style.counts else context, self._source.style, theirs
+        )
+
     def _written(self, place: int, marks: Sequence[str]) -> str:
         form, twin = self._forms[place], self._quotes.get(place) if self._roles[place] else self._twins[place]
         theirs = None if twin is None else self._tokens[twin].written
         if not is_word(form):
             [(_, context)] = shape_contexts(form, self._roles[place])
-            return self._target.style.choose(context, self._source.style, theirs) or form.replace(HYPHEN, "-")
+            possessive = form == "'" and OPEN not in self._roles
+            return self._shape(context, theirs, possessive) or form.replace(HYPHEN, "-")
         if theirs and (self._words[place].copied or (form.lower() == form.upper() and "'" not in form)):
             # An elision's apostrophe means nothing in a language that has none.
             return theirs[:-1] if self._source.is_elided(form) and not self._target.is_elided(form) else theirs
         letters = list(word := self._cased(place, marks))
         for at, context in shape_contexts(word, ""):
             shape = theirs[at] if theirs and len(theirs) == len(word) else None
-            letters[at] = self._target.style.choose(context, self._source.style, shape) or "'"
+            letters[at] = self._shape(context, shape, True) or "'"
         return "".join(letters)
 
     def _gap(self, place: int, left: str, right: str) -> str:
