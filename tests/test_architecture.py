@@ -42,7 +42,7 @@ def test_a_package_imports_only_those_above_it_and_in_the_form_that_digests_foll
 
 
 def sources():
-    root = Path(adika.__file__).parents[2]
+    root = Path(__file__).parents[1]
     return {path: path.read_text() for pattern in ("src/**/*.py", "workflow/**/*.smk") for path in root.glob(pattern)}
 
 
