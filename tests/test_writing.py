@@ -61,6 +61,7 @@ def generated(letters, size=400, shape="{}"):
         (["Ეს სახლია.".lower()], {}, "Yes.", "კი .", "კი."),
         (ENGLISH, {}, "Ny ekipa.", "the boys ' and girls ' team", "The boys' and girls' team"),
         (["A team."], {}, "Ny ekipa.", "the boys ' and girls ' team", "The boys' and girls' team"),
+        (ENGLISH, {}, "Hoy Jo\xa0Lee.", "jo lee said .", "Jo\xa0Lee said."),
         (["It’s a team."], {}, "Ny ekipa.", "the boys ' team", "The boys’ team"),
         (["He says 'go' now."], {}, "Ny ekipa.", "the boys ' and girls ' team", "The boys' and girls' team"),
         (ENGLISH, {}, "Hoy izy 'eny' ary.", "he says ' yes ' and", "He says 'yes' and"),
@@ -133,6 +134,11 @@ def test_letters_are_found_in_the_text_and_can_be_overruled(letters, found, word
 @pytest.mark.parametrize("shape", ["'{}' x", "¿{}? ¡x!", "{}: x; y", "{} and/or x & y", "*{}* @me #it", "{} x'"])
 def test_punctuation_is_not_taken_for_a_letter(shape):
     lines = generated(["ta", "ke", "mo"]) * 10 + generated(["ta", "ke", "mo"], 100, shape) + ["x and or y"]
+    assert learned(lines).settings["letters"] == ""
+
+
+def test_hashtags_and_handles_make_no_letters():
+    lines = [f"{line} #{line[:9].replace(' ', '')}x @{line[-9:].replace(' ', '')}x" for line in generated(["ta", "ke"])]
     assert learned(lines).settings["letters"] == ""
 
 

@@ -43,10 +43,14 @@ def _is_letter(mark: str, words: Counter[str]) -> bool:
 
 
 def _chunks(tokens: Sequence[Token]) -> Iterator[str]:
-    """What stands between blanks, with addresses, abbreviations and numbers left out."""
+    """What stands between blanks, with addresses, tags, abbreviations and numbers left out."""
     chunk = ""
     for form, _, gap in tokens:
-        odd = form[1:] and has_letter(form) and (any(map(str.isdigit, form)) or "." in form or form.isupper())
+        odd = (
+            form[1:]
+            and has_letter(form)
+            and (any(map(str.isdigit, form)) or "." in form or form.isupper() or form[0] in "@#")
+        )
         if gap or odd:
             yield chunk
             chunk = ""

@@ -9,7 +9,7 @@ HYPHEN = "@-@"  # a hyphen that touched the words on both sides
 BLANK = "@_@"  # a blank in a script that puts none between words
 GAP = "<gap>"  # a place where the text has lost a word
 
-ZERO_WIDTH = "\u200b"
+ZERO_WIDTH, NO_BREAK = "\u200b", ("\xa0", "\u202f")
 # Armenian's marks inside a word, Hebrew's geresh and gershayim, and zero-width joiners are letters too.
 LETTER = r"[\p{L}\p{M}\p{N}\u200c\u200d\u055a-\u055c\u055e\u05f3\u05f4]"
 # The letters of scripts that put no blanks between words. Tibetan's tsheg ends a syllable, and is part of it.

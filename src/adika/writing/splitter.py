@@ -6,7 +6,18 @@ from typing import Any
 
 import regex
 
-from adika.writing.marks import BLANK, HYPHEN, LETTER, UNSPACED, ZERO_WIDTH, Token, is_unspaced, plain, visible
+from adika.writing.marks import (
+    BLANK,
+    HYPHEN,
+    LETTER,
+    NO_BREAK,
+    UNSPACED,
+    ZERO_WIDTH,
+    Token,
+    is_unspaced,
+    plain,
+    visible,
+)
 from adika.writing.pieces import cutter
 
 CUTTING = "characters", "pieces"
@@ -89,9 +100,7 @@ class Splitter:
         for form, start, stop in self._spans(line):
             gap = line[end:start] if tokens else ""
             # A run of blanks counts as one, and a tab as a blank.
-            gap = next(
-                (own for own in ("\xa0", "\u202f", "\u2009", "\u3000", ZERO_WIDTH) if {own} == set(gap)), gap and " "
-            )
+            gap = next((own for own in (*NO_BREAK, "\u2009", "\u3000", ZERO_WIDTH) if {own} == set(gap)), gap and " ")
             tokens.append(Token(form, line[start:stop], gap))
             end = stop
         return tokens

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adika.writing.marks import BLANK, HYPHEN, Token, closes, is_word
+from adika.writing.marks import BLANK, HYPHEN, NO_BREAK, Token, closes, is_word
 from adika.writing.style import (
     APOSTROPHE,
     CAPITAL,
@@ -131,7 +131,8 @@ class Writer:
         context, forms = gap_context(left, right), self._forms[place - 1 : place + 1]
         if first is not None and second == first + 1:
             copied = self._words[place - 1].copied and self._words[place].copied
-            if copied and all(map(is_word, forms)):
+            # A no-break space holds a name or a number together, in any language.
+            if (copied or tokens[second].gap in NO_BREAK) and all(map(is_word, forms)):
                 return tokens[second].gap
             if context in style.counts or not any(self._roles[place - 1 : place + 1]):
                 return style.choose(context, self._source.style, tokens[second].gap) or ""
