@@ -40,7 +40,8 @@ def names():
             for place, own in enumerate(inspect.signature(getattr(kind, method)).parameters.values()):
                 position = "" if own.kind == own.KEYWORD_ONLY else f" at {place}"
                 default = "" if own.default is own.empty else f"={own.default!r}"
-                yield f"adika.{name}.{method}({own.name}{default}){position}"
+                if own.name[0] != "_":
+                    yield f"adika.{name}.{method}({own.name}{default}){position}"
 
 
 def surface():

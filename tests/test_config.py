@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from running import ROOT
 
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource, resource_path
@@ -74,5 +75,5 @@ def test_the_slurm_profile_is_found_by_name_and_is_not_held_to_this_machines_cor
 
 
 def test_the_reference_is_made_from_the_schema_as_it_stands():
-    made = subprocess.run([sys.executable, resource_path("docs/templates/keys.py")], capture_output=True, check=True)
-    assert made.stdout == resource_path("docs/config.md").read_bytes(), "run `make format`"
+    made = subprocess.run([sys.executable, ROOT / "docs/templates/keys.py"], capture_output=True, check=True)
+    assert made.stdout == (ROOT / "docs/config.md").read_bytes(), "run `make format`"

@@ -8,10 +8,13 @@ import numpy as np
 import pytest
 from running import snakemake
 
+from adika.moses.decoder import _translation
 from adika.moses.installation import PROGRAMS, workshop
 from adika.moses.train import extract_with_moses, train_model
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, build_phrases
 from adika.support.files import read_json, read_lines, read_table, write_lines
+from adika.translate.ini import read_configuration, write_configuration
+from adika.translate.options import COPIED, FIRST_TABLE
 from adika.writing.tokeniser import Tokeniser
 
 ODD = ["<", "<b>", "</b>", "&", "&lt;", "&amp;", "|", "|||", "a|b", "[", "[x]", "<s>", "<unk>", "null", "é"]
@@ -34,6 +37,19 @@ def results(moses, tmp_path_factory):
     tests["odd"] = [{"source": "source", "target": "target"}]
     snakemake(folder, engine="moses", moses=moses, test=tests, **SETTINGS)
     return folder / "results/demo"
+
+
+def test_an_ini_has_the_arguments_of_the_first_format_which_moses_is_known_to_read(tmp_path):
+    stored = Path(__file__).with_name("stored") / "1/model-joint-plus/moses.ini"
+    write_configuration(tmp_path / "moses.ini", read_configuration(stored))
+    ours, theirs = ([sorted(line.split()) for line in read_lines(path)] for path in (tmp_path / "moses.ini", stored))
+    assert ours == theirs
+
+
+def test_moses_segmentation_gives_each_word_its_phrase_and_marks_copies():
+    found = _translation("x y |1-2| new |0-0| , |3-3| a&#124;b |4-4|", ["new", "b", "c", ",", "a|b"], {"x", "y", ","})
+    assert found.words == ["x", "y", "new", ",", "a|b"]
+    assert found.origins == [[1, 3, FIRST_TABLE]] * 2 + [[0, 1, COPIED], [3, 4, FIRST_TABLE], [4, 5, COPIED]]
 
 
 def test_each_missing_program_is_named_before_any_job(tmp_path, write):

@@ -187,6 +187,7 @@ def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_p
         "systems": ["one-direction", "joint", "joint-placebo", "joint-plus"],
         "studies": {"step": {"systems": ["joint"], "vary": "e_step", "values": ["exact", "sampled"]}},
         "report_studies": ["step"],
+        "decipherment": {"samples": 60},
         "resamples": 100,
     }
     snakemake(tmp_path, "all", "studies", **changes)

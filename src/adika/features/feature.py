@@ -59,7 +59,7 @@ class Feature:
     start: ClassVar[tuple[float, ...]] = ()  # Moses' default weights
     label: ClassVar[str] = ""  # its name before the ordinal, if not the class's
     defaults: ClassVar[dict[str, str]] = {}  # of `numbers`
-    # Its other arguments, with their allowed values or None for any. The first value is the one written.
+    # Its other arguments, with their allowed values or None for any. The first value, unless None, is written.
     arguments: ClassVar[dict[str, Any]] = {}
     repeats: ClassVar[bool] = False
     tuned: ClassVar[bool] = True

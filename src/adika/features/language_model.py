@@ -35,7 +35,7 @@ class KENLM(Feature):
     defaults: ClassVar[dict[str, str]] = {"order": "0"}
     arguments: ClassVar[dict[str, Any]] = dict.fromkeys(("path", "lazyken", "load")) | {
         "factor": ("0",),
-        "oov-feature": ("0",),
+        "oov-feature": (None, "0"),
     }
 
     def load(self, path: Path) -> LanguageModel:

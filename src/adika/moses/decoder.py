@@ -93,7 +93,10 @@ def tune_with_moses(
 
 
 def _translation(line: str, source: Sequence[str], known: Collection[str]) -> Translation:
-    """From output in which each phrase is followed by its source span. `known` are the first table's words."""
+    """From output in which each phrase is followed by its source span.
+
+    Moses does not say which table it used, so a word that translates itself is a copy unless `known` in the first.
+    """
     words: list[str] = []
     origins: list[list[int]] = []
     for token in split_words(line):

@@ -174,7 +174,7 @@ def read_configuration(path: Path) -> Configuration:
 
 
 def _feature_line(feature: Feature) -> str:
-    own = {key: values[0] for key, values in feature.arguments.items() if values} | feature.numbers
+    own = {key: values[0] for key, values in feature.arguments.items() if values and values[0]} | feature.numbers
     own |= {"name": feature.name, "path": feature.path.name} if feature.path else {}
     return " ".join([type(feature).__name__, *(f"{key}={value}" for key, value in own.items())])
 
