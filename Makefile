@@ -6,13 +6,16 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed-$(EXTRAS)
 PIP := $(BIN)/python -m pip install --quiet --constraint envs/pins.txt
 
-.PHONY: run ablation benchmarks demo claims figures test lint format setup
+.PHONY: run ablation news benchmarks demo claims figures test lint format setup
 
 run: $(INSTALLED)
 	$(BIN)/snakemake --cores all $(ARGS)
 
 ablation: $(INSTALLED)
 	$(BIN)/snakemake --cores all --configfile config/config.yaml config/ablation.yaml $(ARGS)
+
+news: $(INSTALLED)
+	$(BIN)/snakemake --configfile config/news.yaml --cores all $(ARGS)
 
 demo: $(INSTALLED)
 	$(BIN)/snakemake --configfile config/demo.yaml --cores all $(ARGS)

@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-from adika.workflow.launch import clear_dead_locks, default_config, refuse_repeated_keys
+from adika.workflow.launch import clear_dead_locks, default_config, read_plan, refuse_repeated_keys
 
 min_version("9.27")
 
@@ -13,8 +13,14 @@ if not workflow.overwrite_configfiles:
     configfile: default_config()
 
 
+plan = read_plan(config)
+# With several directions, the first sets the resources of the rules that they share.
+experiment = plan.experiments[0]
+
 if workflow.is_main_process:
     clear_dead_locks()
+    for warning in plan.warnings():
+        logger.warning(warning)
 
 
 onstart:
@@ -26,17 +32,10 @@ onstart:
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/download.smk"
-include: "workflow/rules/prepare.smk"
-include: "workflow/rules/train.smk"
-include: "workflow/rules/treebanks.smk"
-include: "workflow/rules/parse.smk"
-include: "workflow/rules/translate.smk"
-include: "workflow/rules/score.smk"
-include: "workflow/rules/studies.smk"
-include: "workflow/rules/report.smk"
+include: "workflow/rules/pairs.smk" if plan.directions else "workflow/rules/stages.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.write_report.output,
+        rules.write_overview.output if plan.directions else rules.write_report.output,

@@ -263,3 +263,39 @@ mg-dictionary:
     paths:
       - backend/data/translations.json
     digest: 343a52337088d97ea4793cfa3a61f630bac4b55b2f9786ba1251fd113e5742b2
+
+mafand:
+  content: News pairs of Hausa, Luganda and Yoruba with English, and of Bambara with French
+  credit: Adelani et al. 2022 (MAFAND-MT)
+  terms: CC BY-NC 4.0
+  origin:
+    repository: https://github.com/masakhane-io/lafand-mt
+    commit: d441f8b063d63e95eafb72e84317359e27abf95e
+    paths:
+      - data/tsv_files/en-hau/*.tsv
+      - data/tsv_files/en-lug/*.tsv
+      - data/tsv_files/en-yor/*.tsv
+      - data/tsv_files/fr-bam/*.tsv
+    digest: 801344ee9d4d71038aef32bea9de400af64cc906cc4e83d99633461d678b85c5
+
+masakhanews:
+  content: News articles in English, French, Hausa, Luganda and Yoruba
+  credit: Adelani et al. 2023 (MasakhaNEWS)
+  terms: None stated; the publishers' copyright
+  origin:
+    repository: https://github.com/masakhane-io/masakhane-news
+    commit: 819be052e79e0a600e0ed4a7356594681cb5c4f3
+    paths:
+      - data/eng/dev.tsv
+      - data/eng/test.tsv
+      - data/fra/dev.tsv
+      - data/fra/test.tsv
+      - data/hau/dev.tsv
+      - data/hau/test.tsv
+      - data/lug/train.tsv
+      - data/lug/dev.tsv
+      - data/lug/test.tsv
+      - data/yor/train.tsv
+      - data/yor/dev.tsv
+      - data/yor/test.tsv
+    digest: 42cb3ba8f3c04ce049b59f7c4403e5805c66b8257588774da27c491e190bc2d9

@@ -8,6 +8,7 @@ from adika.support.errors import AdikaError
 from adika.support.resources import read_resource, resource_path
 from adika.workflow.experiment import Experiment
 from adika.workflow.launch import snakemake_command
+from adika.workflow.pairs import Plan
 
 DEMO = read_resource("config/demo.yaml")
 
@@ -17,7 +18,7 @@ def test_each_shipped_config_is_valid(name):
     config = read_resource(f"config/{name}")
     if name in ("ablation.yaml", "claims.yaml", "moses.yaml"):
         config = read_resource("config/config.yaml") | config | {"engine": "adika"}
-    assert Experiment(config).systems
+    assert all(own.systems for own in Plan(config).experiments)
 
 
 @pytest.mark.parametrize(

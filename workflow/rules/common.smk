@@ -3,23 +3,10 @@ import re
 import sys
 from pathlib import Path
 
-from adika.support.errors import AdikaError
 from adika.support.resources import resource_path
-from adika.workflow.experiment import SIDES, Experiment, stage
-from adika.workflow.starter import ADJACENT
+from adika.workflow.experiment import SIDES, stage
 
-try:
-    experiment = Experiment(config)
-    text_files = experiment.inputs(experiment.text_parts)
-    experiment.inputs(experiment.other_parts)  # A missing file is named here, with no traceback.
-except AdikaError as error:
-    sys.exit(f"Error: {error}")
-
-for name in experiment.missing:
-    logger.warning(f"The system {name} is left out, since eflomal is not installed. `make setup` installs it.")
-if workflow.is_main_process and not experiment.syntax.parsers and experiment.thinnings:
-    logger.warning(ADJACENT)
-
+text_files = experiment.inputs(experiment.text_parts)
 settings = experiment.config
 OUT = f"results/{settings['experiment']}"
 COMMON = f"{OUT}/common"

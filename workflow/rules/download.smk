@@ -53,6 +53,6 @@ rule fetch_url:
         mem_mb=grown(1000),
         runtime=grown(60),
     params:
-        job=lambda wildcards: experiment.fetch_job(f"data/urls/{wildcards.url}"),
+        job=lambda wildcards: plan.fetch_job(f"data/urls/{wildcards.url}"),
     shell:
         "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"

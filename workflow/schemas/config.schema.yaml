@@ -3,6 +3,7 @@ description: An experiment. A key that is left out takes the default given here.
 type: object
 additionalProperties: false
 required: [experiment, languages]
+dependentRequired: {published: [pairs]}
 if: {required: [task], properties: {task: {const: alignment}}}
 then: {required: [tune, test]}
 else: {required: [train]}
@@ -49,6 +50,40 @@ properties:
     properties:
       source: {$ref: "#/$defs/tokeniser"}
       target: {$ref: "#/$defs/tokeniser"}
+  pairs:
+    description: >-
+      [Several language pairs](several-pairs.md) in one run, by name. Each holds keys that override the rest of the
+      config, and writes to results/EXPERIMENT/NAME/. Any key may stand in one but `experiment`, `mirrors`, `pairs`
+      and `published`.
+    type: object
+    minProperties: 1
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      properties:
+        both_ways:
+          description: Whether the pair also runs with its sides exchanged. en-hau then gives hau-en too.
+          type: boolean
+          default: false
+  published:
+    description: Other people's scores on the test sets of `pairs`, to show beside yours.
+    type: object
+    additionalProperties: false
+    required: [credit, scores]
+    properties:
+      credit: {type: string, description: Where the scores come from. The page says it under the table.}
+      scores:
+        description: >-
+          By system, direction and metric, as in `{M2M-100: {en-hau: {bleu-cased: 15.0}}}`. The metrics are those of
+          scores.tsv.
+        type: object
+        propertyNames: {type: string, pattern: "^[^\\x00-\\x1f]+\\Z"}
+        additionalProperties:
+          type: object
+          additionalProperties:
+            type: object
+            propertyNames: {enum: [bleu, chrf, bleu-cased, chrf-cased, f1, precision, recall]}
+            additionalProperties: {type: number, minimum: 0, maximum: 100}
 
   train:
     description: The parallel text.

@@ -10,13 +10,14 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from adika.evaluate.tables import ALL, TITLES, Row
+from adika.evaluate.tables import ALL, OURS, TITLES, Row
 from adika.systems.em import DECIPHER
 
 _styled = matplotlib.rc_context(
     {
         "svg.fonttype": "none",
         "svg.hashsalt": "adika",
+        "text.parse_math": False,  # A name may hold dollar signs.
         "font.size": 9,
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -121,4 +122,29 @@ def study_plot(
             axes.set_xticks(range(len(values)), values)
     figure.supxlabel(key)
     figure.legend(*panels[-1, 0].get_legend_handles_labels(), loc="outside upper center", ncols=4, frameon=False)
+    return _svg(figure)
+
+
+@_styled
+def directions_plot(
+    rows: Sequence[Row], directions: Sequence[str], systems: Sequence[tuple[str, str]], metrics: Sequence[str]
+) -> str:
+    """A panel for each metric. A system is an origin and a name: ours are filled, with 95% intervals as bars."""
+    figure = Figure((8.5, 1.4 + len(directions) * (0.2 + 0.06 * len(systems))), layout="constrained")
+    panels = figure.subplots(1, len(metrics), sharey=True, squeeze=False)[0]
+    lines = {}
+    for metric, axes in zip(metrics, panels, strict=True):
+        for place, system in enumerate(systems):
+            own = [row for row in rows if (row["origin"], row["system"], row["metric"]) == (*system, metric)]
+            y = [directions.index(row["direction"]) + 0.8 * ((place + 0.5) / len(systems) - 0.5) for row in own]
+            x, low, high = ([row.get(key, row["value"]) for row in own] for key in ("value", "low", "high"))
+            colour, fill = f"C{place}", "full" if system[0] == OURS else "none"
+            axes.hlines(y, low, high, color=colour)
+            (lines[system],) = axes.plot(x, y, _marker(place), color=colour, fillstyle=fill, markersize=5)
+        for place in range(0, len(directions), 2):
+            axes.axhspan(place - 0.5, place + 0.5, color="0.95", zorder=0)
+        axes.set(xlabel=TITLES[metric], xlim=(0, None), ylim=(len(directions) - 0.5, -0.5))
+    panels[0].set_yticks(range(len(directions)), directions)
+    labels = [name if origin == OURS else f"{name} ({origin})" for origin, name in lines]
+    figure.legend(list(lines.values()), labels, loc="outside upper center", ncols=4, frameon=False)
     return _svg(figure)

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from adika.evaluate.explore import LIMITS
 from adika.evaluate.main_table import as_latex, main_table
+from adika.evaluate.page import render_page
 from adika.evaluate.plots import comparison_plot, iteration_plot, likelihood_plot
 from adika.evaluate.syntax import syntax_summary
 from adika.evaluate.tables import ALL, TITLES, by_key
@@ -88,15 +88,9 @@ def write_report(
     main = main_table(table, systems, sets[1:], metrics, details["baseline"])
     write_table(tsv := out.with_name("table.tsv"), main[0], main[1:])
     write_lines(latex := out.with_name("table.tex"), as_latex(main))
-    environment = Environment(
-        loader=FileSystemLoader(template[0].parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template(template[0].name).render(
-        shown,
+    page = render_page(
+        template[0],
+        **shown,
         systems=systems,
         sets=[ALL, *sets[1:], sets[0]],
         details=details,

@@ -8,6 +8,8 @@ from typing import Any
 from adika.support.files import write_json, write_table
 
 ALL = "all"
+MEAN = "mean"  # over directions
+OURS, PUBLISHED = "adika", "published"  # the origins of a score
 HEADER = ("system", "set", "metric", "value", "low", "high", "p")
 TITLES = {
     "bleu": "BLEU",

@@ -83,10 +83,22 @@ def _faults(value: Settings, schema: Settings) -> list[str]:
     return sorted(map(_explain, validator.iter_errors(value)))
 
 
+def _require_valid(config: Settings, schema: Settings) -> None:
+    if faults := _faults(config, schema):
+        raise AdikaError("the config is not valid:" + "".join(f"\n  {fault}" for fault in faults))
+
+
+def check_keys(config: Settings, keys: Iterable[str]) -> None:
+    """For a config that its `pairs` complete. Only the values of `keys` are checked, but every key must be known."""
+    known = _schema()["properties"]
+    properties = dict.fromkeys(known, True) | {key: known[key] for key in keys}
+    whole = {"required": ["experiment"], "additionalProperties": False, "$defs": _schema()["$defs"]}
+    _require_valid(config, whole | {"properties": properties})
+
+
 def checked(config: Settings) -> Settings:
     """The config with its defaults, or an error that names every fault."""
-    if faults := _faults(config, _schema()):
-        raise AdikaError("the config is not valid:" + "".join(f"\n  {fault}" for fault in faults))
+    _require_valid(config, _schema())
     config = _filled(copy.deepcopy(config), _schema())
     for side, parts in config["monolingual"].items():
         config["monolingual"][side] = [{"column": config["languages"][side]} | part for part in parts]

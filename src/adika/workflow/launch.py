@@ -22,6 +22,7 @@ from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
     from adika.check.survey import Survey
+    from adika.workflow.pairs import Plan
 
 CONFIG = "config.yaml"
 
@@ -54,6 +55,16 @@ def refuse_repeated_keys(paths: Sequence[str | Path]) -> None:
         for path in map(Path, paths):
             with suppress(yaml.YAMLError):
                 require_single_keys(path, "\n".join(read_lines(path)))
+    except AdikaError as error:
+        sys.exit(f"Error: {error}")
+
+
+def read_plan(config: Settings) -> "Plan":
+    """For the Snakefile, where an error would come with a traceback."""
+    from adika.workflow.pairs import Plan
+
+    try:
+        return Plan(config)
     except AdikaError as error:
         sys.exit(f"Error: {error}")
 
@@ -93,14 +104,25 @@ def clear_dead_locks() -> None:
 
 def check_config(config: Settings) -> "Survey":
     """First has the workflow download whatever text is not here yet."""
-    from adika.check.survey import survey
-    from adika.workflow.experiment import Experiment
+    from adika.check.survey import Survey, survey
+    from adika.workflow.pairs import Plan
 
-    experiment = Experiment(config)
-    if missing := [path for path in experiment.inputs(experiment.text_parts) if not Path(path).exists()]:
+    plan = Plan(config)
+    inputs = dict.fromkeys(path for own in plan.experiments for path in own.inputs(own.text_parts))
+    if missing := [path for path in inputs if not Path(path).exists()]:
         with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
             print(json.dumps(config), file=file, flush=True)
             command = snakemake_command([*missing, "--quiet", "all", "--configfile", file.name])
             if subprocess.run(command, stdout=sys.__stderr__).returncode:
                 raise AdikaError("the text could not be downloaded")
-    return survey(**experiment.check_settings())
+    if not plan.directions:
+        return survey(**plan.experiments[0].check_settings())
+    joined = Survey([], [])
+    for name, experiment in plan.directions.items():
+        try:
+            found = survey(**experiment.check_settings())
+        except AdikaError as error:
+            raise AdikaError(f"{name}: {error}") from None
+        joined.facts.extend(f"{name}: {line}" for line in found.facts)
+        joined.warnings.extend(f"{name}: {line}" for line in found.warnings)
+    return joined

@@ -1,0 +1,79 @@
+"""The scores of all directions of an experiment, with published ones beside them, as a table and a page."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from adika.evaluate.page import render_page
+from adika.evaluate.plots import directions_plot
+from adika.evaluate.tables import ALL, MEAN, OURS, PUBLISHED, TITLES, Row
+from adika.support.files import read_json, write_lines, write_table
+
+_KEYS = ("direction", "system", "metric")
+_FIGURES = ("value", "low", "high")
+# For each system, by direction and metric.
+Published = Mapping[str, Mapping[str, Mapping[str, float]]]
+
+
+def _rows(direction: str, details: Path, published: Published) -> Iterator[Row]:
+    for row in read_json(details)["scores"]:
+        if row["set"] == ALL:
+            yield {key: row[key] for key in ("system", "metric", *_FIGURES)} | {"direction": direction, "origin": OURS}
+    for system, scores in published.items():
+        for metric, value in scores.get(direction, {}).items():
+            yield {"direction": direction, "system": system, "metric": metric, "value": value, "origin": PUBLISHED}
+
+
+def _means(rows: Sequence[Row], directions: int) -> Iterator[Row]:
+    """A system that lacks a direction has no mean, since it could not be compared with the others'."""
+    values: dict[tuple[str, str, str], list[float]] = {}
+    for row in rows:
+        values.setdefault((row["origin"], row["system"], row["metric"]), []).append(row["value"])
+    for (origin, system, metric), own in values.items():
+        if len(own) == directions:
+            yield {"direction": MEAN, "system": system, "metric": metric, "value": fmean(own), "origin": origin}
+
+
+def _shown_metrics(rows: Sequence[Row]) -> list[str]:
+    """Those that have published scores, or else the task's headline ones."""
+    published = {row["metric"] for row in rows if row["origin"] == PUBLISHED}
+    shown = published or {"bleu", "chrf", "f1"}.intersection(row["metric"] for row in rows)
+    return [metric for metric in TITLES if metric in shown]
+
+
+def _cells(row: Row) -> list[str]:
+    figures = (f"{row[key]:.2f}" if key in row else "" for key in _FIGURES)
+    return [*(row[key] for key in _KEYS), *figures, row["origin"]]
+
+
+def write_overview(
+    experiment: str,
+    directions: Sequence[str],
+    published: Mapping[str, Any],
+    template: Path,
+    scores: Sequence[Path],
+    table: Path,
+    out: Path,
+) -> None:
+    """`scores` has each direction's details. A published system may have the name of one of ours."""
+    rows = [
+        row for name, path in zip(directions, scores, strict=True) for row in _rows(name, path, published["scores"])
+    ]
+    rows += list(_means(rows, len(directions)))
+    write_table(table, (*_KEYS, *_FIGURES, "origin"), map(_cells, rows))
+    systems = sorted(dict.fromkeys((row["origin"], row["system"]) for row in rows), key=lambda own: own[0] != OURS)
+    metrics = _shown_metrics(rows)
+    page = render_page(
+        template,
+        experiment=experiment,
+        directions=directions,
+        mean=MEAN,
+        systems=systems,
+        origins={OURS: "Ours", PUBLISHED: "Published"},
+        metrics={metric: TITLES[metric] for metric in metrics},
+        values={(row["direction"], row["origin"], row["system"], row["metric"]): row["value"] for row in rows},
+        credit=published["credit"],
+        plot=directions_plot(rows, [*directions, MEAN], systems, metrics),
+    )
+    write_lines(out, [page])

@@ -1,0 +1,56 @@
+"""The config of a language pair, turned round to translate the other way."""
+
+import re
+
+from adika.corpus.reading import ROLES
+from adika.support.config import Settings
+from adika.support.errors import AdikaError
+
+_OTHER = {"source": "target", "target": "source"}
+_INSTEAD = "so write the other direction as a pair of its own"
+
+
+def reversed_name(name: str, languages: Settings) -> str:
+    """`bible-en-hau` gives `bible-hau-en`. A name without its two codes gets -reversed."""
+    source, target = languages["source"], languages["target"]
+    codes = rf"(?<![^\W_]){re.escape(source)}-{re.escape(target)}(?![^\W_])"
+    turned = re.sub(codes, lambda _: f"{target}-{source}", name, count=1)
+    return f"{name}-reversed" if turned == name else turned
+
+
+def _swapped(sides: Settings) -> Settings:
+    return {_OTHER.get(key, key): value for key, value in sides.items()}
+
+
+def _reversed_part(key: str, part: Settings, languages: Settings) -> Settings:
+    # A file with no header is read in its own order whatever the languages are, so the columns must be named. The
+    # reader then refuses such a file, and never trains the same direction twice.
+    columns = part.get("columns", [languages["source"], languages["target"]])
+    if "links" in part or "links" in columns:
+        raise AdikaError(f"{key}: both_ways cannot turn gold links round, {_INSTEAD}")
+    if part.get("format") in ("hunalign", "glosses"):
+        raise AdikaError(f"{key}: both_ways cannot turn the format {part['format']} round, {_INSTEAD}")
+    if "files" not in part:
+        return _swapped(part)
+    # These words go by a header where there is one, and by order where there is none.
+    if ROLES.issuperset(columns):
+        raise AdikaError(f"{key}: with both_ways, give the columns of {part['files']} by number, such as [1, 2]")
+    return part | {"columns": columns[::-1]}
+
+
+def reversed_config(config: Settings) -> Settings:
+    """For a config that is valid."""
+
+    def parts(key: str, given: list[Settings]) -> list[Settings]:
+        return [_reversed_part(key, part, config["languages"]) for part in given]
+
+    if config.get("parsers"):
+        raise AdikaError(f"parsers: both_ways cannot turn parsers round, {_INSTEAD}")
+    for name, recipe in config.get("recipes", {}).items():
+        if "links_file" in recipe:
+            raise AdikaError(f"recipes.{name}: both_ways cannot turn a links_file round, {_INSTEAD}")
+    turned = {key: _swapped(config[key]) for key in ("languages", "tokenisers", "monolingual") if key in config}
+    lists = {key: parts(key, config[key]) for key in ("train", "tune", "word_lists", "dictionary") if key in config}
+    if "test" in config:
+        turned["test"] = {name: parts(f"test.{name}", own) for name, own in config["test"].items()}
+    return config | turned | lists

@@ -1,0 +1,8 @@
+include: "prepare.smk"
+include: "train.smk"
+include: "treebanks.smk"
+include: "parse.smk"
+include: "translate.smk"
+include: "score.smk"
+include: "studies.smk"
+include: "report.smk"
