@@ -88,6 +88,10 @@ def write_everything(results):
     aligners = product(("eflomal", "eflomal on four-letter prefixes", "joint-plus"), ("none", "shuffled", "real"))
     rows = [(*aligner, 3, 1, 2) for aligner in aligners]
     write_table(results / "benchmarks/links.tsv", "system monolingual runs tune test", *rows)
+    compared = ("adika", "joint-plus"), ("published", "M2M-100")
+    news = product(("en-hau", "hau-en", "mean"), compared, ("bleu-cased", "chrf-cased"))
+    rows = [(direction, system, metric, 1, origin) for direction, (origin, system), metric in news]
+    write_table(results / "news/scores.tsv", "direction system metric value origin", *rows)
     stages = "links", "tables", "lm", "decoding", "tuning", "decipherment", "parsing", "start"
     for name, header in {
         "letter-cipher": "accuracy seconds",
