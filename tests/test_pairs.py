@@ -33,7 +33,8 @@ def config_of(pair=None, **shared):
 
 
 def training_pairs(experiment):
-    return [pair for part in experiment.parts(experiment.training) for pair in Part(**part).pairs()]
+    parts = experiment.parts(experiment.training)
+    return [tuple(map(str.strip, pair)) for part in parts for pair in Part(**part).pairs()]
 
 
 def test_a_pair_joins_mappings_and_replaces_lists():
@@ -104,7 +105,7 @@ def test_a_file_that_names_no_language_is_never_read_the_same_way_twice(adika, w
         (config_of({"tune": [PAIR["train"][0] | {"links": "a.en"}]}), "tune: both_ways cannot turn gold links"),
         (config_of({"parsers": {"target": {"stanza": {"lang": "en"}}}}), "parsers: both_ways cannot turn"),
         (config_of({"dictionary": [{"files": "a.en", "format": "glosses"}]}), "cannot turn the format glosses"),
-        (config_of(recipes={"own": {"links_file": "a.en"}}), "recipes.own: both_ways cannot turn"),
+        (config_of(systems=["own"], recipes={"own": {"links_file": "a.en"}}), "recipes.own: both_ways cannot turn"),
         (
             config_of(published={"credit": "", "scores": {"x": {"en-hua": {}}}}),
             "published.scores.x: unknown direction 'en-hua'; did you mean 'en-hau'?",

@@ -30,9 +30,10 @@ def _directions(name: str, pair: Settings, shared: Settings) -> Iterator[tuple[s
     for key in (key for key in _OVERALL if key in pair):
         raise AdikaError(f"{key} holds for all pairs, so give it at the top of the config")
     config = _merged(shared, {key: value for key, value in pair.items() if key != "both_ways"})
-    yield name, _opened(config)
+    experiment = _opened(config)
+    yield name, experiment
     if pair.get("both_ways"):
-        yield reversed_name(name, config["languages"]), _opened(reversed_config(config))
+        yield reversed_name(name, config["languages"]), _opened(reversed_config(config, experiment.systems))
 
 
 class Plan:

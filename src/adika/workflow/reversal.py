@@ -1,10 +1,12 @@
 """The config of a language pair, turned round to translate the other way."""
 
 import re
+from collections.abc import Mapping
 
 from adika.corpus.reading import ROLES
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
+from adika.systems.recipes import System
 
 _OTHER = {"source": "target", "target": "source"}
 _INSTEAD = "so write the other direction as a pair of its own"
@@ -38,19 +40,23 @@ def _reversed_part(key: str, part: Settings, languages: Settings) -> Settings:
     return part | {"columns": columns[::-1]}
 
 
-def reversed_config(config: Settings) -> Settings:
-    """For a config that is valid."""
+def reversed_config(config: Settings, systems: Mapping[str, System]) -> Settings:
+    """For a config that is valid, and the systems that it runs."""
 
     def parts(key: str, given: list[Settings]) -> list[Settings]:
         return [_reversed_part(key, part, config["languages"]) for part in given]
 
     if config.get("parsers"):
         raise AdikaError(f"parsers: both_ways cannot turn parsers round, {_INSTEAD}")
-    for name, recipe in config.get("recipes", {}).items():
-        if "links_file" in recipe:
-            raise AdikaError(f"recipes.{name}: both_ways cannot turn a links_file round, {_INSTEAD}")
-    turned = {key: _swapped(config[key]) for key in ("languages", "tokenisers", "monolingual") if key in config}
-    lists = {key: parts(key, config[key]) for key in ("train", "tune", "word_lists", "dictionary") if key in config}
-    if "test" in config:
-        turned["test"] = {name: parts(f"test.{name}", own) for name, own in config["test"].items()}
-    return config | turned | lists
+    for name, system in systems.items():
+        for path in system.aligner.files:
+            raise AdikaError(f"recipes.{name}: both_ways cannot turn {path} round, {_INSTEAD}")
+    turned = dict(config)
+    for key, value in config.items():
+        if key in ("languages", "tokenisers", "monolingual"):
+            turned[key] = _swapped(value)
+        elif key in ("train", "tune", "word_lists", "dictionary"):
+            turned[key] = parts(key, value)
+        elif key == "test":
+            turned[key] = {name: parts(f"test.{name}", own) for name, own in value.items()}
+    return turned
