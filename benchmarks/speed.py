@@ -100,7 +100,7 @@ class Bench:
         folder = self.folder()
         adika("phrases", *self.sides, "--links", links, "--out", folder, "--good-turing")
         files = {"phrases": folder, "language_model": self.language_model}
-        single = {"lexicon": (), "deciphered": {}, "induced": False, "weighted": False}
+        single = {"lexicon": (), "learned": (), "keys": [], "deciphered": {}, "induced": False, "weighted": False}
         settings = {"tokenisers": (self.tokeniser,) * 2, "order": 5, "decoder": DEFAULTS["decoder"]}
         stage("translate.assemble:assemble_model", **files, **single, **settings, out=folder / "model")
         return folder / "model"
@@ -190,7 +190,7 @@ class Bench:
             yield "Moses", moses.last, f"mean model score {np.mean(scores):.3f}"
 
     def tuning(self) -> Iterator[Row]:
-        folder, settings = self.folder(), {key: DEFAULTS["tuning"][key] for key in ("iterations", "nbest", "restarts")}
+        folder, settings = self.folder(), DEFAULTS["tuning"] | {"metric": "bleu"}
         files = {"source": self.text / "tune.source", "reference": self.text / "tune.target"}
 
         def quality() -> str:

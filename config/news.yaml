@@ -1,6 +1,8 @@
 # MAFAND-MT's news: Hausa, Luganda and Yoruba with English, and Bambara with French, each both ways.
 experiment: news
-systems: [joint-plus, eflomal]
+systems: [joint-plus, eflomal-plus]
+# News has long sentences, and there are few to spare.
+clean: {max_tokens: 150}
 
 # en-african-news holds mafand's English sides, test sets included, so it must never be added here.
 pairs:

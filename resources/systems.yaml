@@ -26,11 +26,22 @@ joint-plus:
   agreement: {threshold: 0.3}
   weighted: true
   second_table: true
+  features: &features
+    [variants, stem-lexicon, shape, bitext-lm, bare-lm, class-lm, bilingual-lm, word-order, recaser]
 
-# The peer to beat. It is left out of an experiment where it is not installed.
+# A peer, which is left out of an experiment where it is not installed.
 eflomal:
   program: eflomal
   links: grow-diag-final-and
+
+# The peer to beat: eflomal at its best settings, with all of joint-plus that does not depend on the aligner.
+eflomal-plus:
+  extends: eflomal
+  prefix: 5
+  induce: true
+  weighted: true
+  second_table: true
+  features: *features
 
 # joint differs from baseline in symmetrisation as well as in data. This control differs from it in data alone.
 one-direction:

@@ -7,14 +7,18 @@ import pytest
 from generators import rngs, sentences
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import softmax
 from twins import parse_arpa, run_probability
 
 from adika.features.language_model import KENLM
 from adika.features.reordering import LexicalReordering
 from adika.features.translation_model import PhraseDictionaryMemory
 from adika.support.files import read_lines
-from adika.translate.decoder import Decoder
+from adika.translate.decoder import Decoder, search_batch
 from adika.translate.ini import Configuration, read_configuration, write_configuration
+from adika.translate.lattice import sample_paths
+from adika.translate.nbest import describe_paths
+from adika.translate.options import Batch, Sentence
 
 # The columns of a model whose two tables have three scores between them.
 UNKNOWN, WORDS, PHRASES, DISTORTION, TABLES, REORDERING, LM, SIZE = 0, 1, 2, 3, 4, 7, 13, 14
@@ -59,7 +63,9 @@ def all_derivations(words, options, limit, covered=frozenset(), last=(None, 0, N
 
 
 @given(sentences("abcq", 0, 4), rngs, st.integers(0, 4))
-def test_a_wide_search_finds_the_best_of_all_derivations(adika, write, words, rng, limit):
+def test_a_wide_search_finds_the_best_of_all_derivations_and_samples_them_by_their_scores(
+    adika, write, words, rng, limit
+):
     def phrase(alphabet):
         return " ".join(rng.choice(list(alphabet), rng.integers(1, 3)))
 
@@ -95,18 +101,29 @@ def test_a_wide_search_finds_the_best_of_all_derivations(adika, write, words, rn
                     found[-1][1][columns] = np.log(row)
         return found or [(source, -100 * np.eye(SIZE)[UNKNOWN], np.zeros(6))] * (len(source) == 1)
 
-    arpa, best = parse_arpa(lm), {}
+    arpa, best, every = parse_arpa(lm), {}, []
     for output, features in all_derivations(words, options, limit):
         features[LM] = run_probability(arpa, ["<s>", *output, "</s>"], 1)
+        every.append(features)
         best[tuple(output)] = max(best.get(tuple(output), -math.inf), features @ weights)
-    [found] = Decoder(configuration, 1).translate([words], 8)
+    [found] = Decoder(configuration, 1).n_best([Sentence(words)], 8)
     assert [translation.score for translation in found] == pytest.approx(sorted(best.values())[::-1][:8], abs=1e-4)
     for translation in found:
         assert translation.score == pytest.approx(best[tuple(translation.words)], abs=1e-4)
         assert translation.score == pytest.approx(translation.features @ weights, abs=1e-4)
 
-    [[narrow]] = Decoder(replace(configuration, pop_limit=1), 1).translate([words])
+    [narrow] = Decoder(replace(configuration, pop_limit=1), 1).translate([Sentence(words)])
     assert narrow.score <= best[tuple(narrow.words)] + 1e-4
+
+    def samples(_, lattice):
+        paths = sample_paths(lattice.hypotheses, lattice.goal, 4000, np.uint64(1))
+        return describe_paths(lattice.hypotheses, *paths, lattice.options).features
+
+    [drawn] = search_batch(configuration, Batch(configuration, [Sentence(words)]), samples, 1)
+    every = np.array(every)
+    mean = (chances := softmax(every @ weights)) @ every
+    error = np.sqrt(chances @ (every - mean) ** 2 / len(drawn))
+    assert (abs(drawn.mean(axis=0) - mean) <= 5 * error + 0.01).all()
 
 
 def test_the_decoder_agrees_with_moses(adika, small):

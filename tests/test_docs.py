@@ -96,6 +96,7 @@ def write_everything(results):
     for name, header in {
         "letter-cipher": "accuracy seconds",
         "word-cipher": "accuracy seconds",
+        "errors": "direction right order",
         "e-steps": "step words seconds megabytes time_ratio memory_ratio",
         "growth": "text small large stage seconds seconds_10 time_ratio mb mb_10 memory_ratio",
         "paper-scale": "seconds megabytes",

@@ -21,13 +21,14 @@ registry.FEATURES += LongPhrases, Jumps
 from pathlib import Path
 from adika.translate.decoder import Decoder
 from adika.translate.ini import read_configuration, write_configuration
+from adika.translate.options import Sentence
 
 ini = Path(sys.argv[1])
 old = read_configuration(ini)
 for weight in (-50, 50):
     write_configuration(ini, old.weighted(old.by_name(old.weights) | {"Jumps0": [weight]}))
     new = read_configuration(ini)
-    [[best]] = Decoder(new, 1).translate([["trano", "alika", "saka"]])
+    [best] = Decoder(new, 1).translate([Sentence(["trano", "alika", "saka"])])
     assert abs(best.score - best.features @ new.weights) < 1e-4
     print(*(new.by_name(best.features)[name][0] for name in ("Jumps0", "LongPhrases0")))
 """

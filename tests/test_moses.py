@@ -49,7 +49,16 @@ def test_an_ini_has_the_arguments_of_the_first_format_which_moses_is_known_to_re
 def test_moses_segmentation_gives_each_word_its_phrase_and_marks_copies():
     found = _translation("x y |1-2| new |0-0| , |3-3| a&#124;b |4-4|", ["new", "b", "c", ",", "a|b"], {"x", "y", ","})
     assert found.words == ["x", "y", "new", ",", "a|b"]
-    assert found.origins == [[1, 3, FIRST_TABLE]] * 2 + [[0, 1, COPIED], [3, 4, FIRST_TABLE], [4, 5, COPIED]]
+    expected = [[1, 3, FIRST_TABLE]] * 2 + [[0, 1, COPIED], [3, 4, FIRST_TABLE], [4, 5, COPIED]]
+    assert found.origins == [[*own, -1] for own in expected]
+
+
+def test_what_moses_cannot_run_is_named_and_left_out(tmp_path, write):
+    for path in PROGRAMS.values():
+        write(f"moses/{path}", "").chmod(0o755)
+    output = snakemake(tmp_path, "--dry-run", engine="moses", moses="moses", systems=["joint-plus"])
+    assert "Moses cannot run the feature variants, " in output and "tuning.metric: mean" in output
+    assert "tune_weights" in output and "learn_feature" not in output
 
 
 def test_each_missing_program_is_named_before_any_job(tmp_path, write):

@@ -1,9 +1,12 @@
+from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
 import pytest
+from running import snakemake
 
 from adika.support.errors import AdikaError
+from adika.support.files import read_table
 from adika.support.resources import read_resource
 from adika.workflow.experiment import Experiment
 
@@ -33,3 +36,33 @@ def test_an_experiment_leaves_eflomal_out_where_it_is_not_installed(monkeypatch)
     assert (list(experiment.systems), experiment.missing, experiment.baseline) == (["joint"], ["eflomal"], "joint")
     with pytest.raises(AdikaError, match="eflomal is not installed"):
         Experiment(demo | {"systems": ["eflomal"]})
+
+
+def test_the_fair_peer_lacks_nothing_but_the_aligner(monkeypatch):
+    monkeypatch.setattr("adika.workflow.experiment.find_spec", lambda _: True)
+    ours, theirs = Experiment(
+        read_resource("config/demo.yaml") | {"systems": ["joint-plus", "eflomal-plus"]}
+    ).systems.values()
+    assert replace(theirs, training=ours.training) == ours and theirs.aligner.induces
+
+
+@installed
+def test_the_fair_peer_aligns_afresh_for_each_run_and_publishes_one_runs_files(adika, tmp_path):
+    recipes = {"peer": {"extends": "eflomal-plus", "features": ["variants"]}}
+    tuning = {"runs": 2, "iterations": 1, "nbest": 10}
+    snakemake(tmp_path, "results/demo/peer/model", systems=["peer"], recipes=recipes, tuning=tuning)
+    peer = tmp_path / "results/demo/peer"
+    assert (peer / "links.txt").is_file() and (peer / "runs/2/links.txt").is_file()
+    [chosen] = (
+        own
+        for own in (peer, peer / "runs/2")
+        if (own / "phrases/phrase-table.gz").samefile(peer / "model/phrase-table.gz")
+    )
+    assert (chosen / "lexicon.tsv").read_bytes() == (peer / "model/lexicon.tsv").read_bytes()
+    assert (
+        adika("translate", peer / "model", "-i", peer.parent / "common/news.source")
+        == (peer / "news.hyp").read_text().splitlines()
+    )
+    key = {row["f"]: row["e"] for row in read_table(tmp_path / "data/demo/key.tsv")}
+    best = {row["f"]: row["e"] for row in reversed(list(read_table(peer / "induced.tsv"))) if row["count"] == "0"}
+    assert np.mean([best[word] == key[word] for word in best.keys() & key]) > 0.5

@@ -56,6 +56,15 @@ def test_an_ablation_repeats_only_the_stages_that_its_part_touches():
     assert [experiment.trainable[name].weighted for name in names] == [True, True, False, True]
 
 
+def test_taking_a_feature_away_learns_nothing_again():
+    study = {"systems": ["joint-plus"], "vary": "without", "values": [None, "word-order", "features"]}
+    experiment = Experiment(DEMO | {"studies": {"ablation": study}})
+    whole, fewer, none = (set(experiment.learned(name)) for name in experiment.compared("ablation")[1:])
+    assert whole - fewer == {"joint-plus/features/word-order"} and "common/features/class-lm" in fewer and not none
+    with pytest.raises(AdikaError, match="recipes.own.features: unknown feature 'shap'"):
+        Experiment(DEMO | {"systems": ["own"], "recipes": {"own": {"extends": "baseline", "features": ["shap"]}}})
+
+
 @pytest.mark.parametrize(
     ("study", "message"),
     [
@@ -63,6 +72,7 @@ def test_an_ablation_repeats_only_the_stages_that_its_part_touches():
         ({"vary": "alpha", "values": [-1]}, "studies.own: alpha: -1 is less than"),
         ({"vary": "alpha", "values": [1], "translate": [2]}, "2 is not among the values"),
         ({"vary": "without", "values": ["stems"]}, "joint: without does nothing without agreement"),
+        ({"systems": ["joint-plus"], "vary": "without", "values": ["stem"]}, "unknown part 'stem'"),
         ({"systems": ["joint-plus"], "vary": "alpha", "values": [1]}, "alpha does nothing with agreement"),
     ],
 )

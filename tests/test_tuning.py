@@ -1,59 +1,56 @@
-import itertools
+"""The tuner's parts. tests/test_decoder.py checks its samples, and tests/test_features.py a whole run."""
 
 import numpy as np
 import pytest
-from generators import rngs
+from generators import rngs, sentences
 from hypothesis import given
 from hypothesis import strategies as st
-from sacrebleu.metrics import BLEU
+from sacrebleu.metrics import BLEU, CHRF
 
 from adika.support.arrays import offsets_of
-from adika.translate.bleu import bleu, statistics
-from adika.translate.mert import Pool, line_search, optimise
+from adika.translate.bleu import bleu
+from adika.translate.objective import Counted, objective
+from adika.translate.risk import Moments, spread, step
 
-numbers = st.lists(st.integers(0, 2), max_size=9)
-
-
-@given(numbers, numbers)
-def test_bleu_equals_sacrebleu(hypothesis, reference):
-    rows = statistics(np.array(hypothesis, np.int32), np.array([0, len(hypothesis)]), np.array(reference, np.int32))
-    theirs = BLEU(tokenize="none").corpus_score([" ".join(map(str, hypothesis))], [[" ".join(map(str, reference))]])
-    assert rows[0].tolist() == [theirs.sys_len, theirs.ref_len, *theirs.counts, *theirs.totals]
-    assert bleu(rows.astype(np.int64))[0] == pytest.approx(theirs.score)
+WORDS = ["a", "ab", "ba", "c"]
 
 
-def random_pool(rng, sentences, translations, features):
-    size = sentences * translations
-    rows = statistics(rng.integers(0, 3, size * 8, np.int32), np.arange(size + 1) * 8, rng.integers(0, 3, 8, np.int32))
-    return Pool(
-        offsets_of(np.full(sentences, translations)), rng.normal(size=(features, size)).astype(np.float32), rows
-    )
+def counts_of(hypotheses, reference):
+    numbers = np.array([WORDS.index(word) for own in hypotheses for word in own], np.int32)
+    lines = Counted.of(WORDS, str.split).joined(numbers, offsets_of(np.array(list(map(len, hypotheses)))))
+    return lines.against(Counted.of(["c", " ".join(reference)], str.split), 1)
 
 
-def bleu_of_best(pool, scores):
-    best = [start + np.argmax(scores[start:stop]) for start, stop in itertools.pairwise(pool.offsets)]
-    return bleu(pool.statistics[best].sum(axis=0, keepdims=True))[0]
+@given(st.lists(sentences(WORDS, 0, 9), min_size=1, max_size=3), sentences(WORDS, 0, 9))
+def test_bleu_and_chrf_equal_sacrebleus(hypotheses, reference):
+    for words, counts in zip(hypotheses, counts_of(hypotheses, reference), strict=True):
+        texts = [" ".join(words)], [[" ".join(reference)]]
+        theirs = BLEU(tokenize="none").corpus_score(*texts)
+        row = [counts[0, 0], counts[1, 0], *counts[2, :4], *counts[0, :4]]
+        assert row == [theirs.sys_len, theirs.ref_len, *theirs.counts, *theirs.totals]
+        assert bleu(np.array([row], np.int64))[0] == pytest.approx(theirs.score)
+        if all(theirs.counts):
+            assert objective(counts, "bleu") == pytest.approx(theirs.score, abs=0.1)
+        if counts[:2, 4:].all():
+            assert objective(counts, "chrf") == pytest.approx(CHRF().corpus_score(*texts).score, abs=1e-4)
+        assert objective(counts, "mean") == pytest.approx((objective(counts, "bleu") + objective(counts, "chrf")) / 2)
 
 
-@given(rngs, st.integers(1, 4), st.integers(1, 7), st.booleans(), st.sampled_from([0.3, 50.0]))
-def test_a_line_search_equals_trying_every_interval(rng, sentences, translations, ties, bound):
-    pool = random_pool(rng, sentences, translations, 2)
-    heights, slopes = pool.features[0].astype(float), pool.features[1].round() if ties else pool.features[1]
-    pairs = itertools.combinations(zip(heights, slopes.astype(float), strict=True), 2)
-    crossings = np.unique(np.clip([-99, 99, *((h - i) / (t - s) for (h, s), (i, t) in pairs if s != t)], -bound, bound))
-    expected = max(bleu_of_best(pool, heights + x * slopes) for x in (crossings[1:] + crossings[:-1]) / 2)
-    step, score = line_search(pool, heights, slopes, -bound, bound)
-    assert abs(step) < bound
-    assert score == pytest.approx(expected)
-    assert bleu_of_best(pool, heights + np.float64(step) * slopes) == pytest.approx(expected)
+def moments_of(rng, units):
+    """The second feature is the number of matches, and the last never varies."""
+    found = []
+    for _ in range(30):
+        counts = counts_of(rng.choice(WORDS, (40, 8)).tolist(), rng.choice(WORDS, 8))
+        features = np.column_stack([rng.normal(size=40), counts[:, 2].sum(axis=1), rng.normal(size=40), np.ones(40)])
+        found.append(Moments.of(8, counts.mean(axis=0), counts, features * units))
+    return Moments(*map(sum, zip(*found, strict=True)))
 
 
-def test_optimising_finds_the_feature_that_predicts_bleu_on_any_number_of_threads():
-    pool = random_pool(np.random.default_rng(0), 40, 20, 7)
-    pool.features[2] = -pool.statistics[:, 2:6].sum(axis=1)
-    pool.features[4] = 0
-    radius = 30 * (np.arange(7) != 4)
-    one, two = (optimise(pool, np.ones(7), radius, 3, np.random.default_rng(1), threads) for threads in (1, 2))
-    assert one.tolist() == two.tolist()
-    assert one[4] == 1
-    assert bleu_of_best(pool, one @ pool.features) >= bleu_of_best(pool, -pool.features[2]) - 2
+@given(rngs, st.sampled_from(["bleu", "chrf", "mean"]))
+def test_a_step_favours_the_telling_feature_within_its_radius_in_any_units(rng, metric):
+    seed, weights, units = rng.integers(99), np.array([1.0, 0, 1, 1]), np.array([1, 30, 5, 1])
+    plain, scaled = (moments_of(np.random.default_rng(seed), own) for own in (1, units))
+    change = step(weights, plain, metric, 0.1)
+    assert 0.08 < spread(change, plain) <= 0.1
+    assert spread(change * [0, 1, 0, 0], plain) > 0.9 * spread(change, plain) and change[1] > 0
+    assert step(weights / units, scaled, metric, 0.1)[1] * units[1] == pytest.approx(change[1], rel=0.02)

@@ -106,6 +106,13 @@ def test_case_comes_from_the_source_for_names_and_else_from_the_target():
     assert found == "In Paris I Nahita Apple. iPhone"
 
 
+def test_elision_is_found_where_whole_words_follow_the_apostrophe():
+    words = [f"a{first}{second}" for first in "bcdf" for second in "eiou"]
+    tokeniser = learned([f"{word} l'{word} ng'o{word}m" for word in words])
+    assert tokeniser("l'abe ng'oabem") == ["l'", "abe", "ng'oabem"]
+    assert learned([f"{word} l'{word}" for word in words], elision="")("l'abe") == ["l'abe"]
+
+
 def test_an_elision_is_not_copied_into_a_language_that_has_none():
     source = learned(["Tao amin’ny trano."], **LANGUAGES["mg"])
     assert written(learned(ENGLISH), "Ny fitiavan’ny", "the fitiavan'* of", source) == "The fitiavan of"

@@ -74,9 +74,28 @@ def second_lexicon(wildcards):
     return trained(name, wildcards.system) * bool(system.second_table)
 
 
+def draws_of(wildcards):
+    return [experiment.drawn(wildcards.system, run) for run in experiment.runs]
+
+
+def untuned_model(wildcards):
+    return f"{OUT}/{experiment.drawn(wildcards.system, int(wildcards.run))}/untuned"
+
+
 def looked_up(wildcards):
-    lexicons = trained("lexicon.tsv", wildcards.system) + trained("induced.tsv", wildcards.system)
-    return [*lexicons, f"{OUT}/{wildcards.system}/examples.tsv.gz"]
+    return [
+        path
+        for own in draws_of(wildcards)
+        for path in (*trained("lexicon.tsv", own), *trained("induced.tsv", own), f"{OUT}/{own}/examples.tsv.gz")
+    ]
+
+
+def feature_links(wildcards):
+    return [] if wildcards.owner == "common" else trained("links.txt", wildcards.owner)
+
+
+def feature_share(wildcards):
+    return 1 if wildcards.owner == "common" else experiment.trainable[wildcards.owner].share
 
 
 def aligner_files(wildcards):

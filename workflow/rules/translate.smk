@@ -1,11 +1,12 @@
 rule assemble_model:
-    """Make a model folder at Moses' default weights."""
+    """Make a model folder at the default weights."""
     input:
         phrases=lambda wildcards: f"{OUT}/{experiment.phraser(wildcards.system)}/phrases",
         language_model=rules.estimate_language_model.output.out,
         lm_index=rules.estimate_language_model.output.lm_index,
         tokenisers=TOKENISERS,
         lexicon=second_lexicon,
+        learned=lambda wildcards: [f"{OUT}/{folder}" for folder in experiment.learned(wildcards.system)],
     output:
         out=directory(f"{OUT}/{{system}}/untuned"),
     log:
@@ -21,6 +22,7 @@ rule assemble_model:
     params:
         job=stage(
             "translate.assemble:assemble_model",
+            keys=lambda wildcards: experiment.features(wildcards.system),
             deciphered=lambda wildcards: system_of(wildcards).second_table,
             induced=lambda wildcards: system_of(wildcards).aligner.induces,
             weighted=lambda wildcards: system_of(wildcards).weighted,
@@ -29,13 +31,14 @@ rule assemble_model:
         ),
     shell:
         "adika stage {params.job:q} --phrases {input.phrases:q} --language-model {input.language_model:q} "
-        "--tokenisers {input.tokenisers:q} --lexicon {input.lexicon:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        "--tokenisers {input.tokenisers:q} --lexicon {input.lexicon:q} --learned {input.learned:q} --out {output.out:q} "
+        "2>&1 | tee {log:q}"
 
 
 rule tune_weights:
-    """One run of MERT."""
+    """One tuning run."""
     input:
-        model=rules.assemble_model.output.out,
+        model=untuned_model,
         source=f"{COMMON}/tune.source",
         reference=f"{COMMON}/tune.target",
     output:
@@ -69,7 +72,7 @@ rule tune_weights:
 rule translate_shard:
     """Translate a share of the tune and test sets with one run's weights."""
     input:
-        model=rules.assemble_model.output.out,
+        model=untuned_model,
         weights=rules.tune_weights.output.out,
         sources=held_out("source"),
     output:
@@ -153,7 +156,7 @@ rule gather_examples:
 rule choose_run:
     """Publish the translations and the model of the run with the median tune BLEU."""
     input:
-        model=rules.assemble_model.output.out,
+        models=lambda wildcards: expand(rules.assemble_model.output.out, system=draws_of(wildcards)),
         reference=f"{COMMON}/tune.target",
         weights=expand(rules.tune_weights.output.out, run=experiment.runs, allow_missing=True),
         hypotheses=run_hypotheses(["{system}"]),
@@ -167,6 +170,8 @@ rule choose_run:
         f"{OUT}/logs/choose_run/{{system}}/job.log",
     benchmark:
         f"{OUT}/benchmarks/choose_run/{{system}}/job.tsv"
+    wildcard_constraints:
+        system=any_of(experiment.named),
     conda:
         ENVIRONMENT
     threads: 1
@@ -176,7 +181,7 @@ rule choose_run:
     params:
         job=stage("evaluate.scores:choose_run", language=settings["languages"]["target"]),
     shell:
-        "adika stage {params.job:q} --model {input.model:q} --reference {input.reference:q} "
+        "adika stage {params.job:q} --models {input.models:q} --reference {input.reference:q} "
         "--weights {input.weights:q} --hypotheses {input.hypotheses:q} --outs {output.outs:q} "
         "--pieces {input.pieces:q} --further {input.further:q} --out-pieces {output.out_pieces:q} "
         "--out-model {output.out_model:q} 2>&1 | tee {log:q}"

@@ -211,8 +211,17 @@ properties:
               description: A link is kept if the geometric mean of its two posteriors is above this.
               $ref: "#/$defs/share"
         program:
-          description: An outside aligner to run at its defaults, in place of `schedule`.
+          description: An outside aligner to run, in place of `schedule`. It aligns afresh for each tuning run.
           enum: [eflomal]
+        prefix:
+          description: With `program`, align only this many letters from the start of each word. 0 is all.
+          type: integer
+          minimum: 0
+        induce:
+          description: >-
+            With `program` or `links_file`, whether to induce a lexicon from the links and the monolingual text, as
+            joint-plus does.
+          type: boolean
         links_file:
           description: >-
             Links to use in place of training, with a line for each line of
@@ -226,9 +235,16 @@ properties:
             Whether phrases get four more scores, from counts in which a line weighs more the more it is like the
             monolingual text. It does nothing unless both languages have such text.
           type: boolean
+        features:
+          description: The decoder's [optional features](features.md), by name. The engine `moses` has none.
+          type: array
+          uniqueItems: true
+          items: {type: string}
         without:
-          description: A part of joint-plus to take away. null is none.
-          enum: [null, aligner, stems, spelling, vectors, forms, weighting, second-table]
+          description: >-
+            A part of joint-plus to take away: `aligner`, `stems`, `spelling`, `vectors`, `forms`, `weighting`,
+            `second-table`, one of its `features`, or `features` for all of them. null is none.
+          type: [string, "null"]
         parallel_share:
           description: Train on this share of the parallel text's lines, chosen at random.
           type: number
@@ -480,18 +496,22 @@ properties:
         $ref: "#/$defs/count"
         default: 3
       iterations:
-        description: The most rounds of decoding and optimising in a run. 0 keeps Moses' default weights.
+        description: Rounds of decoding and optimising in a run. 0 keeps the default weights.
         type: integer
         minimum: 0
-        default: 10
+        default: 24
+      metric:
+        description: What tuning maximises. `mean` is the mean of the other two. The engine `moses` takes BLEU.
+        enum: [bleu, chrf, mean]
+        default: mean
       nbest:
-        description: Distinct translations listed for a sentence in each round.
+        description: Translations of a sentence that each round looks at.
         type: integer
         minimum: 1
         maximum: 1000
         default: 100
       restarts:
-        description: Random starting points in each round, besides the current weights.
+        description: For the engine `moses`, random starting points in each round besides the current weights.
         type: integer
         minimum: 0
         default: 5
@@ -540,7 +560,7 @@ $defs:
         description: Keep an apostrophe at either end of a word too, as in `ja'`. One inside a word always stays. By default, whether it is among the `letters`.
         type: boolean
       elision:
-        description: Letters after which an apostrophe ends a word, as in `l'eau`.
+        description: Letters after which an apostrophe ends a word, as in `l'eau`. By default they are found from the text.
         type: string
       clitics:
         description: Endings that are words of their own, such as `'s`.

@@ -8,7 +8,7 @@ _COMPILING, _JOB = 240, 1.5
 _PREPARING, _LANGUAGE_MODEL, _PARSING, _INDUCING = 6e-6, 4e-6, 5e-5, 1.5e-5  # a monolingual token
 _PARSERS = 400
 _DECIPHERING = 3e-7  # a pair of words of the two vocabularies
-_PHRASES = 4e-5  # a source token
+_PHRASES, _FEATURES = 4e-5, 1.5e-4  # a source token
 _DECODING, _TUNING = 2.7e-4, 5e-3  # a token of the sets, and of the tuning set
 _VOCABULARY = 20_000
 
@@ -22,12 +22,19 @@ class Sizes(NamedTuple):
 
 
 def estimate(
-    sizes: Sizes, aligners: Sequence[Sequence[float]], inducing: int, deciphering: int, parses: bool, runs: int
+    sizes: Sizes,
+    aligners: Sequence[Sequence[float]],
+    featured: int,
+    inducing: int,
+    deciphering: int,
+    parses: bool,
+    runs: int,
 ) -> tuple[float, float]:
     """Minutes on two cores, and the gigabytes of the largest job. `aligners` has each system's cost."""
     text = sum(sizes.monolingual)
     seconds = _COMPILING + _PREPARING * text + _LANGUAGE_MODEL * (sizes.parallel + sizes.monolingual[1])
     seconds += parses * (_PARSERS + _PARSING * text) + inducing * _INDUCING * text
+    seconds += featured * (_FEATURES * sizes.parallel + 3 * _LANGUAGE_MODEL * text + 8 * _JOB)
     words = min(_VOCABULARY, 20 * min(sizes.monolingual) ** 0.5)
     seconds += deciphering * _DECIPHERING * words**2
     run = _TUNING * sizes.tune + _DECODING * (sizes.tune + sizes.test) + 4 * _JOB

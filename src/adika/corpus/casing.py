@@ -1,11 +1,11 @@
 """Truecasing, as Moses does it: how words are capitalised inside sentences."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from adika.corpus.text import Text
 from adika.writing.sentences import sentence_starts
-from adika.writing.tokeniser import is_heading
+from adika.writing.tokeniser import Tokeniser, is_heading
 
 
 def usual_forms(texts: Iterable[Text], lower: Callable[[str], str] = str.lower) -> dict[str, str]:
@@ -16,3 +16,11 @@ def usual_forms(texts: Iterable[Text], lower: Callable[[str], str] = str.lower) 
         counts.subtract(tokens[start] for start in sentence_starts(tokens))
     forms = {lower(form): form for form, _ in reversed((+counts).most_common())}
     return {word: form for word, form in forms.items() if form != word}
+
+
+def own_capitals(forms: Sequence[str], tokeniser: Tokeniser) -> list[bool]:
+    """Whether each token has a capital of its own. At a sentence's start or in a heading, its usual form decides."""
+    found = [form != form.lower() for form in forms]
+    for place in range(len(forms)) if is_heading(forms) else sentence_starts(forms):
+        found[place] &= tokeniser.lower(forms[place]) in tokeniser.casing
+    return found

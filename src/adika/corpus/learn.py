@@ -42,9 +42,11 @@ def findings(tokeniser: Tokeniser) -> list[str]:
     """What is out of the ordinary in how it splits text."""
     letters, apostrophe = tokeniser.settings.get("letters", ""), tokeniser.settings.get("apostrophe_is_letter")
     letters = letters.replace("'", "") + "'" * ("'" in letters if apostrophe is None else apostrophe)
+    elision = tokeniser.settings.get("elision", "")
     said = {
         "it has no blanks between words, so it is cut into learned word pieces": "pieces" in tokeniser.settings,
         f"{' '.join(letters)} will count as {'letters' if letters[1:] else 'a letter'}": letters,
+        f"an apostrophe ends a word after {' '.join(elision)}": elision,
         "I is the capital of ı, and İ of i": tokeniser.settings["dotless_i"],
     }
     return [finding for finding, holds in said.items() if holds]

@@ -20,7 +20,7 @@ _LONGEST_WORDS = 15
 
 
 def choose_run(
-    model: Path,
+    models: Sequence[Path],
     reference: Path,
     weights: Sequence[Path],
     hypotheses: Sequence[Path],
@@ -31,13 +31,14 @@ def choose_run(
     out_model: Path,
     language: str = "",
 ) -> None:
-    """Publish the run of median tune BLEU, the lower of two. `hypotheses` is by run, then set, with tune first."""
+    """Publish the run of median tune BLEU, the lower of two. The inputs go by run, and a run's first set is tune."""
     runs = [hypotheses[start : start + len(outs)] for start in range(0, len(hypotheses), len(outs))]
     references = list(read_lines(reference))
     bleu = Metric("bleu", references, bleu_tokeniser(language, references))
     scores = [bleu.corpus_score(list(read_lines(run[0]))) for run in runs]
     median = np.argsort(scores, kind="stable")[(len(runs) - 1) // 2]
-    copy_with_weights(model, weights[median], out_model, further)
+    each = len(further) // len(runs)
+    copy_with_weights(models[median], weights[median], out_model, further[each * median :][:each])
     for hypothesis, out in zip([*runs[median], pieces[median]], [*outs, out_pieces], strict=True):
         with staged(out) as partial:
             shutil.copyfile(hypothesis, partial)

@@ -1,24 +1,47 @@
 """What a feature of the log-linear model (Och and Ney 2002) is. docs/extending.md shows how to add one."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+from adika.corpus.text import Text
+from adika.features.material import Material
 from adika.support.jit import Array, inner
 
 FACTORS = {"input-factor": ("0",), "output-factor": ("0",)}
 
 
+class Source(NamedTuple):
+    """The sentences of a batch."""
+
+    text: Text  # lowercased
+    capitals: Array  # [tokens] it had a capital that it does not owe to its place
+
+
+class Phrases(NamedTuple):
+    """The distinct phrases of a batch, with one place where each stands."""
+
+    source: Source
+    hashes: Array
+    start: Array
+    length: Array
+
+
 class Entries(NamedTuple):
     """Translations of phrases. Entry n has the words offsets[n] to offsets[n + 1]."""
 
-    table: Array  # which table it is from; -1 for the copy of an unknown word
-    row: Array  # in that table
+    phrases: Phrases
+    phrase: Array  # which it translates
+    table: Array  # which dictionary it is from; -1 for the copy of an unknown word
     pairs: Array  # a hash of "source ||| target"
+    links: Array  # bit 8 e + f links its word e to its phrase's word f
+    count: Array  # how often the pair was extracted; 0 where that is not known
     offsets: Array
-    words: Array  # numbers in `vocabulary`
+    words: Array  # numbers in the next two
     vocabulary: Array  # hashes
+    spelled: Sequence[str]
 
 
 class Move(NamedTuple):
@@ -30,8 +53,10 @@ class Move(NamedTuple):
     previous_option: int
     previous_start: int
     previous_end: int
-    swappable: bool  # the word before `start` is still uncovered
+    gap: int  # the first word that was uncovered before the move
+    mask: int  # bit b says that the word gap + b was covered
     last: bool
+    origin: int  # the place of the sentence's first token among the batch's
 
 
 class Tally(NamedTuple):
@@ -49,29 +74,49 @@ def credit(tally: Tally, column: int, value: float) -> float:
 
 @dataclass(frozen=True)
 class Feature:
-    """A line of moses.ini, with its weights. The class has the name that Moses has for it."""
+    """A line of moses.ini, with its weights. If Moses has the feature, the class has its name for it."""
 
     weights: tuple[float, ...]
     path: Path | None = None
     numbers: dict[str, int] = field(default_factory=dict)  # its whole-number arguments
     ordinal: int = 0  # among those of its kind
 
-    start: ClassVar[tuple[float, ...]] = ()  # Moses' default weights
+    start: ClassVar[tuple[float, ...]] = ()  # its weights before tuning
     label: ClassVar[str] = ""  # its name before the ordinal, if not the class's
     defaults: ClassVar[dict[str, str]] = {}  # of `numbers`
     # Its other arguments, with their allowed values or None for any. The first value, unless None, is written.
     arguments: ClassVar[dict[str, Any]] = {}
     repeats: ClassVar[bool] = False
     tuned: ClassVar[bool] = True
+    key: ClassVar[str] = ""  # what a recipe calls it, if it is one of ours, which a system has only on request
+    file: ClassVar[str] = ""  # the name of what `learn` writes
+    reads_links: ClassVar[bool] = False  # so each system learns its own
 
     @property
     def name(self) -> str:
         return f"{self.label or type(self).__name__}{self.ordinal}"
 
+    def reweighted(self, weights: Sequence[float]) -> "Feature":
+        """A copy that shares what this one has loaded."""
+        copy = replace(self, weights=tuple(weights))
+        copy.__dict__["_loaded"] = self._loaded
+        return copy
+
     @cached_property
+    def _loaded(self) -> list[Any]:
+        return []
+
+    @property
     def data(self) -> Any:
         """What `load` makes of its file."""
-        return self.load(self.path) if self.path else None
+        if not self._loaded:
+            self._loaded.append(self.load(self.path) if self.path else None)
+        return self._loaded[0]
+
+    @classmethod
+    def learn(cls, material: Material, path: Path) -> None:
+        """Write its file."""
+        raise NotImplementedError
 
     def load(self, path: Path) -> Any:
         raise NotImplementedError

@@ -38,11 +38,20 @@ class KENLM(Feature):
         "oov-feature": (None, "0"),
     }
 
-    def load(self, path: Path) -> LanguageModel:
+    def load(self, path: Path) -> Any:
         return load_model(path)
 
     def estimates(self, entries: Entries) -> Array:
         return score_phrases(*self.context(entries))[:, None]
 
     def context(self, entries: Entries) -> _Context:
-        return _Context(self.data, word_numbers(self.data, entries.vocabulary)[entries.words], entries.offsets)
+        symbols, numbers = self.tokens(entries)
+        return _Context(self.model, word_numbers(self.model, symbols)[numbers], entries.offsets)
+
+    @property
+    def model(self) -> LanguageModel:
+        return self.data
+
+    def tokens(self, entries: Entries) -> tuple[Array, Array]:
+        """The hashes of what the model sees, and for each word of the entries its number among them."""
+        return entries.vocabulary, entries.words

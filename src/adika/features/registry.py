@@ -1,23 +1,40 @@
 """The one list of features, and the one place where those that need context are scored."""
 
+from adika.features.bilingual import BilingualLM
 from adika.features.distortion import Distortion
 from adika.features.feature import Feature
+from adika.features.further_models import BareLM, BitextLM, ClassLM
 from adika.features.language_model import KENLM
 from adika.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
+from adika.features.recaser import Recaser
 from adika.features.reordering import LexicalReordering
+from adika.features.shape import PhraseShape
+from adika.features.stem_lexicon import StemLexicon
 from adika.features.translation_model import PhraseDictionaryMemory
+from adika.features.variants import WordVariants
+from adika.features.word_order import WordOrder
 from adika.support.jit import by_type
 
-# In the order of a feature vector. Every model has those that need no file.
+# In the order of a feature vector. Every model has those with neither a file nor a key.
 FEATURES: tuple[type[Feature], ...] = (
     UnknownWordPenalty,
     WordPenalty,
     PhrasePenalty,
     Distortion,
     PhraseDictionaryMemory,
+    WordVariants,
     LexicalReordering,
     KENLM,
+    BitextLM,
+    BareLM,
+    ClassLM,
+    BilingualLM,
+    PhraseShape,
+    StemLexicon,
+    WordOrder,
+    Recaser,
 )
+OPTIONAL = {kind.key: kind for kind in FEATURES if kind.key}
 
 
 @by_type

@@ -28,7 +28,8 @@ class _Context(NamedTuple):
         if move.previous_option >= 0:
             score += credit(tally, column + 3 + turn, self.scores[move.previous_option, 3 + turn])
         # Where the phrase began matters only while a swap with it is possible.
-        return score, self.onward[move.option] ^ (move.start * move.swappable)
+        swappable = move.start > move.gap and not move.mask >> (move.start - 1 - move.gap) & 1
+        return score, self.onward[move.option] ^ (move.start * swappable)
 
 
 class LexicalReordering(Feature):

@@ -1,24 +1,44 @@
-"""A phrase table. It is also where translations come from, and several are alternatives to each other."""
+"""A phrase table."""
 
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 
-from adika.features.feature import FACTORS, Entries, Feature
+from adika.corpus.reserved import unescape
+from adika.features.dictionary import Dictionary, Offer
+from adika.features.feature import FACTORS, Phrases
 from adika.phrases.tables import PhraseTable, load_phrase_table
+from adika.support.arrays import find, ranges, unpack_words
 from adika.support.jit import Array
+from adika.support.scan import hash_words
 
 
-class PhraseDictionaryMemory(Feature):
+class PhraseDictionaryMemory(Dictionary):
     start, label, repeats = (0.2,) * 4, "TranslationModel", True
-    defaults: ClassVar[dict[str, str]] = {"num-features": "", "table-limit": "20"}  # a limit of 0 keeps all
+    defaults: ClassVar[dict[str, str]] = {"num-features": ""} | Dictionary.defaults
     arguments: ClassVar[dict[str, Any]] = {"path": None} | FACTORS
 
-    def load(self, path: Path) -> PhraseTable:
-        return load_phrase_table(path, len(self.weights))
+    def load(self, path: Path) -> tuple[PhraseTable, Array, list[str]]:
+        """The table, and its target words' hashes and spellings."""
+        table = load_phrase_table(path, len(self.weights))
+        written = unpack_words(table.vocabulary)
+        return table, hash_words(written), [unescape(word) for word in written]
 
-    def values(self, entries: Entries) -> Array:
-        values, own = np.zeros((len(entries.row), len(self.weights)), np.float32), entries.table == self.ordinal
-        values[own] = self.data.scores[entries.row[own]]
-        return values
+    @property
+    def longest(self) -> int:
+        return int(self.data[0].longest[0])
+
+    def offer(self, phrases: Phrases) -> Offer:
+        table, hashes, spelled = self.data
+        places = find(table.sources, phrases.hashes)
+        known = np.flatnonzero(places >= 0)
+        starts = table.offsets[places[known]]
+        rows = ranges(starts, sizes := table.offsets[places[known] + 1] - starts)
+        lengths = table.word_offsets[rows + 1] - table.word_offsets[rows]
+        words = table.words[ranges(table.word_offsets[rows], lengths)]
+        links, counts = (
+            own[rows] if len(own) else np.zeros(len(rows), own.dtype) for own in (table.links, table.counts)
+        )
+        found = table.scores[rows], table.pairs[rows], links, counts
+        return Offer(np.repeat(known, sizes), *found, lengths, words, hashes, spelled)

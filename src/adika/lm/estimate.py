@@ -115,10 +115,15 @@ def write_language_model(text: Text, order: int, prune: Sequence[int], out: Bina
     write_arpa(out, *estimate(text.respelled(escape), order, prune), threads)
 
 
+def store_language_model(text: Text, order: int, prune: Sequence[int], out: Path, threads: int = 1) -> None:
+    """Write it with its index."""
+    with create(out) as stream:
+        write_language_model(text, order, prune, stream, threads)
+    write_index(out, read_model(out))
+
+
 def build_language_model(
     texts: Sequence[Path], tokeniser: Tokeniser, order: int, prune: Sequence[int], out: Path, threads: int
 ) -> None:
-    """The workflow's model: of lowercased text, and indexed."""
-    with create(out) as stream:
-        write_language_model(read_text(*texts).respelled(tokeniser.lower), order, prune, stream, threads)
-    write_index(out, read_model(out))
+    """The workflow's model, of lowercased text."""
+    store_language_model(read_text(*texts).respelled(tokeniser.lower), order, prune, out, threads)

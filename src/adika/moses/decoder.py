@@ -14,13 +14,12 @@ from adika.corpus.layout import CONFIGURATION
 from adika.corpus.reserved import escape, unescape
 from adika.features.language_model import KENLM
 from adika.moses.installation import Workshop, workshop
-from adika.support.arrays import unpack_words
 from adika.support.files import read_lines, split_words, write_json, write_lines
 from adika.translate.bleu_tokens import bleu_tokeniser
 from adika.translate.decoder import Translation
 from adika.translate.folder import open_model
 from adika.translate.ini import Configuration, read_configuration, write_configuration
-from adika.translate.options import COPIED, FIRST_TABLE
+from adika.translate.options import COPIED, FIRST_TABLE, Sentence
 from adika.translate.shards import write_shard
 from adika.translate.translator import Translator
 
@@ -103,15 +102,14 @@ def _translation(line: str, source: Sequence[str], known: Collection[str]) -> Tr
         if span := _SPAN.fullmatch(token):
             start, end, phrase = int(span[1]), int(span[2]) + 1, words[len(origins) :]
             copied = end - start == 1 and phrase == [source[start]] and source[start] not in known
-            origins += [[start, end, COPIED if copied else FIRST_TABLE]] * len(phrase)
+            origins += [[start, end, COPIED if copied else FIRST_TABLE, -1]] * len(phrase)
         else:
             words.append(unescape(token))
     return Translation(words, origins, np.empty(0), np.nan)
 
 
-def _decode(
-    moses: Workshop, known: Collection[str], threads: int, sentences: Sequence[Sequence[str]]
-) -> Iterator[Translation]:
+def _decode(moses: Workshop, known: Collection[str], threads: int, given: Sequence[Sentence]) -> Iterator[Translation]:
+    sentences = [own.words for own in given]
     _write_sentences(moses.folder / "input", sentences)
     moses.run("filter-model-given-input.pl", "filtered", CONFIGURATION, "input")
     flags = "-threads", threads, "-v", 0, "-report-segmentation"
@@ -133,5 +131,5 @@ def translate_with_moses(
     configuration, tokenisers = open_model(model, weights)
     with workshop(installation) as moses:
         install(moses, configuration)
-        known = set(map(unescape, unpack_words(configuration.tables[0].data.vocabulary)))
+        known = set(configuration.tables[0].data[2])
         write_shard(Translator(tokenisers, partial(_decode, moses, known, threads)), sources, shard, shards, out)

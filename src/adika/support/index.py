@@ -59,6 +59,8 @@ def load_indexed(path: Path, kind: Any, read: Callable[[Path], _Arrays]) -> _Arr
     if not index_of(path).is_dir() or not (stamped := index_of(path) / _stamp(path)).is_dir():
         return read(path)
     arrays = [stamped / f"{name}.npy" for name in stored_fields(kind)]
+    if not (stamped / _CHECKSUMS).is_file():  # Format 1 stored no field that has a default.
+        del arrays[len(arrays) - len(kind._field_defaults) :]
     try:
         if recorded := _checksums(stamped, arrays):
             for array in (array for array, own in zip(arrays, recorded, strict=True) if checksum(array) != own):

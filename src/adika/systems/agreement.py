@@ -3,27 +3,22 @@
 from functools import partial
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from adika.align.links import Links
 from adika.align.soft_links import ClassCounts, SoftLinks
 from adika.corpus.bitext import Bitext
 from adika.corpus.text import encode
-from adika.prior.language import Language
-from adika.prior.loglinear import UNTRAINED, fit_prior
-from adika.prior.signals import Pairs, Signals
+from adika.prior.loglinear import UNTRAINED
+from adika.prior.signals import Pairs
 from adika.prior.stored import StoredPrior
 from adika.support.arrays import pack_words
 from adika.support.config import Settings
 from adika.support.progress import progress
-from adika.support.threads import ordered_map
 from adika.systems.aligner import Aligner, Corpus, Run, Trained
-from adika.systems.induction import induced_lexicon
+from adika.systems.induction import induced_lexicon, learn_prior, likely_pairs, signals_of
 
 _STEMMERS = (lambda word: word[:3], lambda word: word[:5])
-# A pair is taken for a translation if it has this share of its source word's tokens.
-_LEAST_SHARE = 0.1
 _FORMAT_1_FEATURES = """spelling spelling<2 spelling<0 spelling>5 spelling/length identical one-mark other-kind
     frequency frequency>2 length vectors cosine cosine*count count csls csls>-0.4 csls>-0.25 csls>-0.1"""
 
@@ -81,14 +76,10 @@ class Agreement(Aligner):
         # Random choices go by word number, which after lowercasing still depends on the case that a word had.
         bitext = Bitext(*(encode(text.sentences()) for text in corpus.bitext))
 
-        def language(side: int) -> Language:
-            text = corpus.monolingual[side] if corpus.monolingual else None
-            return Language.of(bitext[side], text, () if side else corpus.wanted, seed)
-
         # BLAS rounds differently on different numbers of threads.
         with threadpool_limits(1):
-            source, target = ordered_map(language, (0, 1), threads)
-            signals = Signals(source, target, without)
+            signals = signals_of(corpus._replace(bitext=bitext), without, seed, threads)
+            source, target = signals.source, signals.target
             soft = SoftLinks(bitext, () if without == "stems" else _STEMMERS, threads)
             f, e = soft.pairs.tocoo().coords
             # NULL's pairs have no links, so any word may stand in for it.
@@ -99,14 +90,11 @@ class Agreement(Aligner):
             prior = model.ratios(signals, f, e, threads)
 
             def translations() -> Pairs:
-                shares = soft.counts().data / source.parallel_counts[f]
-                return Pairs(f, e, np.minimum(shares, 1)).where(shares > _LEAST_SHARE)
+                return likely_pairs(signals, f, e, soft.counts().data)
 
             for number, step in enumerate(progress(_SCHEDULE[done:], "agreement"), done + 1):
                 if step.learns:
-                    hidden = signals.to_hide(found := translations(), seed)
-                    signals.learn(found, hidden, step.maps)
-                    model = fit_prior(signals, found.where(hidden[found.source]), seed)
+                    model = learn_prior(signals, translations(), step.maps, seed)
                     prior = model.ratios(signals, f, e, threads)
                 soft.step(prior, step.hmm, step.geometric, step.step_size)
                 state = number, soft.cells, soft.jumps, signals.spelling.edits, signals.space, model

@@ -47,6 +47,7 @@ class Aligner(ABC):
     bigrams: str | None = None  # the kind that it deciphers
     induces = False  # it reads monolingual text, and translates words that the bitext lacks
     program: str | None = None  # a package that must be installed
+    seeded = True  # the same seed gives the same links
     files: Sequence[str] = ()  # of the user's, which it reads
     recalls = True  # a training pair keeps its links, which `align` could not draw again
     cost = 0.7e-6, 25  # seconds and bytes for a cell, roughly

@@ -17,6 +17,7 @@ from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note
 from adika.systems.aligner import Aligner, Corpus, Run, Trained
+from adika.systems.induction import induce_from_links
 from adika.systems.lexicon import Lexicon, link_counts, linked_lexicon
 
 _JOINING, _SMOOTHING, _NULL = "grow-diag-final-and", 0.03, 0.2
@@ -24,8 +25,17 @@ _JOINING, _SMOOTHING, _NULL = "grow-diag-final-and", 0.03, 0.2
 _LONGEST = 1023
 
 
+def _further(recipe: Settings, *keys: str) -> Settings:
+    induction = {"induce": True, "seed": recipe["seed"]} if recipe.get("induce") else {}
+    return induction | {key: recipe[key] for key in keys if recipe.get(key)}
+
+
 class _Given(Aligner):
     """New text is linked by HMMs whose t is counted from the given links."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.induces = "induce" in settings
 
     @abstractmethod
     def links(self, bitext: Bitext) -> Links: ...
@@ -36,6 +46,8 @@ class _Given(Aligner):
             if run.keep and self.settings["links"] not in self.stored.keys() - {name}:
                 table, f, e = link_counts(*own)
                 self.models[name] = Directed([*f], [*e], table.smoothed(_SMOOTHING, len(f)), first_jumps(), _NULL)
+        if self.induces and corpus.monolingual:
+            return Trained(links, lambda: induce_from_links(corpus, links, self.settings["seed"], run.threads))
         return Trained(links, lambda: Lexicon(linked_lexicon(bitext, links)))
 
 
@@ -46,7 +58,7 @@ class LinksFile(_Given):
 
     @staticmethod
     def used(recipe: Settings) -> Settings:
-        return {"links_file": recipe["links_file"], "links": _JOINING}
+        return {"links_file": recipe["links_file"], "links": _JOINING} | _further(recipe)
 
     def describe(self) -> str:
         return f"links from {self.files[0]}"
@@ -56,16 +68,19 @@ class LinksFile(_Given):
 
 
 class Eflomal(_Given):
-    """At its defaults. It takes no seed, so no two runs are the same."""
-
-    program, cost = "eflomal", (4e-6, 25)
+    program, seeded, cost = "eflomal", False, (4e-6, 25)
 
     @staticmethod
     def used(recipe: Settings) -> Settings:
-        return {"program": recipe["program"], "links": recipe.get("links", _JOINING)}
+        return {"program": recipe["program"], "links": recipe.get("links", _JOINING)} | _further(recipe, "prefix")
 
     def describe(self) -> str:
-        return f"eflomal at its defaults; {self.settings['links']} links"
+        how = (
+            f"on the first {self.settings['prefix']} letters of words"
+            if "prefix" in self.settings
+            else "at its defaults"
+        )
+        return f"eflomal {how}; {self.settings['links']} links"
 
     def links(self, bitext: Bitext) -> Links:
         if not find_spec("eflomal"):
@@ -78,7 +93,8 @@ class Eflomal(_Given):
             return directed_links(np.full(len(bitext.source.ids), -1, np.int32), bitext.source.offsets)
         note("aligning with eflomal, which shows no progress")
         # It splits words at more kinds of blank than adika does, so it gets their numbers.
-        sides = (map(" ".join, replace(own, words=list(map(str, range(len(own.words))))).sentences()) for own in bitext)
+        stems = (own.respelled(lambda word: word[: self.settings.get("prefix")]) for own in bitext)
+        sides = (map(" ".join, replace(own, words=list(map(str, range(len(own.words))))).sentences()) for own in stems)
         with tempfile.TemporaryDirectory() as folder:
             # Its forward links give each target word one source word, which is adika's reverse.
             paths = Path(folder, "reverse"), Path(folder, "forward")

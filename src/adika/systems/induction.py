@@ -10,11 +10,37 @@ from adika.align.links import Links
 from adika.align.ttable import Table
 from adika.corpus.domain import in_domain
 from adika.prior.induce import Induced, induce
-from adika.prior.loglinear import LogLinear
+from adika.prior.language import Language
+from adika.prior.loglinear import LogLinear, fit_prior
 from adika.prior.signals import Pairs, Signals
 from adika.support.arrays import numbers_in, ranks_within, rows_of
+from adika.support.jit import Array
+from adika.support.threads import ordered_map
 from adika.systems.aligner import Corpus
-from adika.systems.lexicon import MOST, Counts, Entry, Lexicon, entries, linked_lexicon
+from adika.systems.lexicon import MOST, Counts, Entry, Lexicon, entries, link_counts, linked_lexicon
+
+# A pair is taken for a translation if it has this share of its source word's tokens.
+_LEAST_SHARE = 0.1
+
+
+def signals_of(corpus: Corpus, without: str | None, seed: int, threads: int) -> Signals:
+    def language(side: int) -> Language:
+        text = corpus.monolingual[side] if corpus.monolingual else None
+        return Language.of(corpus.bitext[side], text, () if side else corpus.wanted, seed)
+
+    source, target = ordered_map(language, (0, 1), threads)
+    return Signals(source, target, without)
+
+
+def likely_pairs(signals: Signals, f: Array, e: Array, counts: Array) -> Pairs:
+    shares = counts / signals.source.parallel_counts[f]
+    return Pairs(f, e, np.minimum(shares, 1)).where(shares > _LEAST_SHARE)
+
+
+def learn_prior(signals: Signals, found: Pairs, maps: bool, seed: int) -> LogLinear:
+    """The signals learn from half of the rare words, and are weighed on the other half."""
+    signals.learn(found, hidden := signals.to_hide(found, seed), maps)
+    return fit_prior(signals, found.where(hidden[found.source]), seed)
 
 
 def _counts(signals: Signals, linked: Pairs, induced: Pairs) -> Counts:
@@ -54,3 +80,15 @@ def induced_lexicon(
         induced = induce(signals, linked, domain, corpus.names, seed, threads)
     found = list(entries(_counts(signals, linked, induced.pairs), text))
     return Lexicon(found, list(_induced(signals, induced)), weights | {"ranker": induced.weights})
+
+
+def induce_from_links(corpus: Corpus, links: Links, seed: int, threads: int) -> Lexicon:
+    """The same lexicon, for an aligner that has no prior of its own."""
+    counts = link_counts(corpus.bitext, links).table.sparse.tocoo()
+    with threadpool_limits(1):
+        signals = signals_of(corpus, None, seed, threads)
+        f, e = signals.source.parallel[counts.row], signals.target.parallel[counts.col]
+        linked = likely_pairs(signals, f, e, counts.data)
+        learn_prior(signals, linked, False, seed)
+        prior = learn_prior(signals, linked, True, seed)
+    return induced_lexicon(corpus, links, signals, prior, linked, seed, threads)

@@ -14,6 +14,7 @@ from adika.systems.schedule import Schedule
 PLACEBO = "-placebo"
 # Chosen on mg-en's tune BLEU, and on es-align's dev links.
 _ALPHAS = {"translation": 1, "alignment": 30}
+_PARTS = None, "aligner", "stems", "spelling", "vectors", "forms", "weighting", "second-table", "features"
 # A recipe takes the aligner of the first of these keys that it has, and else a schedule.
 ALIGNERS: dict[str, type[Aligner]] = {"links_file": LinksFile, "program": Eflomal, "agreement": Agreement}
 
@@ -53,6 +54,7 @@ class System:
     monolingual: Settings  # how that text is thinned; empty for all of it, as it is
     weighted: bool  # phrases are also scored with domain weighting
     baseline_links: bool  # phrases come from the baseline's links, and not from its own
+    features: tuple[str, ...]  # the decoder's optional ones
 
     @staticmethod
     def named(name: str, config: Settings, **changes: Any) -> "System":
@@ -71,8 +73,12 @@ class System:
         own = _inherited(name, built_in | config["recipes"]) | changes
         for key in own.keys() & ({"schedule", "links", "alpha"} if "agreement" in own else ()):
             raise AdikaError(f"{name}: {key} does nothing with agreement; it is for the paper's systems")
-        if "without" in own and "agreement" not in own:
+        if "without" in own and "agreement" not in own and own["without"] not in own.get("features", ()):
             raise AdikaError(f"{name}: without does nothing without agreement")
+        if own.get("without") not in (*_PARTS, *own.get("features", ())):
+            raise AdikaError(
+                f"{name}: without: {unknown('part', own['without'], [*_PARTS[1:], *own.get('features', ())])}"
+            )
         recipe, without, share = shared | own, own.get("without"), own.get("parallel_share", 1)
         try:
             aligner = aligner_for(_kind(recipe).used(recipe))
@@ -89,6 +95,7 @@ class System:
             {key: value for key, value in thinning.items() if value and (aligner.bigrams or aligner.induces)},
             bool(own.get("weighted")) and without != "weighting" and all(config["monolingual"].values()),
             without == "aligner",
+            tuple(key for key in own.get("features", ()) if without not in (key, "features")),
         )
 
     @property
@@ -105,6 +112,10 @@ class System:
         size = [str(self.monolingual["tokens"])] if "tokens" in self.monolingual else []
         return "-".join([self.bigrams or "", *size, *["shuffled"] * ("shuffled" in self.monolingual)])
 
+    def draw(self, run: int) -> "System":
+        """As it is in a tuning run. An aligner that takes no seed is trained again for each."""
+        return self if self.aligner.seeded or run == 1 else replace(self, training=self.training | {"draw": run})
+
     def placebo(self) -> "System | None":
         real = (self.bigrams or self.aligner.induces) and "shuffled" not in self.monolingual
         return replace(self, monolingual=self.monolingual | {"shuffled": True}) if real else None
@@ -117,5 +128,6 @@ class System:
             "phrases from the baseline's links": self.baseline_links,
             "domain weighting": self.weighted,
             "second table": self.second_table,
+            f"the features {', '.join(self.features)}": self.features,
         }
         return "; ".join([self.aligner.describe(), *(part for part, there in parts.items() if there)])

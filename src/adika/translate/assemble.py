@@ -1,4 +1,4 @@
-"""Putting a system's tables and the language model together as a model folder, at default weights."""
+"""Putting a system's tables, features and language model together as a model folder, at default weights."""
 
 import shutil
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 from adika.corpus.layout import CONFIGURATION, FORMAT, MANIFEST, TOKENISERS
 from adika.features.feature import Feature
 from adika.features.language_model import KENLM
+from adika.features.registry import OPTIONAL
 from adika.features.reordering import LexicalReordering
 from adika.features.translation_model import PhraseDictionaryMemory
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE
@@ -24,6 +25,8 @@ def assemble_model(
     language_model: Path,
     tokenisers: Sequence[Tokeniser],
     lexicon: Sequence[Path],
+    learned: Sequence[Path],
+    keys: list[str],
     deciphered: dict[str, int],
     induced: bool,
     weighted: bool,
@@ -31,7 +34,10 @@ def assemble_model(
     decoder: dict[str, int],
     out: Path,
 ) -> None:
-    """`lexicon` holds a file if there is a second table. The phrases have two sets of scores if `weighted`."""
+    """`lexicon` holds a file if there is a second table. The phrases have two sets of scores if `weighted`.
+
+    `keys` name the optional features, and `learned` has a folder for each of them that has a file.
+    """
     with staged(out) as folder:
         folder.mkdir()
         for path in (phrases / PHRASE_TABLE, phrases / REORDERING_TABLE, language_model):
@@ -42,6 +48,13 @@ def assemble_model(
         write_index(reordering := folder / REORDERING_TABLE, read_reordering_table(reordering))
         features: list[Feature] = [LexicalReordering(LexicalReordering.start, reordering)]
         features.append(KENLM(KENLM.start, language_model, {"order": order}))
+        for own_files in learned:
+            shutil.copytree(
+                own_files, folder, copy_function=share, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True
+            )
+        for kind in map(OPTIONAL.__getitem__, keys):
+            numbers = dict.fromkeys(kind.defaults.keys() & {"table-limit"}, decoder["table_limit"])
+            features.append(kind(kind.start, folder / kind.file if kind.file else None, numbers))
 
         sets, limit = 1 + weighted, decoder["table_limit"]
         tables = {folder / PHRASE_TABLE: tuple(weight / sets for weight in PhraseDictionaryMemory.start) * sets}

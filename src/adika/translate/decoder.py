@@ -1,18 +1,20 @@
 """Decoding batches of tokenised sentences."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from adika.support.jit import Array
 from adika.support.threads import ordered_map, spans
 from adika.translate.ini import Configuration
+from adika.translate.lattice import Lattice
 from adika.translate.nbest import NBest, best_translations
-from adika.translate.options import Batch, Models
+from adika.translate.options import Batch, Sentence
 from adika.translate.search import Search, search_sentence
 
-# Memory for a sentence grows with its length times the pop limit: about 70 bytes each.
+# Memory for a sentence grows with its length times the pop limit: about 100 bytes each.
 MAX_TOKENS = 5000
-_BATCH_SENTENCES = 1000
+_BATCH_SENTENCES = 500
+_Result = TypeVar("_Result")
 
 
 class Translation(NamedTuple):
@@ -22,28 +24,37 @@ class Translation(NamedTuple):
     score: float
 
 
+def search_batch(
+    configuration: Configuration, batch: Batch, use: Callable[[int, Lattice], _Result], threads: int
+) -> Iterator[_Result]:
+    """What `use` makes of each sentence's number and finished search."""
+    search = Search(configuration.distortion_limit, configuration.pop_limit)
+
+    def sentence(number: int) -> _Result:
+        start, stop = batch.offsets[number : number + 2].tolist()
+        options = batch.options._replace(origin=start)
+        return use(number, Lattice(*search_sentence(batch.spans[start:stop], options, search), options))
+
+    return ordered_map(sentence, range(len(batch.offsets) - 1), threads, ahead=16)
+
+
 class Decoder:
     def __init__(self, configuration: Configuration, threads: int) -> None:
         self.configuration, self._threads = configuration, threads
-        self.models = Models(configuration)
+        # Every file is read now, since the folder may later be moved or replaced.
+        self._loaded = [feature.data for feature in configuration.features]
 
-    def search(self, batch: Batch, weights: Array, wanted: int) -> Iterator[NBest]:
-        options = batch.options(weights)
-        search = Search(self.configuration.distortion_limit, self.configuration.pop_limit)
+    def translate(self, sentences: Sequence[Sentence]) -> Iterator[Translation]:
+        return (best[0] for best in self.n_best(sentences, 1))
 
-        def sentence(number: int) -> NBest:
-            phrases = batch.spans[batch.offsets[number] : batch.offsets[number + 1]]
-            hypotheses, goal = search_sentence(phrases, options, search)
-            return best_translations(hypotheses, goal, options, wanted)
-
-        return ordered_map(sentence, range(len(batch.offsets) - 1), self._threads, ahead=16)
-
-    def translate(self, sentences: Sequence[Sequence[str]], wanted: int = 1) -> Iterator[list[Translation]]:
-        """Yield up to `wanted` distinct translations of each sentence, best first."""
+    def n_best(self, sentences: Sequence[Sentence], wanted: int) -> Iterator[list[Translation]]:
+        """Yield up to `wanted` distinct translations of each sentence, best score first."""
         for start, stop in spans(len(sentences), _BATCH_SENTENCES):
-            batch = Batch(self.models, sentences[start:stop])
-            for best in self.search(batch, self.configuration.weights, wanted):
-                yield [_translation(batch, best, row) for row in range(len(best.scores))]
+            batch = Batch(self.configuration, sentences[start:stop])
+            lists = search_batch(
+                self.configuration, batch, lambda _, own: best_translations(*own, wanted), self._threads
+            )
+            yield from ([_translation(batch, best, row) for row in range(len(best.scores))] for best in lists)
 
 
 def _translation(batch: Batch, best: NBest, row: int) -> Translation:

@@ -6,11 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import is_zipfile
 
 import numpy as np
 
+from adika.features.dictionary import Dictionary
 from adika.features.feature import Feature
 from adika.features.language_model import KENLM
+from adika.features.recaser import Recaser
 from adika.features.registry import FEATURES
 from adika.features.translation_model import PhraseDictionaryMemory
 from adika.lm.arpa import other_format
@@ -42,7 +45,9 @@ class Configuration:
         """Features that need no file are added where missing, with `rest` times their default weights."""
         features = []
         for kind in FEATURES:
-            default = [] if "path" in kind.arguments else [kind(tuple(rest * weight for weight in kind.start))]
+            default = (
+                [] if "path" in kind.arguments or kind.key else [kind(tuple(rest * weight for weight in kind.start))]
+            )
             own = [feature for feature in given if type(feature) is kind] or default
             features += [replace(feature, ordinal=ordinal) for ordinal, feature in enumerate(own)]
         return Configuration(features, distortion_limit, pop_limit)
@@ -50,6 +55,14 @@ class Configuration:
     @property
     def tables(self) -> list[PhraseDictionaryMemory]:
         return [feature for feature in self.features if isinstance(feature, PhraseDictionaryMemory)]
+
+    @property
+    def dictionaries(self) -> list[Dictionary]:
+        return [feature for feature in self.features if isinstance(feature, Dictionary)]
+
+    @property
+    def recaser(self) -> Recaser | None:
+        return next((feature for feature in self.features if isinstance(feature, Recaser)), None)
 
     @property
     def weights(self) -> Array:
@@ -60,7 +73,7 @@ class Configuration:
         return {feature.name: [next(values) for _ in feature.weights] for feature in self.features}
 
     def weighted(self, weights: Mapping[str, Sequence[float]]) -> "Configuration":
-        return replace(self, features=[replace(own, weights=tuple(weights[own.name])) for own in self.features])
+        return replace(self, features=[own.reweighted(weights[own.name]) for own in self.features])
 
 
 class _Line(NamedTuple):
@@ -76,12 +89,14 @@ class _Line(NamedTuple):
             raise self.error(f"{name} must be a whole number from {least} to {most}, not {value!r}")
         return int(value)
 
-    def file(self, name: str) -> Path:
+    def file(self, name: str, text: bool) -> Path:
         """A relative path starts at the configuration's folder. train-model.perl leaves .gz off its tables' names."""
         path = self.path.parent / name
         for candidate in filter(Path.is_file, (path, Path(f"{path}.gz"))):
-            if other := other_format(candidate):
+            if text and (other := other_format(candidate)):
                 raise self.error(f"{candidate} cannot be read: it is in {other}")
+            if not (text or is_zipfile(candidate)):
+                raise self.error(f"{candidate} is not a file that adika learned")
             return candidate
         for binary in filter(Path.is_file, (Path(f"{path}{ending}") for ending in _BINARY_TABLES)):
             raise self.error(f"{binary} is a binarised table; give the text table that it was made from")
@@ -140,7 +155,8 @@ def _features(lines: list[_Line], weight_lines: list[_Line]) -> list[Feature]:
         weights = _weights(given[name]) if name in given else () if kind.tuned else kind.start
         if len(weights) != (size := numbers.get("num-features", len(kind.start))):
             raise given.get(name, line).error(f"{name} needs {size} weights under [weight], and has {len(weights)}")
-        features[name] = kind(weights, line.file(arguments.get("path", "")) if "path" in accepted else None, numbers)
+        path = line.file(arguments.get("path", ""), not kind.file.endswith(".npz")) if "path" in accepted else None
+        features[name] = kind(weights, path, numbers)
         earlier[title] += 1
     for name in (name for name in given if name not in features):
         raise given[name].error(f"{name} has weights but is not under [feature]")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.features.feature import Entries, Move, Tally
+from adika.features.feature import Move, Tally
 from adika.features.registry import extend
 from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import chain
@@ -28,7 +28,7 @@ class NBest(NamedTuple):
     features: Array  # [translations, features]
     offsets: Array
     words: Array  # numbers in the batch's vocabulary
-    origins: Array  # [words, 3] the start and end of each word's source phrase, and its option's origin
+    origins: Array  # [words, 4] the start and end of each word's source phrase, its option's kind, and its link or -1
 
 
 @inner
@@ -48,36 +48,67 @@ def _trace(hypotheses: Array, goal: int, paths: Array, path: int, turns: Array, 
 
 
 @inner
-def _spelling(hypotheses: Array, steps: Array, entries: Entries) -> tuple[np.uint64, int]:
-    """A hash of the path's words, and their number."""
-    key, length = np.uint64(0), 0
+def _spelling(hypotheses: Array, steps: Array, options: Options) -> np.uint64:
+    """A hash of the path's words."""
+    key = np.uint64(0)
     for step in steps:
         option = hypotheses[step]["option"]
-        for word in range(entries.offsets[option + 1] - 1, entries.offsets[option] - 1, -1):
-            key = chain(key, entries.vocabulary[entries.words[word]])
-            length += 1
-    return key, length
+        for word in range(options.offsets[option + 1] - 1, options.offsets[option] - 1, -1):
+            key = chain(key, options.vocabulary[options.words[word]])
+    return key
 
 
 @inner
 def _describe(hypotheses: Array, steps: Array, options: Options, states: Array, out: NBest, row: int) -> None:
-    """Write the words and the feature values of one path."""
-    tally, at, entries = Tally(options.weights, out.features[row]), out.offsets[row], options.entries
+    """Write the origins and the feature values of one path."""
+    tally, at = Tally(options.weights, out.features[row]), out.offsets[row]
     for place in range(len(steps) - 1, -1, -1):
         step = hypotheses[steps[place]]
         option = step["option"]
         for column in range(len(tally.values)):
             tally.values[column] += options.values[option, column]
         before = hypotheses[steps[place + 1] if place + 1 < len(steps) else 0]
-        extend(options.contexts, 0, states, states, move_of(before, step, not place), tally)
-        for word in entries.words[entries.offsets[option] : entries.offsets[option + 1]]:
-            out.words[at] = word
-            out.origins[at, 0], out.origins[at, 1], out.origins[at, 2] = (
-                step["start"],
-                step["end"],
-                options.origin[option],
-            )
+        extend(options.contexts, 0, states, states, move_of(before, step, not place, options.origin), tally)
+        for link in options.links[options.offsets[option] : options.offsets[option + 1]]:
+            origin = out.origins[at]
+            origin[0], origin[1], origin[2] = step["start"], step["end"], options.kind[option]
+            origin[3] = step["start"] + link if 0 <= link < step["end"] - step["start"] else -1
             at += 1
+
+
+@kernel
+def _words(hypotheses: Array, steps: Array, counts: Array, starts: Array, words: Array) -> tuple[Array, Array]:
+    """The words and offsets of paths. Path n is steps[n, : counts[n]], last first. The rest are the options'."""
+    offsets = np.zeros(len(counts) + 1, np.int64)
+    for row in range(len(counts)):
+        offsets[row + 1] = offsets[row]
+        for step in steps[row, : counts[row]]:
+            offsets[row + 1] += starts[hypotheses[step]["option"] + 1] - starts[hypotheses[step]["option"]]
+    spelled, at = np.empty(offsets[-1], np.int32), 0
+    for row in range(len(counts)):
+        for place in range(counts[row] - 1, -1, -1):
+            option = hypotheses[steps[row, place]]["option"]
+            for word in range(starts[option], starts[option + 1]):
+                spelled[at] = words[word]
+                at += 1
+    return spelled, offsets
+
+
+@kernel
+def describe_paths(hypotheses: Array, steps: Array, counts: Array, options: Options) -> NBest:
+    words, offsets = _words(hypotheses, steps, counts, options.offsets, options.words)
+    origins = np.empty((len(words), 4), np.int32)
+    out = NBest(np.zeros(len(counts)), np.zeros((len(counts), len(options.weights))), offsets, words, origins)
+    states = np.zeros(len(options.contexts), np.int64)
+    for row in range(len(counts)):
+        states[:] = 0
+        _describe(hypotheses, steps[row, : counts[row]], options, states, out, row)
+        if not counts[row]:
+            move = Move(len(options.score) - 1, 0, 0, NONE, NONE, 0, 0, 0, True, options.origin)
+            extend(options.contexts, 0, states, states, move, Tally(options.weights, out.features[row]))
+        for column in range(len(options.weights)):
+            out.scores[row] += options.weights[column] * out.features[row, column]
+    return out
 
 
 @inner
@@ -99,7 +130,6 @@ def best_translations(hypotheses: Array, goal: int, options: Options, wanted: in
     paths[0]["score"], paths[0]["parent"], paths[0]["turn"] = hypotheses[goal]["score"], NONE, goal
     turns, steps = np.empty(size + 1, np.int32), np.empty((wanted, size), np.int32)
     counts, keys = np.empty(wanted, np.int64), np.empty(wanted, np.uint64)
-    scores, offsets = np.empty(wanted), np.zeros(wanted + 1, np.int64)
     made, queued, waiting, found = 1, 0, 0, 0
     for _ in range(_PATHS_EACH * wanted):
         for path in range(queued, made):
@@ -111,22 +141,11 @@ def best_translations(hypotheses: Array, goal: int, options: Options, wanted: in
         path = pop(heap, waiting)
         waiting -= 1
         counts[found] = _trace(hypotheses, goal, paths, path, turns, steps[found])
-        keys[found], length = _spelling(hypotheses, steps[found, : counts[found]], options.entries)
+        keys[found] = _spelling(hypotheses, steps[found, : counts[found]], options)
         score, turn = paths[path]["score"], wide(paths[path]["turn"])
-        if not (keys[:found] == keys[found]).any():
-            scores[found], offsets[found + 1] = score, offsets[found] + length
-            found += 1
+        found += not (keys[:found] == keys[found]).any()
         made = _branch(hypotheses, paths, made, paths[path]["parent"], score, turn)
         while hypotheses[turn]["previous"] > 0:
             turn = hypotheses[turn]["previous"]
             made = _branch(hypotheses, paths, made, path, score, turn)
-    words, origins = np.empty(offsets[found], np.int32), np.empty((offsets[found], 3), np.int32)
-    out = NBest(scores[:found], np.zeros((found, len(options.weights))), offsets[: found + 1], words, origins)
-    states = np.zeros(len(options.contexts), np.int64)
-    for row in range(found):
-        states[:] = 0
-        _describe(hypotheses, steps[row, : counts[row]], options, states, out, row)
-    if not size:
-        move = Move(len(options.score) - 1, 0, 0, NONE, NONE, 0, False, True)
-        scores[0] = extend(options.contexts, 0, states, states, move, Tally(options.weights, out.features[0]))
-    return out
+    return describe_paths(hypotheses, steps[:found], counts[:found], options)

@@ -5,14 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adika.corpus.reserved import escape, unescape
-from adika.features.feature import Entries
-from adika.support.arrays import find, offsets_of, ranges, ranks_within, unpack_words
+from adika.corpus.reserved import escape
+from adika.corpus.text import encode
+from adika.features.anchors import LINKED, option_anchors
+from adika.features.dictionary import Dictionary, Offer
+from adika.features.feature import Entries, Phrases, Source
+from adika.support.arrays import offsets_of, ranges, ranks_within
 from adika.support.jit import Array
 from adika.support.scan import hash_runs, hash_words
 from adika.translate.ini import Configuration
 
 COPIED, FIRST_TABLE, DECIPHERED = 0, -1, -2
+
+
+class Sentence(NamedTuple):
+    words: Sequence[str]
+    capitals: Sequence[bool] = ()  # as in Source, where they are known
 
 
 class Options(NamedTuple):
@@ -24,99 +32,104 @@ class Options(NamedTuple):
     score: Array  # [options] their weighted sum
     estimate: Array  # [options] score, plus a guess at the rest
     contexts: tuple[tuple[Any, int], ...]  # of the features that have one, each with its first column
-    entries: Entries
-    origin: Array  # [options] COPIED if it copies a word that the first table lacks; DECIPHERED if a later table's
+    offsets: Array  # this and the next two are as in Entries
+    words: Array
+    vocabulary: Array
+    kind: Array  # [options] COPIED if it copies a word that the first table lacks; DECIPHERED if a later table's
+    links: Array  # [words] the place in its phrase of the source word that each is linked to, or -1
+    origin: int = 0  # as in Move, for the sentence that is being translated
 
 
-class Models:
-    """The tables of a configuration, loaded. Target words are numbered through the tables, one after another."""
+def _phrases(sentences: Sequence[Sentence], longest: int) -> tuple[Phrases, Array]:
+    """Also spans[token, length - 1]: the phrase that starts there, or -1 past the sentence's end."""
+    text = encode(own.words for own in sentences)
+    capitals = np.array([flag for own in sentences for flag in own.capitals or [False] * len(own.words)], np.bool_)
+    hashes = hash_words([escape(word) for word in text.words])[text.ids]
+    room = np.repeat(text.offsets[1:], text.lengths) - np.arange(len(hashes))
+    starts, extra = map(np.ascontiguousarray, np.nonzero(np.arange(longest) < room[:, None]))
+    # The same words with other capitals are another phrase.
+    keys = hash_runs(hashes + capitals, starts, starts + extra + 1)
+    _, examples, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    spans = np.full((len(hashes), longest), -1, np.int64)
+    spans[starts, extra] = numbers
+    start, length = starts[examples], extra[examples] + 1
+    return Phrases(Source(text, capitals), hash_runs(hashes, start, start + length), start, length), spans
 
-    def __init__(self, configuration: Configuration) -> None:
-        self.features, self.tables = configuration.features, [own.data for own in configuration.tables]
-        # Every file is read now, since the folder may later be moved or replaced.
-        self._loaded = [feature.data for feature in self.features]
-        self.limits = np.array([*(own.numbers["table-limit"] or np.inf for own in configuration.tables), 1])
-        self.columns = offsets_of(np.array([len(feature.weights) for feature in self.features])).tolist()
-        spellings = [unpack_words(table.vocabulary) for table in self.tables]
-        self.first_words = offsets_of(np.array([len(words) for words in spellings]))
-        written = [word for words in spellings for word in words]
-        self.words, self.hashes = [unescape(word) for word in written], hash_words(written)
 
-    def look_up(self, number: int, phrases: Array) -> tuple[Array, ...]:
-        """A table's entries for these phrases: each one's phrase, table, row, pair and length, and their words."""
-        table = self.tables[number]
-        places = find(table.sources, phrases)
-        known = np.flatnonzero(places >= 0)
-        starts = table.offsets[places[known]]
-        rows = ranges(starts, counts := table.offsets[places[known] + 1] - starts)
-        lengths = table.word_offsets[rows + 1] - table.word_offsets[rows]
-        words = table.words[ranges(table.word_offsets[rows], lengths)] + self.first_words[number]
-        return np.repeat(known, counts), np.full(len(rows), number), rows, table.pairs[rows], lengths, words
+def _copies(phrases: Phrases, offers: Sequence[Offer]) -> Offer:
+    """Each unknown word as it is. The last entry has no words and no phrase, and translates an empty sentence."""
+    unknown, text = phrases.length == 1, phrases.source.text
+    for offer in offers:
+        unknown[offer.phrase] = False
+    words = [[text.words[word]] for word in text.ids[phrases.start[unknown]].tolist()]
+    return Offer.for_words(np.append(np.flatnonzero(unknown), len(unknown)), np.empty(0), [*words, []])
+
+
+def _joined(phrases: Phrases, offers: Sequence[Offer]) -> Entries:
+    """All the entries, with one vocabulary of the words that they use."""
+    used = [np.unique(offer.words, return_inverse=True) for offer in offers]
+    hashes = np.concatenate([offer.vocabulary[own] for offer, (own, _) in zip(offers, used, strict=True)])
+    spelled = [offer.spelled[word] for offer, (own, _) in zip(offers, used, strict=True) for word in own.tolist()]
+    vocabulary, examples, numbers = np.unique(hashes, return_index=True, return_inverse=True)
+    firsts = offsets_of(np.array([len(own) for own, _ in used]))
+    words = np.concatenate([numbers[first + places] for first, (_, places) in zip(firsts, used, strict=False)])
+    table = np.repeat([*range(len(offers) - 1), -1], [len(offer.phrase) for offer in offers])
+    columns = ((own.phrase, own.pairs, own.links, own.counts, own.lengths) for own in offers)
+    phrase, pairs, links, counts, lengths = map(np.concatenate, zip(*columns, strict=True))
+    spelled = [spelled[word] for word in examples.tolist()]
+    return Entries(phrases, phrase, table, pairs, links, counts, offsets_of(lengths), words, vocabulary, spelled)
+
+
+def _chosen(entries: Entries, rows: Array) -> Entries:
+    lengths = np.diff(entries.offsets)[rows]
+    own = {name: getattr(entries, name)[rows] for name in ("phrase", "table", "pairs", "links", "count")}
+    words = entries.words[ranges(entries.offsets[rows], lengths)]
+    return entries._replace(offsets=offsets_of(lengths), words=words, **own)
 
 
 class Batch:
-    """All that the tables offer for some sentences. It does not depend on weights, so tuning makes it once."""
+    """Each dictionary's best translations of each phrase of some sentences, as many as its limit allows."""
 
-    def __init__(self, models: Models, sentences: Sequence[Sequence[str]]) -> None:
-        self._models = models
-        tokens = [token for sentence in sentences for token in sentence]
-        token_hashes = hash_words([escape(token) for token in tokens])
-        self.offsets = offsets_of(np.array([len(sentence) for sentence in sentences], np.int64))
-        longest = max(int(table.longest[0]) for table in models.tables)
+    def __init__(self, configuration: Configuration, sentences: Sequence[Sentence]) -> None:
+        features, dictionaries, weights = configuration.features, configuration.dictionaries, configuration.weights
+        phrases, self.spans = _phrases(sentences, max(own.longest for own in dictionaries))
+        offers = [own.offer(phrases) for own in dictionaries]
+        entries = _joined(phrases, [*offers, _copies(phrases, offers)])
+        self.offsets, self.words = phrases.source.text.offsets, entries.spelled
 
-        room = np.repeat(self.offsets[1:], np.diff(self.offsets)) - np.arange(len(tokens))
-        starts, extra = np.nonzero(np.arange(longest) < room[:, None])
-        phrases, numbers = np.unique(hash_runs(token_hashes, starts.copy(), starts + extra + 1), return_inverse=True)
-        # spans[token, length - 1] is the phrase that starts there, or -1 past the sentence's end.
-        self.spans = np.full((len(tokens), longest), -1, np.int64)
-        self.spans[starts, extra] = numbers
-        self._phrases = len(phrases)
+        columns = offsets_of(np.array([len(feature.weights) for feature in features])).tolist()
+        values, guess = np.zeros((len(entries.phrase), len(weights)), np.float32), np.zeros(len(entries.phrase))
+        for feature, start, stop in zip(features, columns, columns[1:], strict=False):
+            if isinstance(feature, Dictionary):
+                number = dictionaries.index(feature)
+                values[entries.table == number, start:stop] = offers[number].values
+            else:
+                values[:, start:stop] = feature.values(entries)
+                guess += (feature.estimates(entries) * weights[start:stop]).sum(axis=-1)
+        score = np.einsum("nf,f->n", values, weights)
+        estimate = score + guess
 
-        found = [models.look_up(number, phrases) for number in range(len(models.tables))]
-        singles, examples = np.unique(self.spans[:, 0], return_index=True)
-        unknown = ~np.isin(singles, np.concatenate([own[0] for own in found]))
-        # An entry copies each unknown word. Those words are numbered after the tables'.
-        ones, copies = np.ones(unknown.sum(), np.int64), len(models.words) + np.arange(unknown.sum())
-        found.append((singles[unknown], -ones, ones, np.zeros(len(ones), np.uint64), ones, copies))
-        # The last entry has no words and no phrase. It translates an empty sentence.
-        found.append(
-            (np.array([len(phrases)]), *np.array([[-1], [0]]), np.zeros(1, np.uint64), np.zeros(1, int), ones[:0])
-        )
-        self._phrase, table, row, pairs, lengths, words = map(np.concatenate, zip(*found, strict=True))
-        self.words = models.words + [tokens[example] for example in examples[unknown]]
-        vocabulary = np.concatenate([models.hashes, token_hashes[examples[unknown]]])
-        entries = self._entries = Entries(table, row, pairs, offsets_of(lengths), words, vocabulary)
-
-        self._values, self._guesses = np.zeros((2, len(row), models.columns[-1]), np.float32)
-        for feature, start, stop in zip(models.features, models.columns, models.columns[1:], strict=False):
-            self._values[:, start:stop], self._guesses[:, start:stop] = (
-                feature.values(entries),
-                feature.estimates(entries),
-            )
-        same = (
-            hash_runs(vocabulary[words], entries.offsets[:-1], entries.offsets[1:])
-            == np.append(phrases, np.uint64(0))[self._phrase]
-        )
-        self._origin = np.where(table == 0, FIRST_TABLE, np.where(same & (lengths == 1), COPIED, DECIPHERED))
-
-    def options(self, weights: Array) -> Options:
-        """Each table's best translations of each phrase under these weights, as many as its limit allows."""
-        entries, models, phrase = self._entries, self._models, self._phrase
-        score = np.einsum("nf,f->n", self._values, weights)
-        estimate = score + np.einsum("nf,f->n", self._guesses, weights)
-        group = phrase * len(models.limits) + entries.table % len(models.limits)
+        limits = np.array([*(own.numbers["table-limit"] or np.inf for own in dictionaries), 1])
+        group = entries.phrase * len(limits) + entries.table % len(limits)
         rows = np.lexsort((-estimate, group))
-        rows = rows[ranks_within(group[rows]) < models.limits[entries.table[rows]]]
-        rows = rows[np.lexsort((-estimate[rows], phrase[rows]))]
+        rows = rows[ranks_within(group[rows]) < limits[entries.table[rows]]]
+        rows = rows[np.lexsort((-estimate[rows], entries.phrase[rows]))]
+        kept = _chosen(entries, rows)
 
-        lengths = np.diff(entries.offsets)[rows]
-        words = entries.words[ranges(entries.offsets[rows], lengths)]
-        kept = Entries(
-            entries.table[rows], entries.row[rows], entries.pairs[rows], offsets_of(lengths), words, entries.vocabulary
-        )
-        contexts = zip((feature.context(kept) for feature in models.features), models.columns, strict=False)
-        first = np.searchsorted(phrase[rows], np.arange(self._phrases + 1))
-        needed = tuple(own for own in contexts if own[0])
-        return Options(
-            first, weights, self._values[rows], score[rows], estimate[rows], needed, kept, self._origin[rows]
+        contexts = zip((feature.context(kept) for feature in features), columns, strict=False)
+        spelling = hash_runs(kept.vocabulary[kept.words], kept.offsets[:-1], kept.offsets[1:])
+        same = (spelling == np.append(phrases.hashes, np.uint64(0))[kept.phrase]) & (np.diff(kept.offsets) == 1)
+        places, ways = option_anchors(kept.links, kept.offsets).T
+        self.options = Options(
+            np.searchsorted(kept.phrase, np.arange(len(phrases.hashes) + 1)),
+            weights,
+            values[rows],
+            score[rows],
+            estimate[rows],
+            tuple(own for own in contexts if own[0]),
+            kept.offsets,
+            kept.words,
+            kept.vocabulary,
+            np.where(kept.table == 0, FIRST_TABLE, np.where(same, COPIED, DECIPHERED)),
+            np.where(ways == LINKED, places, -1),
         )

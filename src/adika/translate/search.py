@@ -68,11 +68,20 @@ class _Stacks(NamedTuple):
 
 
 @inner
-def move_of(before: Any, step: Any, last: bool) -> Move:
+def move_of(before: Any, step: Any, last: bool, origin: int) -> Move:
     """From a hypothesis to the cell or hypothesis that follows it."""
-    start, gap = wide(step["start"]), wide(before["gap"])
-    swappable = start > gap and is_free(gap, before["mask"], start - 1, 1)
-    return Move(step["option"], start, step["end"], before["option"], before["start"], before["end"], swappable, last)
+    return Move(
+        step["option"],
+        step["start"],
+        step["end"],
+        before["option"],
+        before["start"],
+        before["end"],
+        before["gap"],
+        before["mask"],
+        last,
+        origin,
+    )
 
 
 @inner
@@ -80,7 +89,9 @@ def _offer(problem: _Problem, stacks: _Stacks, cell: Any, states: Array, last: b
     """Score a cell whose row, option and span are set, and return its priority."""
     options, previous = problem.options, stacks.winners[cell["row"]]
     before = stacks.hypotheses[previous]
-    score = extend(options.contexts, 0, stacks.states[previous], states, move_of(before, cell, last), problem.tally)
+    score = extend(
+        options.contexts, 0, stacks.states[previous], states, move_of(before, cell, last, options.origin), problem.tally
+    )
     cell["score"] = before["score"] + options.score[cell["option"]] + score
     return cell["score"] + cell["future"]
 

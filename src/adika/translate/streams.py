@@ -12,6 +12,7 @@ from adika.support.files import read_blocks, split_lines, split_words
 from adika.support.progress import progress
 from adika.translate.decoder import MAX_TOKENS, Decoder
 from adika.translate.ini import label_features, read_configuration
+from adika.translate.options import Sentence
 from adika.translate.translator import Translator
 
 
@@ -21,12 +22,12 @@ def decode_file(
     configuration = read_configuration(ini)
     decoder = Decoder(replace(configuration, pop_limit=pop_limit or configuration.pop_limit), threads)
     for first_line, block in read_blocks(path):
-        sentences = [split_words(line) for line in split_lines(block)]
-        require_short(path, np.array([len(words) for words in sentences]), MAX_TOKENS, first_line)
-        lists = progress(decoder.translate(sentences, n_best or 1), "decoding", len(sentences))
+        sentences = [Sentence(split_words(line)) for line in split_lines(block)]
+        require_short(path, np.array([len(own.words) for own in sentences]), MAX_TOKENS, first_line)
         if not n_best:
-            yield (" ".join(best[0].words) for best in lists)
+            yield (" ".join(best.words) for best in progress(decoder.translate(sentences), "decoding", len(sentences)))
             continue
+        lists = progress(decoder.n_best(sentences, n_best), "decoding", len(sentences))
         yield (
             f"{line} ||| {' '.join(map(escape, words))} ||| {label_features(configuration, features)} ||| {score:g}"
             for line, best in enumerate(lists, first_line - 1)

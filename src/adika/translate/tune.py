@@ -1,115 +1,122 @@
-"""A tuning run: decode, add the lists to a pool, optimise on the pool, and repeat."""
+"""A tuning run: each round decodes a part of the tune set, and moves the weights by one step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 from sacrebleu.metrics import BLEU
+from threadpoolctl import threadpool_limits
 
-from adika.corpus.text import Text, encode
-from adika.support.arrays import offsets_of, ranges
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
+from adika.support.config import Settings
 from adika.support.files import read_lines, write_json
 from adika.support.jit import Array
 from adika.support.progress import note
-from adika.support.scan import hash_runs
-from adika.translate.bleu import bleu, statistics
 from adika.translate.bleu_tokens import bleu_tokeniser
-from adika.translate.decoder import Decoder
+from adika.translate.decoder import search_batch
 from adika.translate.folder import open_model
-from adika.translate.mert import Pool, optimise
-from adika.translate.nbest import NBest
-from adika.translate.options import Batch
-from adika.writing.marks import BLANK, HYPHEN, normalise, spread
+from adika.translate.ini import Configuration
+from adika.translate.lattice import Lattice, sample_paths
+from adika.translate.nbest import best_translations, describe_paths
+from adika.translate.objective import Counted, objective
+from adika.translate.options import Batch, Sentence
+from adika.translate.risk import Moments, spread, step
+from adika.translate.translator import sentence_of
+from adika.writing.marks import normalise
+from adika.writing.marks import spread as spread_letters
 from adika.writing.tokeniser import Tokeniser
 
-# Tuning ends when an iteration finds fewer new translations than this share of a full set of lists.
-_FEW_NEW = 0.01
-# How far a round may move from the best weights yet, and what a round that finds none better does to that.
-_RADIUS, _SHRINK = 0.5, 0.8
+# A round decodes about this many tokens.
+_TOKENS = 5000
+# The first step's radius. The nth is √(1 + n / _DECAY) times smaller.
+_RADIUS, _DECAY = 0.4, 3
+# Samples are drawn under the starting weights times this, which keeps them near the best translation.
+_SHARPNESS = 2
 
 
-class _Scorer:
-    """BLEU statistics of decoder output, on the pieces into which the reported BLEU splits words.
+class TuneSet:
+    """Sentences, and references in the pieces into which the reported BLEU splits words.
 
     A script without blanks is split into characters, since its runs are too long ever to match.
     """
 
     def __init__(
-        self, words: Sequence[str], references: Sequence[str], tokenisers: Sequence[Tokeniser], language: str
+        self, sources: Sequence[str], references: Sequence[str], tokenisers: Sequence[Tokeniser], language: str
     ) -> None:
-        (source, target), own = tokenisers, bleu_tokeniser(language, references)
-        split = BLEU(tokenize=own or "intl").tokenizer
-        marks = {HYPHEN: "-", BLANK: ""}
-        spelled = [
-            word[:-1] if source.is_elided(word) and not target.is_elided(word) else marks.get(word, word)
-            for word in words
-        ]
-        self._words = len(words)
-        lines = map(spread, [*spelled, *(target.lower(normalise(line)) for line in references)])
-        self._pieces: Text = encode([line] if line.isalnum() and not own else split(line).split() for line in lines)
+        (self._source, self._target), self._own = tokenisers, bleu_tokeniser(language, references)
+        self._tokenise: Callable[[str], str] = BLEU(tokenize=self._own or "intl").tokenizer
+        self.sentences: list[Sentence] = [sentence_of(self._source, self._source.read(line)) for line in sources]
+        self.references = Counted.of([self._target.lower(normalise(line)) for line in references], self._split)
 
-    def __call__(self, sentence: int, best: NBest) -> Array:
-        ids, offsets = self._pieces.ids, self._pieces.offsets
-        lengths = offsets[best.words + 1] - offsets[best.words]
-        reference = ids[offsets[self._words + sentence] : offsets[self._words + sentence + 1]]
-        return statistics(ids[ranges(offsets[best.words], lengths)], offsets_of(lengths)[best.offsets], reference)
+    def _split(self, text: str) -> list[str]:
+        text = spread_letters(text)
+        return [text] if text.isalnum() and not self._own else self._tokenise(text).split()
+
+    def counted(self, words: Sequence[str]) -> Counted:
+        """The decoder's words, as they will be written."""
+        lost = (self._source.is_elided(word) and not self._target.is_elided(word) for word in words)
+        return Counted.of([word[: len(word) - own] for word, own in zip(words, lost, strict=True)], self._split)
 
 
-class _Lists:
-    """The distinct translations seen so far for each sentence."""
+def _moments(
+    configuration: Configuration,
+    tune: TuneSet,
+    lines: Sequence[int],
+    tuned: Array,
+    samples: int,
+    seeds: Array,
+    threads: int,
+) -> Moments:
+    batch = Batch(configuration, [tune.sentences[line] for line in lines])
+    written = tune.counted(batch.words)
 
-    def __init__(self, sentences: int) -> None:
-        self._keys: list[Array] = [np.empty(0, np.uint64)] * sentences
-        self._parts: list[list[tuple[Array, Array]]] = [[] for _ in range(sentences)]
+    def sentence(number: int, lattice: Lattice) -> Moments:
+        hypotheses, goal, options = lattice
+        drawn = describe_paths(hypotheses, *sample_paths(hypotheses, goal, samples, seeds[number]), options)
+        outputs = best_translations(*lattice, 1), drawn
+        counts = [written.joined(own.words, own.offsets).against(tune.references, lines[number]) for own in outputs]
+        return Moments.of(hypotheses[goal]["covered"], counts[0][0], counts[1], drawn.features[:, tuned])
 
-    def add(self, sentence: int, best: NBest, rows: Array, tuned: Array) -> int:
-        features = best.features.astype(np.float32)
-        bits = np.hstack([features.view(np.uint32), rows.view(np.uint32)]).astype(np.uint64)
-        starts = np.arange(len(bits)) * bits.shape[1]
-        keys = hash_runs(bits.ravel(), starts, starts + bits.shape[1])
-        # A needless copy costs more than any other weight can repay, so such a translation could never win.
-        new = ~np.isin(keys, self._keys[sentence]) & (features == features[0])[:, ~tuned].all(axis=1)
-        self._keys[sentence] = np.append(self._keys[sentence], keys[new])
-        self._parts[sentence].append((features[new], rows[new]))
-        return int(new.sum())
-
-    def pool(self) -> Pool:
-        features, rows = map(np.concatenate, zip(*(part for parts in self._parts for part in parts), strict=True))
-        return Pool(offsets_of(np.array([len(keys) for keys in self._keys])), np.ascontiguousarray(features.T), rows)
+    return Moments(*map(sum, zip(*search_batch(configuration, batch, sentence, threads), strict=True)))
 
 
-def _tune(
-    decoder: Decoder,
-    batch: Batch,
-    scorer: _Scorer,
-    tuning: dict[str, int],
+def _rounds(tune: TuneSet, count: int, rng: np.random.Generator) -> list[list[int]]:
+    """The lines of each round. No line comes again before all have been used."""
+    sizes = np.array([len(own.words) + 1 for own in tune.sentences])
+    parts = min(max(round(sizes.sum() / _TOKENS), 1), len(sizes))
+    passes = (np.array_split(rng.permutation(len(sizes)), parts) for _ in range(count // parts + 1))
+    return [lines.tolist() for own in passes for lines in own][:count]
+
+
+def tune_weights(
+    configuration: Configuration,
+    tune: TuneSet,
+    tuning: Settings,
     rng: np.random.Generator,
     threads: int,
-    checkpoint: Checkpoint,
+    checkpoint: Checkpoint = NO_CHECKPOINT,
 ) -> tuple[Array, list[float]]:
-    """Return the weights that decoded best, and the BLEU of each decoding, the first at the starting weights."""
-    sentences, iterations, nbest = len(batch.offsets) - 1, tuning["iterations"], tuning["nbest"]
-    tuned = np.array([feature.tuned for feature in decoder.configuration.features for _ in feature.weights])
-    scores: list[float] = []
-    fresh = _Lists(sentences), [decoder.configuration.weights], scores, _RADIUS, rng
-    lists, tried, scores, radius, rng = checkpoint.load("tuning", fresh)
-    for iteration in range(len(scores), iterations + 1):
-        firsts, new = [], 0
-        for sentence, best in enumerate(decoder.search(batch, tried[-1], nbest if iteration < iterations else 1)):
-            rows = scorer(sentence, best)
-            firsts.append(rows[0])
-            new += lists.add(sentence, best, rows, tuned)
-        scores.append(float(bleu(np.sum(firsts, axis=0, keepdims=True))[0]))
-        note(f"tuning iteration {iteration}: BLEU {scores[-1]:.2f}, {new} new translations")
-        if iteration == iterations or (iteration and new < _FEW_NEW * nbest * sentences):
-            break
-        best_yet = int(np.argmax(scores))
-        if best_yet < iteration:
-            radius *= _SHRINK
-        tried.append(optimise(lists.pool(), tried[best_yet], radius * tuned, tuning["restarts"], rng, threads))
-        checkpoint.save("tuning", iteration, (lists, tried, scores, radius, rng))
-    return tried[int(np.argmax(scores))], scores
+    """Return the mean of the later rounds' weights, and each round's BLEU on its own lines."""
+    tuned = np.array([feature.tuned for feature in configuration.features for _ in feature.weights])
+    rounds = _rounds(tune, tuning["iterations"], rng)
+    seeds = [rng.integers(1 << 63, size=len(lines), dtype=np.uint64) for lines in rounds]
+    start = configuration.weights * np.where(tuned, _SHARPNESS if rounds else 1, 1)
+    fresh: tuple[list[Array], list[float], list[Moments]] = [start], [], []
+    tried, scores, first = checkpoint.load("tuning", fresh)
+    for number, lines in list(enumerate(rounds))[len(scores) :]:
+        weights = tried[-1].copy()
+        current = configuration.weighted(configuration.by_name(weights))
+        moments = _moments(current, tune, lines, tuned, tuning["nbest"], seeds[number], threads)
+        first = first or [moments]
+        scores.append(float(objective(moments.totals, "bleu")))
+        note(f"tuning round {number + 1}: BLEU {scores[-1]:.2f}, chrF {objective(moments.totals, 'chrf'):.2f}")
+        weights[tuned] += step(weights[tuned], moments, tuning["metric"], _RADIUS / (1 + number / _DECAY) ** 0.5)
+        # A drift in scale would change how widely the samples range, and not the translations.
+        if size := spread(weights[tuned], first[0]):
+            weights[tuned] *= (spread(start[tuned], first[0]) or size) / size
+        tried.append(weights)
+        checkpoint.save("tuning", number + 1, (tried, scores, first))
+    return np.mean(tried[(len(tried) + 1) // 2 :] or tried, axis=0), scores
 
 
 def tune_model(
@@ -117,7 +124,7 @@ def tune_model(
     source: Path,
     reference: Path,
     language: str,
-    tuning: dict[str, int],
+    tuning: Settings,
     seed: int,
     run: int,
     out: Path,
@@ -125,9 +132,10 @@ def tune_model(
     checkpoint: Checkpoint = NO_CHECKPOINT,
 ) -> None:
     configuration, tokenisers = open_model(model)
-    decoder = Decoder(configuration, threads)
-    batch = Batch(decoder.models, list(map(tokenisers[0].fold, read_lines(source))))
-    scorer = _Scorer(batch.words, list(read_lines(reference)), tokenisers, language)
-    rng = np.random.default_rng([seed, run])
-    weights, scores = _tune(decoder, batch, scorer, tuning, rng, threads, checkpoint)
+    tune = TuneSet(list(read_lines(source)), list(read_lines(reference)), tokenisers, language)
+    # BLAS rounds differently on different numbers of threads.
+    with threadpool_limits(1):
+        weights, scores = tune_weights(
+            configuration, tune, tuning, np.random.default_rng([seed, run]), threads, checkpoint
+        )
     write_json(out, {"weights": configuration.by_name(weights), "bleu": scores})

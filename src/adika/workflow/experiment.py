@@ -12,6 +12,7 @@ from typing import Any
 
 from adika.corpus.download import is_url, place_of
 from adika.corpus.parts import Part
+from adika.features.registry import OPTIONAL
 from adika.moses.installation import check_installation
 from adika.support.config import Settings, checked, unknown
 from adika.support.digest import code_digest
@@ -100,10 +101,16 @@ class Experiment:
         for name in set(config["report_studies"]).difference(self.studies):
             raise AdikaError(f"report_studies: {unknown('study', name, self.studies)}")
         for name, system in self.trainable.items():
+            for key in (key for key in system.features if key not in OPTIONAL):
+                raise AdikaError(f"recipes.{name}.features: {unknown('feature', key, OPTIONAL)}")
             if system.bigrams == "dependency" and not self.syntax.parsers:
                 raise AdikaError(f"the system {name} uses dependency bigrams, which need parsers.target")
             if system.bigrams and len(self.monolingual_sides) < len(SIDES):
                 raise AdikaError(f"the system {name} needs monolingual.source and monolingual.target")
+        self.named = list(self.trainable)
+        self.trainable |= {
+            self.drawn(name, run): self.trainable[name].draw(run) for name in self.named for run in self.runs
+        }
         self.uses_trees = any(system.bigrams == "dependency" for system in self.systems.values())
         run = chain(*map(self.compared, [None, *config["report_studies"]]))
         if any(self.trainable[name].bigrams == "dependency" for name in run) and not can_parse():
@@ -141,6 +148,11 @@ class Experiment:
         names = (point.name for point in self.studies[study] if point.translated or not translated)
         return list(dict.fromkeys([self.baseline, *names]))
 
+    def drawn(self, name: str, run: int) -> str:
+        """Whose model a system has in a tuning run."""
+        system = self.trainable[name]
+        return name if system.draw(run) == system else f"{name}/runs/{run}"
+
     def _first_alike(self, name: str, **ignored: Any) -> str:
         """A study's point uses the files of the first system that differs from it only in the ignored fields."""
         own = replace(self.trainable[name], **ignored)
@@ -149,11 +161,27 @@ class Experiment:
 
     def trainer(self, name: str) -> str:
         """Whose links and lexicon a system has."""
-        return self._first_alike(name, second_table={}, weighted=False, baseline_links=False)
+        return self._first_alike(name, second_table={}, weighted=False, baseline_links=False, features=())
 
     def phraser(self, name: str) -> str:
         """Whose phrase and reordering tables a system has."""
-        return self._first_alike(name, second_table={})
+        return self._first_alike(name, second_table={}, features=())
+
+    def features(self, name: str) -> list[str]:
+        """The optional features that a system's model has."""
+        return [] if self.config["engine"] == "moses" else list(self.trainable[name].features)
+
+    def learned(self, name: str) -> list[str]:
+        """The folders of its features' files."""
+        own = "baseline" if self.trainable[name].baseline_links else self.trainer(name)
+        kinds = (OPTIONAL[key] for key in self.features(name))
+        return [f"{own if kind.reads_links else 'common'}/features/{kind.key}" for kind in kinds if kind.file]
+
+    def beyond_moses(self) -> list[str]:
+        """What the config asks for and its engine cannot run."""
+        parts = dict.fromkeys(f"the feature {key}" for system in self.systems.values() for key in system.features)
+        parts |= {f"tuning.metric: {metric}": None} if (metric := self.config["tuning"]["metric"]) != "bleu" else {}
+        return list(parts) if self.config["engine"] == "moses" and not self.aligns else []
 
     def placebos(self) -> dict[str, str | None]:
         """For each system that learns from monolingual text, its placebo if that is compared too."""
@@ -196,6 +224,7 @@ class Experiment:
         training = self.parts(self.training)
         plan = {
             "aligners": [own.aligner.cost for own in systems],
+            "featured": 0 if self.aligns else sum(bool(self.features(name)) for name in self.systems),
             "inducing": sum(own.aligner.induces for own in systems),
             "deciphering": sum(bool(own.bigrams) for own in systems),
             "parses": self.uses_trees,

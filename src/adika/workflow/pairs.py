@@ -74,7 +74,9 @@ class Plan:
         missing = dict.fromkeys(name for own in self.experiments for name in own.missing)
         cause = "since eflomal is not installed. `make setup` installs it."
         adjacent = any(own.thinnings and not own.syntax.parsers for own in self.experiments)
-        return [f"The system {name} is left out, {cause}" for name in missing] + [ADJACENT] * adjacent
+        beyond = ", ".join(dict.fromkeys(part for own in self.experiments for part in own.beyond_moses()))
+        moses = [f"Moses cannot run {beyond}. It goes on without, and tunes on BLEU."] * bool(beyond)
+        return [f"The system {name} is left out, {cause}" for name in missing] + [ADJACENT] * adjacent + moses
 
     def fetch_job(self, place: str) -> str:
         return next(own for own in self.experiments if place in own.urls).fetch_job(place)

@@ -67,3 +67,12 @@ def is_alphabetic(token: str) -> bool:
 def readable(tokens: str) -> str:
     """A line of prepared text, with its hyphens and blanks as such."""
     return tokens.replace(f" {HYPHEN} ", "-").replace(f" {BLANK} ", "  ")
+
+
+def bare(word: str) -> str:
+    """Without the accents, tone marks and dots that writers often leave out. A script's own vowel signs stay."""
+    return (
+        word
+        if word.isascii()
+        else regex.sub(r"\p{Block=Combining_Diacritical_Marks}", "", unicodedata.normalize("NFD", word)) or word
+    )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from adika.support.files import read_json, write_json
+from adika.writing.elision import find_elision
 from adika.writing.letters import find_letters
 from adika.writing.marks import BLANK, Token, is_word, visible
 from adika.writing.pieces import learn_splitting
@@ -61,8 +62,11 @@ class Tokeniser:
         # Unicode pairs I with ı, and İ with i, in the languages that write ı.
         settings = {"dotless_i": 20 * text.count("ı") > text.count("i"), **given}
         settings |= learn_splitting(text, given.get("split"))
-        if "letters" not in given and settings["split"] != "blanks":
-            settings["letters"] = find_letters(list(map(Splitter(settings).tokens, texts)))
+        if settings["split"] != "blanks":
+            lines = list(map(Splitter(settings).tokens, texts))
+            settings["letters"] = given["letters"] if "letters" in given else find_letters(lines)
+            if not settings.get("apostrophe_is_letter", "'" in settings["letters"]):
+                settings.setdefault("elision", find_elision(own.form.lower() for line in lines for own in line))
         return Tokeniser(settings)
 
     @staticmethod

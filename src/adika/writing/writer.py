@@ -28,6 +28,7 @@ class Word(NamedTuple):
     start: int  # its phrase translates the source tokens from start to end
     end: int
     copied: bool  # because the phrase table has no translation
+    cased: str = ""  # its form inside a sentence, if a recaser chose one
 
 
 class Writer:
@@ -89,9 +90,9 @@ class Writer:
     def _cased(self, place: int, marks: Sequence[str]) -> str:
         """A name, or a word whose case is unusual in the source, keeps it. Others take their usual form."""
         source, target, form, twin = self._source, self._target, self._forms[place], self._twins[place]
-        word, theirs = target.casing.get(form, form), None
+        word, theirs = self._words[place].cased or target.casing.get(form, form), None
         if twin is None:
-            word = self._names.get(form, word)
+            word = self._words[place].cased or self._names.get(form, word)
         else:
             given = self._tokens[twin].form
             unusual = given != source.casing.get(form, form) or (given[1:] and not given.islower())

@@ -1,0 +1,47 @@
+"""A bilingual language model (Niehues et al. 2011), whose tokens are target words paired with their source words.
+
+It sees across the edges of phrases, so it judges a word's translation, and the order, by the translations before it.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from adika.corpus.reserved import escape
+from adika.corpus.text import Text
+from adika.features.anchors import LINKED, option_anchors
+from adika.features.feature import Entries
+from adika.features.further_models import FurtherLM
+from adika.features.material import Material
+from adika.lm.estimate import store_language_model
+from adika.support.arrays import rows_of
+from adika.support.jit import Array
+from adika.support.scan import hash_words
+
+# Only this many letters of a word are kept, since pairs of whole words are too sparse.
+_STEM = 5
+
+
+def _pairs(source: Sequence[str], target: Sequence[str], f: Array, e: Array) -> tuple[list[str], Array]:
+    """The distinct pairs as words, and each token's number among them. Where f is -1, the token has no link."""
+    keys, numbers = np.unique((f.astype(np.int64) + 1) * len(target) + e, return_inverse=True)
+    pairs, source = (divmod(key, len(target)) for key in keys.tolist()), ["", *source]
+    return [f"{target[b][:_STEM]}_{source[a][:_STEM]}" for a, b in pairs], numbers.astype(np.int32)
+
+
+class BilingualLM(FurtherLM):
+    start, key, file, reads_links = (0.05,), "bilingual-lm", "bilingual.arpa.gz", True
+
+    @classmethod
+    def learn(cls, material: Material, path: Path) -> None:
+        source, target = material.bitext
+        words, ids = _pairs(source.words, target.words, np.append(source.ids, -1)[material.anchors], target.ids)
+        store_language_model(Text(words, ids, target.offsets), 4, (0, 0, 0, 1), path)
+
+    def tokens(self, entries: Entries) -> tuple[Array, Array]:
+        text, (places, ways) = entries.phrases.source.text, option_anchors(entries.links, entries.offsets).T
+        starts = np.append(entries.phrases.start, 0)[entries.phrase][rows_of(entries.offsets)]
+        linked = np.where(ways == LINKED, text.ids.take(starts + places, mode="clip"), -1)
+        words, numbers = _pairs(text.words, entries.spelled, linked, entries.words)
+        return hash_words(list(map(escape, words))), numbers

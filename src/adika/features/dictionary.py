@@ -1,0 +1,46 @@
+"""A feature that is also where translations come from. Several are alternatives to each other."""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from adika.corpus.reserved import escape
+from adika.corpus.text import encode
+from adika.features.feature import Feature, Phrases
+from adika.support.jit import Array
+from adika.support.scan import hash_words
+
+
+class Offer(NamedTuple):
+    """A dictionary's entries for some phrases. The fields are those of Entries."""
+
+    phrase: Array
+    values: Array  # [entries, its weights]
+    pairs: Array
+    links: Array
+    counts: Array
+    lengths: Array
+    words: Array
+    vocabulary: Array
+    spelled: Sequence[str]
+
+    @staticmethod
+    def for_words(phrase: Array, values: Array, translations: Sequence[Sequence[str]]) -> "Offer":
+        """Translations of single words, which no table has counted."""
+        text, none = encode(translations), np.zeros(len(translations), np.uint64)
+        links = np.array([int.from_bytes(b"\1" * len(own)) for own in translations], np.uint64)
+        hashes = hash_words([escape(word) for word in text.words])
+        return Offer(phrase, values, none, links, none.astype(np.uint8), text.lengths, text.ids, hashes, text.words)
+
+
+class Dictionary(Feature):
+    defaults: ClassVar[dict[str, str]] = {"table-limit": "20"}  # a limit of 0 keeps all
+
+    @property
+    def longest(self) -> int:
+        """The most words of a phrase that it translates."""
+        return 1
+
+    def offer(self, phrases: Phrases) -> Offer:
+        raise NotImplementedError

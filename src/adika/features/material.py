@@ -1,0 +1,54 @@
+"""What features are learned from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from adika.align.links import Links
+from adika.corpus.bitext import Bitext
+from adika.corpus.casing import own_capitals
+from adika.corpus.text import Text
+from adika.lm.classes import Classes
+from adika.support.jit import Array
+from adika.writing.tokeniser import Tokeniser
+
+
+@dataclass(frozen=True)
+class Material:
+    """Tokenisers and classes are the source's and the target's."""
+
+    cased: Bitext
+    cased_monolingual: Text  # the target's, which may be empty
+    given_links: Sequence[Links]  # one if the feature `reads_links`, and else none
+    tokenisers: Sequence[Tokeniser]
+    classes: Sequence[Classes]
+    seed: int
+
+    @property
+    def links(self) -> Links:
+        return self.given_links[0]
+
+    @cached_property
+    def bitext(self) -> Bitext:
+        return Bitext(*(text.respelled(own.lower) for text, own in zip(self.cased, self.tokenisers, strict=True)))
+
+    @cached_property
+    def monolingual(self) -> Text:
+        return self.cased_monolingual.respelled(self.tokenisers[1].lower)
+
+    @cached_property
+    def capitals(self) -> Array:
+        """As in Source."""
+        lines = (own_capitals(forms, self.tokenisers[0]) for forms in self.cased.source.sentences())
+        return np.array([flag for own in lines for flag in own], np.bool_)
+
+    @cached_property
+    def anchors(self) -> Array:
+        """For each target token, the middle one of the source tokens that it is linked to, or -1."""
+        f, e = self.links.tokens(self.cased)
+        order, anchors = np.lexsort((f, e)), np.full(len(self.cased.target.ids), -1)
+        linked, first, counts = np.unique(e[order], return_index=True, return_counts=True)
+        anchors[linked] = f[order][first + counts // 2]
+        return anchors

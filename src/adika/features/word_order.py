@@ -1,0 +1,201 @@
+"""Word order, by logistic regression on pairs of source words, scored in the search.
+
+One model says whether two words change places (Tromble and Eisner 2009), and one whether a word comes straight after
+another (Bisazza and Federico 2013). Unlike lexicalised reordering, they see the words round a pair, and need no known
+phrase. A word's place in a translation is the mean of its links' places, and an unlinked word has none.
+"""
+
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+import numpy as np
+from scipy.special import log_expit
+
+from adika.corpus.text import Text
+from adika.features.factors import COARSE, FINE, PREFIX, SUFFIX, WORD, factors
+from adika.features.feature import Entries, Feature, Move, Tally, credit
+from adika.features.material import Material
+from adika.lm.classes import Classes
+from adika.phrases.extract import LONGEST
+from adika.support.arrays import rows_of
+from adika.support.jit import Array, inner, kernel, wide
+from adika.support.progress import progress
+from adika.support.scan import chain
+from adika.support.stored import read_stored, write_stored
+
+# Words further apart than this are not compared.
+REACH = 10
+_SLOTS, _MOST_SLOTS = 1 << 21, 64
+_PASSES, _RATE = 3, 0.05
+# A pair's three questions: the second word comes first; it comes straight after the first; straight before it.
+REVERSED, AFTER, BEFORE = range(3)
+_OUT_OF_REACH = -7.0  # the log chance that a word comes straight after one further away
+# A template joins factors of up to three words. Places 0 to 2 are round the first word, and 3 to 5 round the second.
+_CAPITAL, _NONE = 10, (1, 11)
+_TEMPLATES = np.array(
+    [
+        (*own, _NONE, _NONE, _NONE)[:3]
+        for own in (
+            (),
+            *(((place, factor),) for place in (1, 4) for factor in (WORD, FINE, COARSE, PREFIX, SUFFIX)),
+            *(((place, factor),) for place in (0, 2, 3, 5) for factor in (WORD, COARSE)),
+            *(
+                ((1, a), (4, b))
+                for a, b in ((COARSE,) * 2, (FINE,) * 2, (WORD, COARSE), (COARSE, WORD), (_CAPITAL,) * 2)
+            ),
+            *(((1, COARSE), (4, COARSE), (place, COARSE)) for place in (0, 2, 3, 5)),
+            *(((place, COARSE), (place + 1, COARSE)) for place in (0, 1, 3, 4)),
+        )
+    ]
+)
+
+
+class _Model(NamedTuple):
+    classes: Annotated[Classes, "classes"]
+    weights: Annotated[Array, "weights"]  # [slots, questions]
+
+
+def _tokens(text: Text, capitals: Array, classes: Classes) -> tuple[Array, Array]:
+    """Each token's factors, with a row of zeros round each sentence, and each token's row."""
+    rows = np.arange(len(text.ids)) + rows_of(text.offsets) + 1
+    found = np.zeros((len(text.ids) + len(text) + 1, _CAPITAL + 2), np.uint64)
+    found[rows, :_CAPITAL], found[rows, _CAPITAL] = factors(text.words, classes)[text.ids], capitals
+    return found, rows
+
+
+@inner
+def _slots(tokens: Array, first: int, second: int, templates: Array, out: Array) -> int:
+    """Write the pair's weights' places, and return their number."""
+    gap = second - first
+    for number in range(len(templates)):
+        key = np.uint64(number << 8 | (min(gap, 2) + (gap > 3) if number else gap))
+        for place, factor in templates[number]:
+            key = chain(key, tokens[(first if place < 3 else second - 3) + place - 1, factor])
+        out[number] = key % np.uint64(_SLOTS)
+    size = len(templates)
+    for between in range(first + 1, second):
+        out[size] = chain(np.uint64(1 << 20), tokens[between, WORD]) % np.uint64(_SLOTS)
+        for side, end in enumerate((first, second)):
+            key = chain(chain(np.uint64(1 << 21 + side), tokens[between, COARSE]), tokens[end, COARSE])
+            out[size + 1 + side] = key % np.uint64(_SLOTS)
+        size += 3
+    return size
+
+
+@kernel
+def _train(tokens: Array, ranks: Array, order: Array, templates: Array, state: Array, rate: float) -> None:
+    """A pass of AdaGrad over the pairs that start at the rows in `order`. An unlinked word's rank is -1.
+
+    state[slot, question] is a weight and its sum of squares.
+    """
+    slots = np.empty(_MOST_SLOTS, np.int64)
+    for first in order:
+        for second in range(first + 1, first + REACH + 1):
+            if not tokens[second, WORD]:
+                break
+            if ranks[second] < 0:
+                continue
+            size, ahead = _slots(tokens, first, second, templates, slots), ranks[second] - ranks[first]
+            for question, truth in enumerate((ahead < 0, ahead == 1, ahead == -1)):
+                odds = 0.0
+                for slot in slots[:size]:
+                    odds += state[slot, question, 0]
+                error = np.float32(truth - 1 / (1 + np.exp(-odds)))
+                for slot in slots[:size]:
+                    state[slot, question, 1] += error * error
+                    state[slot, question, 0] += np.float32(rate) * error / np.sqrt(state[slot, question, 1])
+
+
+@kernel
+def _odds(tokens: Array, rows: Array, templates: Array, weights: Array) -> Array:
+    """[tokens, REACH, questions]: the log odds for each token and each of those after it."""
+    slots, odds = np.empty(_MOST_SLOTS, np.int64), np.zeros((len(rows), REACH, 3), np.float32)
+    for token, first in enumerate(rows):
+        for gap in range(REACH):
+            if not tokens[first + gap + 1, WORD]:
+                break
+            for slot in slots[: _slots(tokens, first, first + gap + 1, templates, slots)]:
+                for question in range(3):
+                    odds[token, gap, question] += weights[slot, question]
+    return odds
+
+
+@kernel
+def option_orders(links: Array) -> Array:
+    """[entries, LONGEST + 1]: each phrase's linked words in their translation's order, and then -1."""
+    found, sums = np.full((len(links), LONGEST + 1), -1, np.int8), np.zeros((2, LONGEST), np.int64)
+    for entry in range(len(links)):
+        sums[:], bits, bit, size = 0, links[entry], 0, 0
+        while bits:
+            sums[0, bit % LONGEST] += wide(bits & np.uint64(1)) * (bit // LONGEST)
+            sums[1, bit % LONGEST] += wide(bits & np.uint64(1))
+            bits, bit = bits >> np.uint64(1), bit + 1
+        own = found[entry]
+        for word in range(LONGEST):
+            if sums[1, word]:
+                at, size = size, size + 1
+                while at and sums[0, word] * sums[1, own[at - 1]] < sums[0, own[at - 1]] * sums[1, word]:
+                    own[at], at = own[at - 1], at - 1
+                own[at] = word
+    return found
+
+
+class _Context(NamedTuple):
+    scores: Array  # as from _odds, but log chances for AFTER and BEFORE
+    orders: Array
+
+    @inner
+    def step(self, state: int, move: Move, tally: Tally, column: int) -> tuple[float, int]:
+        """The state is 1 + the last linked word so far."""
+        between, pairs, within, jump, onward = 0.0, 0, 0.0, 0.0, 0.0
+        for first in range(move.gap, move.start):
+            if not move.mask >> (first - move.gap) & 1:
+                for second in range(move.start, min(move.end, first + REACH + 1)):
+                    between += self.scores[move.origin + first, second - first - 1, REVERSED]
+                    pairs += 1
+        for place in range(LONGEST):
+            word = move.start + self.orders[move.option, place]
+            if not move.start <= word < move.end:
+                break
+            for earlier in range(place):
+                if (other := move.start + self.orders[move.option, earlier]) > word:
+                    within += self.scores[move.origin + word, other - word - 1, REVERSED]
+            if state:
+                low, apart = min(word, state - 1), abs(word - state + 1)
+                question = AFTER if word > low else BEFORE
+                chance = self.scores[move.origin + low, apart - 1, question] if apart <= REACH else _OUT_OF_REACH
+                jump, onward = (jump, onward + chance) if place else (chance, onward)
+            state = word + 1
+        score = 0.0
+        for number, value in enumerate((between, within, float(pairs), jump, onward)):
+            score += credit(tally, column + number, value)
+        return score, state
+
+
+class WordOrder(Feature):
+    """Its values: the odds of the reversed pairs between phrases, and within them; the number of the former; and the
+    log chances of each word after the one before, again between phrases and within them."""
+
+    start, key, file, reads_links = (0.1, 0.05, 0.1, 0.1, 0.05), "word-order", "word-order.npz", True
+    arguments: ClassVar[dict[str, Any]] = {"path": None}
+
+    @classmethod
+    def learn(cls, material: Material, path: Path) -> None:
+        tokens, rows = _tokens(material.bitext.source, material.capitals, material.classes[0])
+        f, e = material.links.tokens(material.bitext)
+        linked, numbers, counts = np.unique(rows[f], return_inverse=True, return_counts=True)
+        ranks = np.full(len(tokens), -1)
+        ranks[linked[np.argsort(np.bincount(numbers, e) / counts, kind="stable")]] = np.arange(len(linked))
+        state, rng = np.tile(np.array([0, 1], np.float32), (_SLOTS, 3, 1)), np.random.default_rng(material.seed)
+        for _ in progress(range(_PASSES), "word order"):
+            _train(tokens, ranks, rng.permutation(linked), _TEMPLATES, state, _RATE)
+        write_stored(path, _Model(material.classes[0], state[..., 0].astype(np.float16)))
+
+    def load(self, path: Path) -> _Model:
+        model = read_stored(path, _Model, {})
+        return model._replace(weights=model.weights.astype(np.float32))
+
+    def context(self, entries: Entries) -> _Context:
+        scores = _odds(*_tokens(*entries.phrases.source, self.data.classes), _TEMPLATES, self.data.weights)
+        scores[..., AFTER:] = log_expit(scores[..., AFTER:])
+        return _Context(scores, option_orders(entries.links))

@@ -1,0 +1,271 @@
+"""The optional features, learned from a generated pair whose adjectives change sides."""
+
+import itertools
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from generators import rngs
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit
+
+from adika.corpus.text import encode
+from adika.features import neural, perceptron, word_order
+from adika.features.anchors import LEFT, LINKED, RIGHT, option_anchors
+from adika.features.factors import COARSE, WORD
+from adika.features.learning import learn_feature
+from adika.features.registry import OPTIONAL
+from adika.features.shape import NAMES
+from adika.features.transliteration import learn_rules
+from adika.lm.classes import cluster_words
+from adika.lm.estimate import build_language_model
+from adika.phrases.build import build_phrases
+from adika.support.arrays import offsets_of
+from adika.support.files import write_lines
+from adika.translate.assemble import assemble_model
+from adika.translate.decoder import Decoder
+from adika.translate.folder import open_model
+from adika.translate.options import Batch, Sentence
+from adika.translate.translator import Translator
+from adika.translate.tune import TuneSet, tune_weights
+from adika.writing.marks import bare
+from adika.writing.tokeniser import Tokeniser
+
+STEMS = ["".join(own) for own in itertools.product("bdkm", "aeo", "lnrs", "iu")]
+NOUNS = {f"{stem}{stem[::-1]}to": f"{stem[::-1]}x" for stem in STEMS[::2]} | {"ọ̀rọ̀yìn": "news"}
+ADJECTIVES = {f"{stem}pa": f"w{stem}" for stem in STEMS[1::2]}
+LINKS = "0-0 1-2 2-1 3-3 4-4 5-5"
+link_sets = st.lists(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=5), min_size=1, max_size=3)
+
+
+def pairs(rng, count):
+    """The last word has a capital where its source has one."""
+    for _ in range(count):
+        (noun, other), adjective = rng.choice(list(NOUNS), 2).tolist(), str(rng.choice(list(ADJECTIVES)))
+        case = str.title if rng.random() < 0.3 else str
+        source = ["ny", noun, adjective, "sy", "ny", case(other)]
+        yield " ".join(source), f"the {ADJECTIVES[adjective]} {NOUNS[noun]} and the {case(NOUNS[other])}"
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    """It has single words alone, so only the features know the order."""
+    folder, tokeniser = tmp_path_factory.mktemp("features"), Tokeniser({})
+    texts, tokenisers = [folder / "source", folder / "target"], [tokeniser] * 2
+    for path, lines in zip(texts, zip(*pairs(np.random.default_rng(0), 600), strict=True), strict=True):
+        write_lines(path, lines)
+        cluster_words([path], tokeniser, path.with_suffix(".npz"))
+    write_lines(links := folder / "links", [LINKS] * 600)
+    learned = [key for key, kind in OPTIONAL.items() if kind.file]
+    for key in learned:
+        classes = [path.with_suffix(".npz") for path in texts]
+        learn_feature(key, texts, [links] * OPTIONAL[key].reads_links, tokenisers, classes, 1, 1, folder / key)
+    build_language_model(texts[1:], tokeniser, 1, [0], lm := folder / "lm.arpa.gz", 1)
+    build_phrases(texts, tokenisers, links, 1, False, {"seed": 1, "share": 1, "monolingual": {}}, folder / "phrases", 1)
+    files = folder / "phrases", lm, tokenisers, [], [folder / key for key in learned], list(OPTIONAL)
+    decoder = {"table_limit": 20, "distortion_limit": 3, "pop_limit": 50}
+    assemble_model(*files, {}, False, False, 1, decoder, folder / "model")
+    return folder / "model"
+
+
+def translate(configuration, lines):
+    translator = Translator([Tokeniser({})] * 2, Decoder(configuration, 1).translate, configuration.recaser)
+    return ["".join(pieces) for pieces in translator.translate(translator.split(lines, None))]
+
+
+def only(configuration, *keys):
+    """With the other optional features, and lexicalised reordering, at weight 0."""
+    off = (own for own in configuration.features if own.key not in ("", *keys) or "Reordering" in own.name)
+    return configuration.weighted(
+        configuration.by_name(configuration.weights) | {own.name: [0] * len(own.weights) for own in off}
+    )
+
+
+def feature(configuration, key):
+    return next(own for own in configuration.features if own.key == key)
+
+
+def right(configuration, case=str.lower):
+    sources, references = zip(*pairs(np.random.default_rng(1), 50), strict=True)
+    found = zip(translate(configuration, sources), references, strict=True)
+    return np.mean([case(own[1:]) == case(reference[1:]) for own, reference in found])
+
+
+@pytest.mark.parametrize("key", ["word-order", "class-lm", "bitext-lm", "bare-lm"])
+def test_a_feature_puts_the_adjective_first(model, key):
+    configuration = only(open_model(model)[0], key)
+    own = feature(configuration, key)
+    louder = configuration.by_name(configuration.weights) | {own.name: [10 * weight for weight in own.weights]}
+    assert right(only(configuration)) == 0
+    assert right(configuration.weighted(louder)) > 0.8
+
+
+@pytest.mark.parametrize("metric", ["bleu", "chrf", "mean"])
+def test_tuning_finds_the_features_that_matter_on_any_number_of_threads(model, metric):
+    configuration, tokenisers = open_model(model)
+    configuration = only(configuration)
+    tune = TuneSet(*zip(*pairs(np.random.default_rng(2), 40), strict=True), tokenisers, "en")
+    settings = {"iterations": 8, "nbest": 50, "metric": metric}
+    one, two = (tune_weights(configuration, tune, settings, np.random.default_rng(1), own)[0] for own in (1, 2))
+    assert one.tolist() == two.tolist()
+    assert right(configuration) == 0 and right(configuration.weighted(configuration.by_name(one))) > 0.9
+
+
+def test_a_capital_follows_the_source_word(model):
+    configuration = open_model(model)[0]
+    plain = replace(configuration, features=[own for own in configuration.features if own.key != "recaser"])
+    assert right(configuration, str) == right(configuration) > 0.9 and right(plain, str) < 0.8
+
+
+def test_unseen_forms_are_translated_and_names_and_numbers_are_copied(model):
+    configuration, (noun, translation) = open_model(model)[0], next(iter(NOUNS.items()))
+    lines = [f"ny {word}" for word in (f"{noun}ny", "oroyin", "Zyxwa", "12/05", "qqqq")]
+    found = [line.split()[-1] for line in translate(configuration, [*lines, "ny"])]
+    assert found[:-1] == [translation, "news", "Zyxwa", "12/05", "qqqq"]
+    assert translate(configuration, ["", ""]) == ["", ""]
+
+
+def test_marks_go_and_a_scripts_own_vowel_signs_stay():
+    assert list(map(bare, ["ọ̀rọ̀", "été", "हिंदी", "ɛ", "\u0301"])) == ["oro", "ete", "हिंदी", "ɛ", "\u0301"]
+
+
+def test_respelling_is_mined_from_among_other_pairs():
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("abcdeilmnorst"), 7)) for _ in range(600)]
+    loans = [(word, word.replace("c", "k") + "u") for word in words[:200]]
+    rules = learn_rules(loans + list(zip(words[200:400], words[400:], strict=True)))
+    assert [rules.respell(word)[0] for word in ("cabinet", "doctor")] == ["kabinetu", "doktoru"]
+
+
+def bits_of(link_sets):
+    return np.array([sum(1 << 8 * e + f for f, e in links) for links in link_sets], np.uint64)
+
+
+@given(link_sets)
+def test_a_word_stands_with_its_middle_link_or_else_with_a_neighbours(link_sets):
+    expected = []
+    for links in link_sets:
+        own = {e: sorted(f for f, other in links if other == e) for _, e in links}
+        for word in range(8):
+            after = [e for e in own if e >= word]
+            e, way = (min(after), LINKED if word in own else RIGHT) if after else (max(own, default=None), LEFT)
+            expected.append([own[e][len(own[e]) // 2] if own else 0, way])
+    assert option_anchors(bits_of(link_sets), offsets_of(np.full(len(link_sets), 8))).tolist() == expected
+
+
+@given(link_sets)
+def test_two_words_are_reversed_if_their_links_are_on_average(link_sets):
+    for links, found in zip(link_sets, word_order.reversed_pairs(bits_of(link_sets)).tolist(), strict=True):
+        place = {f: np.mean([e for other, e in links if other == f]) for f, _ in links}
+        assert found == sum(1 << 8 * i + j for i, j in itertools.combinations(sorted(place), 2) if place[j] < place[i])
+
+
+def order_features(tokens, first, second):
+    gap, rows = second - first, [first - 1, first, first + 1, second - 1, second, second + 1]
+    for number, template in enumerate(word_order._TEMPLATES):
+        yield number, min(gap, 2) + (gap > 3) if number else gap, *(tokens[rows[at], factor] for at, factor in template)
+    for between in tokens[first + 1 : second]:
+        yield "word", between[WORD]
+        yield from (
+            (side, between[COARSE], tokens[end, COARSE]) for side, end in (("first", first), ("second", second))
+        )
+
+
+@given(rngs, st.integers(1, 5))
+def test_word_order_is_logistic_regression_by_adagrad(rng, size):
+    tokens, places = np.zeros((size + 2, 12), np.uint64), np.append(np.nan, rng.choice([0, 1, 2, np.nan], size + 1))
+    tokens[1:-1, :11] = rng.integers(1, 2**63, (2, 11), np.uint64)[rng.integers(0, 2, (size, 11)), np.arange(11)]
+    order, state = np.flatnonzero(~np.isnan(places[:-1])), np.tile(np.array([0, 1], np.float32), (word_order._SLOTS, 1))
+    weights, squares = defaultdict(float), defaultdict(lambda: 1.0)
+    for first, second in itertools.combinations(order, 2):
+        if places[first] != places[second]:
+            keys = list(order_features(tokens, first, second))
+            error = (places[second] < places[first]) - expit(sum(weights[key] for key in keys))
+            for key in keys:
+                squares[key] += error**2
+                weights[key] += 0.1 * error / squares[key] ** 0.5
+    word_order._train(tokens, places, order, word_order._TEMPLATES, state, 0.1)
+    odds = word_order._odds(tokens, np.arange(1, size + 1), word_order._TEMPLATES, state[:, 0].copy())
+    for first, second in itertools.combinations(range(1, size + 1), 2):
+        expected = sum(weights[key] for key in order_features(tokens, first, second))
+        assert odds[first - 1, second - first - 1] == pytest.approx(expected, abs=1e-4)
+
+
+@given(rngs)
+def test_the_networks_slopes_are_those_of_its_likelihood(rng):
+    arguments, kept = [rng.normal(size=shape) for shape in ((3, 4), (2, 3), (2, 3, 4))], rng.integers(0, 2, (2, 4)) * 2
+    for number, slopes in enumerate(perceptron.gradients(*arguments, kept)[1:]):
+        nudge = 1e-6 * rng.normal(size=slopes.shape)
+        moved = ([own + sign * nudge if at == number else own for at, own in enumerate(arguments)] for sign in (1, -1))
+        up, down = (perceptron.gradients(*own, kept)[0] for own in moved)
+        assert (up - down) / 2 == pytest.approx((slopes * nudge).sum(), rel=1e-3, abs=1e-12)
+
+
+@given(rngs)
+def test_vectors_are_summed_and_updated_row_by_row(rng):
+    table, rows = rng.standard_normal((4, 3), np.float32), rng.integers(-1, 4, (5, 2), np.int32)
+    assert perceptron.gather(table, rows) == pytest.approx((table[rows] * (rows[..., None] >= 0)).sum(axis=1), abs=1e-5)
+    slopes, expected, squares = rng.standard_normal((5, 3), np.float32), table.copy(), np.ones(4)
+    for word, row in ((word, row) for word, own in enumerate(rows) for row in own if row >= 0):
+        squares[row] += np.mean(slopes[word] ** 2)
+        expected[row] += 0.1 * slopes[word] / squares[row] ** 0.5
+    perceptron._scatter(table, np.ones(4, np.float32), rows, slopes, 0.1)
+    assert table == pytest.approx(expected, abs=1e-5)
+
+
+def neural_score(model, source, words, links):
+    seen = neural._factors(source, model.source), neural._factors(words, model.target)
+    inputs, outputs = neural._inputs(*seen, (model.source_factors, model.target_factors))
+    vectors, network = perceptron.gather(model.network.inputs, inputs), model.network
+    for place, link in enumerate(links):
+        window = [len(words) + at if 0 <= at < len(source) else -5 for at in range(link - 3, link + 4)]
+        given = vectors[[*window, *(at if at >= 0 else -4 for at in (place - 2, place - 1)), -3 + LINKED]].ravel()
+        yield np.maximum(given @ network.layer, 0) @ perceptron.gather(network.outputs, outputs)[place]
+
+
+def test_the_search_gives_each_translation_the_values_that_it_has_as_a_whole(model):
+    configuration = open_model(model)[0]
+    lines = [line.lower().split() for line, _ in pairs(np.random.default_rng(3), 3)]
+    lists = Decoder(configuration, 2).n_best(list(map(Sentence, lines)), 20)
+    for source, translations in zip(lines, lists, strict=True):
+        order = feature(configuration, "word-order").data
+        tokens = word_order._tokens(encode([source]), np.zeros(len(source), bool), order.classes)
+        odds = word_order._odds(*tokens, word_order._TEMPLATES, order.weights)
+        assert len(translations) > 5
+        assert [own.score for own in translations] == pytest.approx(sorted(own.score for own in translations)[::-1])
+        for words, origins, features, _ in translations:
+            values, links = configuration.by_name(features), [link for *_, link in origins]
+            turned = [odds[j, i - j - 1] for i, j in itertools.combinations(links, 2) if j < i]
+            assert values["WordOrder0"] == pytest.approx([sum(turned), 0, len(turned)], abs=1e-3)
+            expected = sum(neural_score(feature(configuration, "neural").data, source, words, links))
+            assert values["NeuralJointModel0"] == pytest.approx([expected], abs=1e-3)
+
+
+WORDS = ["a", "bcd", "Ef", "12", ","]
+
+
+@given(rngs, st.integers(1, 3), st.integers(1, 3))
+def test_a_pairs_shape_counts_what_it_keeps_drops_and_adds(model, write, rng, size, other_size):
+    given, e = rng.choice(WORDS, size).tolist(), [word.lower() for word in rng.choice(WORDS, other_size)]
+    f, count = [word.lower() for word in given], rng.integers(1, 4)
+    links = {(0, 0), *zip(rng.integers(0, size, 1).tolist(), rng.integers(0, other_size, 1).tolist(), strict=True)}
+    line = " ".join(f), " ".join(e), "1 1 1 1", " ".join(f"{i}-{j}" for i, j in links), f"9 9 {count}"
+    dropped = [word for at, word in enumerate(f) if at not in dict(links)]
+    added = [word for at, word in enumerate(e) if at not in {j for _, j in links}]
+    kept, lost = ([word for word in given if (word.lower() in e) == wanted] for wanted in (True, False))
+    new = [word for word in e if word not in f]
+    expected = {"once": count == 1, "twice": count == 2, "dropped": len(dropped), "added": len(added)}
+    for name, own in {"dropped-letters": dropped, "added-letters": added, "letters": e}.items():
+        expected[name] = len("".join(own).replace(",", "")) / 5
+    expected |= {"marks": e.count(","), "lost-marks": lost.count(","), "new-marks": new.count(",")}
+    expected |= {"names-kept": kept.count("Ef"), "names-changed": lost.count("Ef"), "lost-numbers": lost.count("12")}
+    expected |= {"new-numbers": new.count("12"), "kept": sum(word not in ("Ef", ",") for word in kept)}
+
+    whole = open_model(model)[0]
+    table = replace(whole.tables[0], path=write(f"table{rng.integers(1 << 40)}", " ||| ".join(line)))
+    configuration = replace(whole, features=[feature(whole, "shape"), table])
+    batch = Batch(configuration, [Sentence(f, [word == "Ef" for word in given])])
+    values = batch.options.values[batch.options.first[batch.spans[0, size - 1]]]
+    assert dict(zip(NAMES, values, strict=False)) == pytest.approx({key: float(own) for key, own in expected.items()})

@@ -1,0 +1,56 @@
+rule cluster_words:
+    """Put a language's words in classes."""
+    input:
+        texts=lambda wildcards: texts_of(wildcards.side),
+        tokeniser=lambda wildcards: SPLITTERS[SIDES.index(wildcards.side)],
+    output:
+        out=f"{COMMON}/classes.{{side}}.npz",
+    log:
+        f"{OUT}/logs/cluster_words/{{side}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/cluster_words/{{side}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(1500),
+        runtime=grown(30),
+    params:
+        job=stage("lm.classes:cluster_words"),
+    shell:
+        "adika stage {params.job:q} --texts {input.texts:q} --tokeniser {input.tokeniser:q} --out {output.out:q} "
+        "2>&1 | tee {log:q}"
+
+
+rule learn_feature:
+    """Learn an optional feature of the decoder: once for all systems, or from one system's links."""
+    input:
+        texts=[f"{COMMON}/train.source", *texts_of("target")],
+        links=feature_links,
+        tokenisers=TOKENISERS,
+        classes=expand(rules.cluster_words.output.out, side=SIDES),
+    output:
+        out=directory(f"{OUT}/{{owner}}/features/{{feature}}"),
+    log:
+        f"{OUT}/logs/learn_feature/{{owner}}/{{feature}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/learn_feature/{{owner}}/{{feature}}.tsv"
+    wildcard_constraints:
+        owner=any_of(["common", *experiment.trainable]),
+        feature=r"[^/]+",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(2500),
+        runtime=grown(30),
+    params:
+        job=stage(
+            "features.learning:learn_feature",
+            key=lambda wildcards: wildcards.feature,
+            share=feature_share,
+            seed=settings["seed"],
+        ),
+    shell:
+        "adika stage {params.job:q} --texts {input.texts:q} --links {input.links:q} --tokenisers {input.tokenisers:q} "
+        "--classes {input.classes:q} --out {output.out:q} 2>&1 | tee {log:q}"
