@@ -26,8 +26,7 @@ joint-plus:
   agreement: {threshold: 0.3}
   weighted: true
   second_table: true
-  features: &features
-    [variants, stem-lexicon, shape, bitext-lm, bare-lm, class-lm, bilingual-lm, word-order, recaser]
+  features: &features [variants, stem-lexicon, shape, bare-lm, class-lm, bilingual-lm, word-order, recaser]
 
 # A peer, which is left out of an experiment where it is not installed.
 eflomal:

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
-import numpy as np
-
 from adika.corpus.reserved import escape
 from adika.corpus.text import Text, concatenate
 from adika.features.feature import Entries
@@ -13,7 +11,6 @@ from adika.features.material import Material
 from adika.lm.classes import SIZES, Classes
 from adika.lm.estimate import store_language_model
 from adika.lm.model import LanguageModel, load_model
-from adika.support.arrays import find
 from adika.support.jit import Array
 from adika.support.scan import hash_words
 from adika.support.stored import read_stored, write_stored
@@ -24,23 +21,6 @@ class FurtherLM(KENLM):
     label = ""
     defaults: ClassVar[dict[str, str]] = {}
     arguments: ClassVar[dict[str, Any]] = {"path": None}
-
-
-class BitextLM(FurtherLM):
-    """Of the bitext's target side alone. Its second value counts the words that it lacks."""
-
-    start, key, file = (0.1, 0.0), "bitext-lm", "bitext.arpa.gz"
-
-    @classmethod
-    def learn(cls, material: Material, path: Path) -> None:
-        store_language_model(material.bitext.target, 4, (0, 0, 0, 1), path)
-
-    def values(self, entries: Entries) -> Array:
-        lacking = np.append(0, np.cumsum(find(self.data.words, entries.vocabulary)[entries.words] < 0))
-        return np.diff(lacking[entries.offsets])[:, None] * [0, 1]
-
-    def estimates(self, entries: Entries) -> Array:
-        return super().estimates(entries) * [1, 0]
 
 
 class BareLM(FurtherLM):

@@ -3,7 +3,7 @@
 from adika.features.bilingual import BilingualLM
 from adika.features.distortion import Distortion
 from adika.features.feature import Feature
-from adika.features.further_models import BareLM, BitextLM, ClassLM
+from adika.features.further_models import BareLM, ClassLM
 from adika.features.language_model import KENLM
 from adika.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
 from adika.features.recaser import Recaser
@@ -25,7 +25,6 @@ FEATURES: tuple[type[Feature], ...] = (
     WordVariants,
     LexicalReordering,
     KENLM,
-    BitextLM,
     BareLM,
     ClassLM,
     BilingualLM,
