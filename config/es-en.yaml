@@ -25,7 +25,7 @@ monolingual:
 dictionary:
   - {dataset: es-dictionary, files: dict/es-en.dict, format: hunalign}
 
-systems: [baseline, disjoint, joint, joint-plus, eflomal]
+systems: [baseline, disjoint, joint, joint-plus, eflomal, eflomal-plus]
 parsing: {patterns: by-label}
 
 parsers:

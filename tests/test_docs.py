@@ -16,7 +16,7 @@ render = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(render)
 
 PAGES = render.pages(ROOT)
-MAIN = ["baseline", "disjoint", "joint", "eflomal", "joint-plus"]
+MAIN = ["baseline", "disjoint", "joint", "eflomal", "eflomal-plus", "joint-plus"]
 BANDS = [f"{kind}-{band}" for kind, band in product(("hit", "top1", "top5"), ("unseen", "rare", "common"))]
 
 

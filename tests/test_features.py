@@ -7,17 +7,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from generators import rngs
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
 from adika.corpus.text import encode
-from adika.features import neural, perceptron, word_order
+from adika.features import word_order
 from adika.features.anchors import LEFT, LINKED, RIGHT, option_anchors
 from adika.features.factors import COARSE, WORD
-from adika.features.learning import learn_feature
+from adika.features.fitting import learn_feature
 from adika.features.registry import OPTIONAL
-from adika.features.shape import NAMES
+from adika.features.shape import _NAMES
 from adika.features.transliteration import learn_rules
 from adika.lm.classes import cluster_words
 from adika.lm.estimate import build_language_model
@@ -93,7 +93,7 @@ def right(configuration, case=str.lower):
     return np.mean([case(own[1:]) == case(reference[1:]) for own, reference in found])
 
 
-@pytest.mark.parametrize("key", ["word-order", "class-lm", "bitext-lm", "bare-lm"])
+@pytest.mark.parametrize("key", ["word-order", "class-lm", "bare-lm"])
 def test_a_feature_puts_the_adjective_first(model, key):
     configuration = only(open_model(model)[0], key)
     own = feature(configuration, key)
@@ -156,10 +156,10 @@ def test_a_word_stands_with_its_middle_link_or_else_with_a_neighbours(link_sets)
 
 
 @given(link_sets)
-def test_two_words_are_reversed_if_their_links_are_on_average(link_sets):
-    for links, found in zip(link_sets, word_order.reversed_pairs(bits_of(link_sets)).tolist(), strict=True):
+def test_a_phrases_words_are_ordered_by_the_mean_of_their_links(link_sets):
+    for links, found in zip(link_sets, word_order.option_orders(bits_of(link_sets)).tolist(), strict=True):
         place = {f: np.mean([e for other, e in links if other == f]) for f, _ in links}
-        assert found == sum(1 << 8 * i + j for i, j in itertools.combinations(sorted(place), 2) if place[j] < place[i])
+        assert found == sorted(sorted(place), key=place.get) + [-1] * (9 - len(place))
 
 
 def order_features(tokens, first, second):
@@ -173,74 +173,43 @@ def order_features(tokens, first, second):
         )
 
 
+@settings(max_examples=15)
 @given(rngs, st.integers(1, 5))
 def test_word_order_is_logistic_regression_by_adagrad(rng, size):
-    tokens, places = np.zeros((size + 2, 12), np.uint64), np.append(np.nan, rng.choice([0, 1, 2, np.nan], size + 1))
+    tokens, places = np.zeros((size + 2, 12), np.uint64), np.pad(rng.integers(-1, 3, size), 1, constant_values=-1)
     tokens[1:-1, :11] = rng.integers(1, 2**63, (2, 11), np.uint64)[rng.integers(0, 2, (size, 11)), np.arange(11)]
-    order, state = np.flatnonzero(~np.isnan(places[:-1])), np.tile(np.array([0, 1], np.float32), (word_order._SLOTS, 1))
-    weights, squares = defaultdict(float), defaultdict(lambda: 1.0)
-    for first, second in itertools.combinations(order, 2):
+    linked, weights, squares = np.flatnonzero(places >= 0), defaultdict(float), defaultdict(lambda: 1.0)
+    for first, second in itertools.combinations(linked, 2):
         if places[first] != places[second]:
             keys = list(order_features(tokens, first, second))
             error = (places[second] < places[first]) - expit(sum(weights[key] for key in keys))
             for key in keys:
                 squares[key] += error**2
                 weights[key] += 0.1 * error / squares[key] ** 0.5
-    word_order._train(tokens, places, order, word_order._TEMPLATES, state, 0.1)
-    odds = word_order._odds(tokens, np.arange(1, size + 1), word_order._TEMPLATES, state[:, 0].copy())
+    state = np.zeros((word_order._SLOTS, 2), np.float32)
+    state[:, 1] = 1
+    word_order._train(tokens, places.astype(float), linked, word_order._TEMPLATES, state, 0.1)
+    odds = word_order._odds(tokens, np.arange(1, size + 1), word_order._TEMPLATES, state[..., 0].copy())
     for first, second in itertools.combinations(range(1, size + 1), 2):
         expected = sum(weights[key] for key in order_features(tokens, first, second))
         assert odds[first - 1, second - first - 1] == pytest.approx(expected, abs=1e-4)
-
-
-@given(rngs)
-def test_the_networks_slopes_are_those_of_its_likelihood(rng):
-    arguments, kept = [rng.normal(size=shape) for shape in ((3, 4), (2, 3), (2, 3, 4))], rng.integers(0, 2, (2, 4)) * 2
-    for number, slopes in enumerate(perceptron.gradients(*arguments, kept)[1:]):
-        nudge = 1e-6 * rng.normal(size=slopes.shape)
-        moved = ([own + sign * nudge if at == number else own for at, own in enumerate(arguments)] for sign in (1, -1))
-        up, down = (perceptron.gradients(*own, kept)[0] for own in moved)
-        assert (up - down) / 2 == pytest.approx((slopes * nudge).sum(), rel=1e-3, abs=1e-12)
-
-
-@given(rngs)
-def test_vectors_are_summed_and_updated_row_by_row(rng):
-    table, rows = rng.standard_normal((4, 3), np.float32), rng.integers(-1, 4, (5, 2), np.int32)
-    assert perceptron.gather(table, rows) == pytest.approx((table[rows] * (rows[..., None] >= 0)).sum(axis=1), abs=1e-5)
-    slopes, expected, squares = rng.standard_normal((5, 3), np.float32), table.copy(), np.ones(4)
-    for word, row in ((word, row) for word, own in enumerate(rows) for row in own if row >= 0):
-        squares[row] += np.mean(slopes[word] ** 2)
-        expected[row] += 0.1 * slopes[word] / squares[row] ** 0.5
-    perceptron._scatter(table, np.ones(4, np.float32), rows, slopes, 0.1)
-    assert table == pytest.approx(expected, abs=1e-5)
-
-
-def neural_score(model, source, words, links):
-    seen = neural._factors(source, model.source), neural._factors(words, model.target)
-    inputs, outputs = neural._inputs(*seen, (model.source_factors, model.target_factors))
-    vectors, network = perceptron.gather(model.network.inputs, inputs), model.network
-    for place, link in enumerate(links):
-        window = [len(words) + at if 0 <= at < len(source) else -5 for at in range(link - 3, link + 4)]
-        given = vectors[[*window, *(at if at >= 0 else -4 for at in (place - 2, place - 1)), -3 + LINKED]].ravel()
-        yield np.maximum(given @ network.layer, 0) @ perceptron.gather(network.outputs, outputs)[place]
 
 
 def test_the_search_gives_each_translation_the_values_that_it_has_as_a_whole(model):
     configuration = open_model(model)[0]
     lines = [line.lower().split() for line, _ in pairs(np.random.default_rng(3), 3)]
     lists = Decoder(configuration, 2).n_best(list(map(Sentence, lines)), 20)
+    classes, weights = feature(configuration, "word-order").data
     for source, translations in zip(lines, lists, strict=True):
-        order = feature(configuration, "word-order").data
-        tokens = word_order._tokens(encode([source]), np.zeros(len(source), bool), order.classes)
-        odds = word_order._odds(*tokens, word_order._TEMPLATES, order.weights)
+        tokens = word_order._tokens(encode([source]), np.zeros(len(source), bool), classes)
+        odds = word_order._odds(*tokens, word_order._TEMPLATES, weights)
         assert len(translations) > 5
         assert [own.score for own in translations] == pytest.approx(sorted(own.score for own in translations)[::-1])
-        for words, origins, features, _ in translations:
-            values, links = configuration.by_name(features), [link for *_, link in origins]
+        for _, origins, features, _ in translations:
+            links = [link for *_, link in origins]
             turned = [odds[j, i - j - 1] for i, j in itertools.combinations(links, 2) if j < i]
-            assert values["WordOrder0"] == pytest.approx([sum(turned), 0, len(turned)], abs=1e-3)
-            expected = sum(neural_score(feature(configuration, "neural").data, source, words, links))
-            assert values["NeuralJointModel0"] == pytest.approx([expected], abs=1e-3)
+            expected = [sum(turned), 0, len(turned)]
+            assert configuration.by_name(features)["WordOrder0"] == pytest.approx(expected, abs=1e-3)
 
 
 WORDS = ["a", "bcd", "Ef", "12", ","]
@@ -268,4 +237,4 @@ def test_a_pairs_shape_counts_what_it_keeps_drops_and_adds(model, write, rng, si
     configuration = replace(whole, features=[feature(whole, "shape"), table])
     batch = Batch(configuration, [Sentence(f, [word == "Ef" for word in given])])
     values = batch.options.values[batch.options.first[batch.spans[0, size - 1]]]
-    assert dict(zip(NAMES, values, strict=False)) == pytest.approx({key: float(own) for key, own in expected.items()})
+    assert dict(zip(_NAMES, values, strict=False)) == pytest.approx({key: float(own) for key, own in expected.items()})

@@ -61,7 +61,7 @@ def test_taking_a_feature_away_learns_nothing_again():
     experiment = Experiment(DEMO | {"studies": {"ablation": study}})
     whole, fewer, none = (set(experiment.learned(name)) for name in experiment.compared("ablation")[1:])
     assert whole - fewer == {"joint-plus/features/word-order"} and "common/features/class-lm" in fewer and not none
-    with pytest.raises(AdikaError, match="recipes.own.features: unknown feature 'shap'"):
+    with pytest.raises(AdikaError, match=r"recipes\.own\.features: unknown feature 'shap'"):
         Experiment(DEMO | {"systems": ["own"], "recipes": {"own": {"extends": "baseline", "features": ["shap"]}}})
 
 

@@ -46,7 +46,7 @@ rule learn_feature:
         runtime=grown(30),
     params:
         job=stage(
-            "features.learning:learn_feature",
+            "features.fitting:learn_feature",
             key=lambda wildcards: wildcards.feature,
             share=feature_share,
             seed=settings["seed"],

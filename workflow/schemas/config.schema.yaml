@@ -242,9 +242,10 @@ properties:
           items: {type: string}
         without:
           description: >-
-            A part of joint-plus to take away: `aligner`, `stems`, `spelling`, `vectors`, `forms`, `weighting`,
-            `second-table`, one of its `features`, or `features` for all of them. null is none.
-          type: [string, "null"]
+            A part of joint-plus to take away, or the name of one of its `features`. null is none.
+          anyOf:
+            - enum: [null, aligner, stems, spelling, vectors, forms, weighting, second-table, features]
+            - type: string
         parallel_share:
           description: Train on this share of the parallel text's lines, chosen at random.
           type: number
@@ -499,7 +500,7 @@ properties:
         description: Rounds of decoding and optimising in a run. 0 keeps the default weights.
         type: integer
         minimum: 0
-        default: 24
+        default: 16
       metric:
         description: What tuning maximises. `mean` is the mean of the other two. The engine `moses` takes BLEU.
         enum: [bleu, chrf, mean]

@@ -14,4 +14,4 @@ WORD, COARSE, FINE, PREFIX, STEM, LONG_STEM, ENDING, SUFFIX, LONG_SUFFIX, KIND =
 def factors(words: Sequence[str], classes: Classes) -> Array:
     """[words, 10] hashes. Those from PREFIX on are the affixes."""
     names = hash_words([f"<class>{number}" for number in range(sum(SIZES))])
-    return np.column_stack([hash_words(words), names[classes.of(words) + [0, SIZES[0]]], affixes(words)])
+    return np.column_stack([hash_words(words), names[np.add(classes.of(words), [0, SIZES[0]])], affixes(words)])

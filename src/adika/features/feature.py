@@ -37,7 +37,7 @@ class Entries(NamedTuple):
     table: Array  # which dictionary it is from; -1 for the copy of an unknown word
     pairs: Array  # a hash of "source ||| target"
     links: Array  # bit 8 e + f links its word e to its phrase's word f
-    count: Array  # how often the pair was extracted; 0 where that is not known
+    counts: Array  # how often the pair was extracted; 0 where that is not known
     offsets: Array
     words: Array  # numbers in the next two
     vocabulary: Array  # hashes

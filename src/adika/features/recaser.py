@@ -81,7 +81,7 @@ def _has_capital(cased: Text) -> Array:
 
 def _source(cased: Text, words: Array, capitals: Array, anchors: Array, target: Text) -> tuple[Array, Array]:
     """For each target token, its source word's hash, and what the source says about its case."""
-    lines, written = rows_of(cased.offsets), _has_capital(cased)
+    written = _has_capital(cased)
     line = [(is_heading(forms), np.mean([form != form.lower() for form in forms] or 0)) for forms in cased.sentences()]
     own = np.column_stack([capitals, ~capitals, written & ~capitals, *_beside(capitals, cased.offsets)])
     own = np.vstack([own, np.zeros(own.shape[1])])[anchors]

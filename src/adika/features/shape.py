@@ -7,7 +7,7 @@ import numpy as np
 from adika.corpus.reserved import escape
 from adika.features.feature import Entries, Feature
 from adika.phrases.extract import LONGEST
-from adika.support.jit import Array, kernel
+from adika.support.jit import Array, kernel, wide
 from adika.support.scan import hash_words
 from adika.writing.marks import is_word
 
@@ -46,7 +46,7 @@ def _values(source: tuple[Array, ...], target: tuple[Array, ...], capitals: Arra
         f, e, row = ours[starts[entry] : stops[entry]], theirs[firsts[entry] : lasts[entry]], out[entry]
         linked_f = linked_e = 0
         for word in range(min(len(e), LONGEST)):
-            bits = np.int64(links[entry] >> np.uint64(LONGEST * word)) & 255
+            bits = wide(links[entry] >> np.uint64(LONGEST * word)) & 255
             linked_f, linked_e = linked_f | bits, linked_e | (bits > 0) << word
         for at in range(len(f)):
             letters, mark, number = own_traits[starts[entry] + at]
@@ -78,6 +78,6 @@ class PhraseShape(Feature):
         source = hash_words(list(map(escape, text.words)))[text.ids], _traits(text.words)[text.ids], starts, stops
         target = entries.vocabulary[entries.words], _traits(entries.spelled)[entries.words]
         values = np.zeros((len(starts), len(_NAMES)), np.float32)
-        values[:, :2] = entries.count[:, None] == [1, 2]
+        values[:, :2] = entries.counts[:, None] == [1, 2]
         _values(source, (*target, entries.offsets[:-1], entries.offsets[1:]), capitals, entries.links, values)
         return values

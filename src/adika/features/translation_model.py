@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from adika.corpus.reserved import unescape
-from adika.features.dictionary import Dictionary, Offer
 from adika.features.feature import FACTORS, Phrases
+from adika.features.offers import Dictionary, Offer
 from adika.phrases.tables import PhraseTable, load_phrase_table
 from adika.support.arrays import find, ranges, unpack_words
 from adika.support.jit import Array

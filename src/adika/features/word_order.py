@@ -1,15 +1,14 @@
-"""Word order, by logistic regression on pairs of source words, scored in the search.
+"""Word order as a linear ordering problem (Tromble and Eisner 2009), scored in the search.
 
-One model says whether two words change places (Tromble and Eisner 2009), and one whether a word comes straight after
-another (Bisazza and Federico 2013). Unlike lexicalised reordering, they see the words round a pair, and need no known
-phrase. A word's place in a translation is the mean of its links' places, and an unlinked word has none.
+Logistic regression says whether two source words change places. Unlike lexicalised reordering, it sees the words round
+a pair, and needs no known phrase. A word's place in a translation is the mean of its links' places, and an unlinked
+word has none.
 """
 
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
-from scipy.special import log_expit
 
 from adika.corpus.text import Text
 from adika.features.factors import COARSE, FINE, PREFIX, SUFFIX, WORD, factors
@@ -27,9 +26,6 @@ from adika.support.stored import read_stored, write_stored
 REACH = 10
 _SLOTS, _MOST_SLOTS = 1 << 21, 64
 _PASSES, _RATE = 3, 0.05
-# A pair's three questions: the second word comes first; it comes straight after the first; straight before it.
-REVERSED, AFTER, BEFORE = range(3)
-_OUT_OF_REACH = -7.0  # the log chance that a word comes straight after one further away
 # A template joins factors of up to three words. Places 0 to 2 are round the first word, and 3 to 5 round the second.
 _CAPITAL, _NONE = 10, (1, 11)
 _TEMPLATES = np.array(
@@ -52,7 +48,8 @@ _TEMPLATES = np.array(
 
 class _Model(NamedTuple):
     classes: Annotated[Classes, "classes"]
-    weights: Annotated[Array, "weights"]  # [slots, questions]
+    slots: Annotated[Array, "slots"]  # that training reached
+    weights: Annotated[Array, "weights"]
 
 
 def _tokens(text: Text, capitals: Array, classes: Classes) -> tuple[Array, Array]:
@@ -83,40 +80,37 @@ def _slots(tokens: Array, first: int, second: int, templates: Array, out: Array)
 
 
 @kernel
-def _train(tokens: Array, ranks: Array, order: Array, templates: Array, state: Array, rate: float) -> None:
-    """A pass of AdaGrad over the pairs that start at the rows in `order`. An unlinked word's rank is -1.
+def _train(tokens: Array, places: Array, order: Array, templates: Array, state: Array, rate: float) -> None:
+    """A pass of AdaGrad over the pairs that start at the rows in `order`. An unlinked word's place is -1.
 
-    state[slot, question] is a weight and its sum of squares.
+    state[slot] is a weight and its sum of squares.
     """
     slots = np.empty(_MOST_SLOTS, np.int64)
     for first in order:
         for second in range(first + 1, first + REACH + 1):
             if not tokens[second, WORD]:
                 break
-            if ranks[second] < 0:
+            if places[second] < 0 or places[second] == places[first]:
                 continue
-            size, ahead = _slots(tokens, first, second, templates, slots), ranks[second] - ranks[first]
-            for question, truth in enumerate((ahead < 0, ahead == 1, ahead == -1)):
-                odds = 0.0
-                for slot in slots[:size]:
-                    odds += state[slot, question, 0]
-                error = np.float32(truth - 1 / (1 + np.exp(-odds)))
-                for slot in slots[:size]:
-                    state[slot, question, 1] += error * error
-                    state[slot, question, 0] += np.float32(rate) * error / np.sqrt(state[slot, question, 1])
+            size, odds = _slots(tokens, first, second, templates, slots), 0.0
+            for slot in slots[:size]:
+                odds += state[slot, 0]
+            error = np.float32((places[second] < places[first]) - 1 / (1 + np.exp(-odds)))
+            for slot in slots[:size]:
+                state[slot, 1] += error * error
+                state[slot, 0] += np.float32(rate) * error / np.sqrt(state[slot, 1])
 
 
 @kernel
 def _odds(tokens: Array, rows: Array, templates: Array, weights: Array) -> Array:
-    """[tokens, REACH, questions]: the log odds for each token and each of those after it."""
-    slots, odds = np.empty(_MOST_SLOTS, np.int64), np.zeros((len(rows), REACH, 3), np.float32)
+    """[tokens, REACH]: the log odds that each token changes places with each of those after it."""
+    slots, odds = np.empty(_MOST_SLOTS, np.int64), np.zeros((len(rows), REACH), np.float32)
     for token, first in enumerate(rows):
         for gap in range(REACH):
             if not tokens[first + gap + 1, WORD]:
                 break
             for slot in slots[: _slots(tokens, first, first + gap + 1, templates, slots)]:
-                for question in range(3):
-                    odds[token, gap, question] += weights[slot, question]
+                odds[token, gap] += weights[slot]
     return odds
 
 
@@ -141,42 +135,33 @@ def option_orders(links: Array) -> Array:
 
 
 class _Context(NamedTuple):
-    scores: Array  # as from _odds, but log chances for AFTER and BEFORE
+    odds: Array
     orders: Array
 
     @inner
     def step(self, state: int, move: Move, tally: Tally, column: int) -> tuple[float, int]:
-        """The state is 1 + the last linked word so far."""
-        between, pairs, within, jump, onward = 0.0, 0, 0.0, 0.0, 0.0
+        between, pairs, within = 0.0, 0, 0.0
         for first in range(move.gap, move.start):
             if not move.mask >> (first - move.gap) & 1:
                 for second in range(move.start, min(move.end, first + REACH + 1)):
-                    between += self.scores[move.origin + first, second - first - 1, REVERSED]
+                    between += self.odds[move.origin + first, second - first - 1]
                     pairs += 1
-        for place in range(LONGEST):
+        for place in range(1, LONGEST):
             word = move.start + self.orders[move.option, place]
             if not move.start <= word < move.end:
                 break
             for earlier in range(place):
-                if (other := move.start + self.orders[move.option, earlier]) > word:
-                    within += self.scores[move.origin + word, other - word - 1, REVERSED]
-            if state:
-                low, apart = min(word, state - 1), abs(word - state + 1)
-                question = AFTER if word > low else BEFORE
-                chance = self.scores[move.origin + low, apart - 1, question] if apart <= REACH else _OUT_OF_REACH
-                jump, onward = (jump, onward + chance) if place else (chance, onward)
-            state = word + 1
-        score = 0.0
-        for number, value in enumerate((between, within, float(pairs), jump, onward)):
-            score += credit(tally, column + number, value)
-        return score, state
+                other = move.start + self.orders[move.option, earlier]
+                if other > word:
+                    within += self.odds[move.origin + word, other - word - 1]
+        score = credit(tally, column, between) + credit(tally, column + 1, within)
+        return score + credit(tally, column + 2, float(pairs)), 0
 
 
 class WordOrder(Feature):
-    """Its values: the odds of the reversed pairs between phrases, and within them; the number of the former; and the
-    log chances of each word after the one before, again between phrases and within them."""
+    """Its values: the odds of the reversed pairs between phrases, and within them; and the number of the former."""
 
-    start, key, file, reads_links = (0.1, 0.05, 0.1, 0.1, 0.05), "word-order", "word-order.npz", True
+    start, key, file, reads_links = (0.1, 0.05, 0.1), "word-order", "word-order.npz", True
     arguments: ClassVar[dict[str, Any]] = {"path": None}
 
     @classmethod
@@ -184,18 +169,20 @@ class WordOrder(Feature):
         tokens, rows = _tokens(material.bitext.source, material.capitals, material.classes[0])
         f, e = material.links.tokens(material.bitext)
         linked, numbers, counts = np.unique(rows[f], return_inverse=True, return_counts=True)
-        ranks = np.full(len(tokens), -1)
-        ranks[linked[np.argsort(np.bincount(numbers, e) / counts, kind="stable")]] = np.arange(len(linked))
-        state, rng = np.tile(np.array([0, 1], np.float32), (_SLOTS, 3, 1)), np.random.default_rng(material.seed)
+        places = np.full(len(tokens), -1.0)
+        places[linked] = np.bincount(numbers, e) / counts
+        state, rng = np.tile(np.array([0, 1], np.float32), (_SLOTS, 1)), np.random.default_rng(material.seed)
         for _ in progress(range(_PASSES), "word order"):
-            _train(tokens, ranks, rng.permutation(linked), _TEMPLATES, state, _RATE)
-        write_stored(path, _Model(material.classes[0], state[..., 0].astype(np.float16)))
+            _train(tokens, places, rng.permutation(linked), _TEMPLATES, state, _RATE)
+        slots = np.flatnonzero(state[:, 0]).astype(np.int32)
+        write_stored(path, _Model(material.classes[0], slots, state[slots, 0].astype(np.float16)))
 
-    def load(self, path: Path) -> _Model:
-        model = read_stored(path, _Model, {})
-        return model._replace(weights=model.weights.astype(np.float32))
+    def load(self, path: Path) -> tuple[Classes, Array]:
+        model, weights = read_stored(path, _Model, {}), np.zeros(_SLOTS, np.float32)
+        weights[model.slots] = model.weights
+        return model.classes, weights
 
     def context(self, entries: Entries) -> _Context:
-        scores = _odds(*_tokens(*entries.phrases.source, self.data.classes), _TEMPLATES, self.data.weights)
-        scores[..., AFTER:] = log_expit(scores[..., AFTER:])
-        return _Context(scores, option_orders(entries.links))
+        classes, weights = self.data
+        odds = _odds(*_tokens(*entries.phrases.source, classes), _TEMPLATES, weights)
+        return _Context(odds, option_orders(entries.links))

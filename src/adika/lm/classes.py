@@ -55,7 +55,7 @@ class Classes(NamedTuple):
         numbers[places >= 0] = self.numbers[places[places >= 0]]
         rare = np.flatnonzero(places < 0)
         scores = np.tile(self.votes[-2].astype(np.float32), (len(rare), 1))
-        for rows in find(self.affixes, affixes([words[word] for word in rare])).T:
+        for rows in find(self.affixes, affixes([words[word] for word in rare.tolist()])).T:
             scores += self.votes[rows]
         numbers[rare] = np.stack([own.argmax(axis=1) for own in np.split(scores, SIZES[:1], axis=1)], axis=1)
         return numbers

@@ -10,9 +10,9 @@ from zipfile import is_zipfile
 
 import numpy as np
 
-from adika.features.dictionary import Dictionary
 from adika.features.feature import Feature
 from adika.features.language_model import KENLM
+from adika.features.offers import Dictionary
 from adika.features.recaser import Recaser
 from adika.features.registry import FEATURES
 from adika.features.translation_model import PhraseDictionaryMemory

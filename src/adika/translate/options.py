@@ -8,8 +8,8 @@ import numpy as np
 from adika.corpus.reserved import escape
 from adika.corpus.text import encode
 from adika.features.anchors import LINKED, option_anchors
-from adika.features.dictionary import Dictionary, Offer
 from adika.features.feature import Entries, Phrases, Source
+from adika.features.offers import Dictionary, Offer
 from adika.support.arrays import offsets_of, ranges, ranks_within
 from adika.support.jit import Array
 from adika.support.scan import hash_runs, hash_words
@@ -82,7 +82,7 @@ def _joined(phrases: Phrases, offers: Sequence[Offer]) -> Entries:
 
 def _chosen(entries: Entries, rows: Array) -> Entries:
     lengths = np.diff(entries.offsets)[rows]
-    own = {name: getattr(entries, name)[rows] for name in ("phrase", "table", "pairs", "links", "count")}
+    own = {name: getattr(entries, name)[rows] for name in ("phrase", "table", "pairs", "links", "counts")}
     words = entries.words[ranges(entries.offsets[rows], lengths)]
     return entries._replace(offsets=offsets_of(lengths), words=words, **own)
 

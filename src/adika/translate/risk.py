@@ -44,7 +44,7 @@ def step(weights: Array, moments: Moments, metric: str, radius: float) -> Array:
     # Its columns are changes of spread 1 that are independent of each other.
     basis = np.linalg.inv(np.linalg.cholesky(fisher + np.diag(_RIDGE * fisher.diagonal() + _FLOOR))).T
     along = np.linalg.solve(basis, weights)
-    basis -= np.outer(weights, along) / max(along @ along, 1e-12)
+    basis -= np.outer(weights, along) / max(float(along @ along), 1e-12)
     response = np.moveaxis(moments.response @ basis, -1, 0)
     # Frank-Wolfe, since the brevity penalty has a corner that one gradient would step over.
     place, nudge = np.zeros(len(weights)), 1e-3 * radius * response

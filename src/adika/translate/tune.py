@@ -77,7 +77,7 @@ def _moments(
         counts = [written.joined(own.words, own.offsets).against(tune.references, lines[number]) for own in outputs]
         return Moments.of(hypotheses[goal]["covered"], counts[0][0], counts[1], drawn.features[:, tuned])
 
-    return Moments(*map(sum, zip(*search_batch(configuration, batch, sentence, threads), strict=True)))
+    return Moments._make(map(sum, zip(*search_batch(configuration, batch, sentence, threads), strict=True)))
 
 
 def _rounds(tune: TuneSet, count: int, rng: np.random.Generator) -> list[list[int]]:

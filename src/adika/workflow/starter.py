@@ -116,7 +116,7 @@ def write_starter(folder: Path, languages: tuple[str, str] | None, texts: Texts)
             f"The {key} set will be held out of the training text." for key in ("tune", "test") if key not in config
         )
         if "joint" not in config["systems"]:
-            yield "Without untranslated text in both languages, words that the training text lacks are only copied."
+            yield "Without untranslated text in both languages, unseen words are guessed from their spelling alone."
         elif "parsers" not in config:
             yield ADJACENT
         elif not can_parse():

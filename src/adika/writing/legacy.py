@@ -87,7 +87,7 @@ def _recase(target: Tokeniser, source: Sequence[str], words: Sequence[Word]) -> 
     starts = set(_starts(source))
     names = {own.lower(): own for at, own in enumerate(source) if at not in starts and own[1:] and not own.islower()}
     cased = [
-        source[at] if copied else names.get(form) or target.casing.get(form, form) for form, at, _, copied in words
+        source[at] if copied else names.get(form) or target.casing.get(form, form) for form, at, _, copied, _ in words
     ]
     for start in _starts(cased):
         if not words[start].copied and cased[start].islower():
