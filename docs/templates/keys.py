@@ -37,6 +37,8 @@ def resolved(node):
 def kind(node):
     if "enum" in node:
         return ", ".join(map(code, node["enum"]))
+    if "anyOf" in node and "type" not in node:
+        return ", or ".join(map(kind, node["anyOf"]))
     own = node.get("shape") or node.get("type", "object")
     bounds = ", ".join(f"{sign} {node[key]}" for key, sign in BOUNDS.items() if key in node)
     return f"{' or '.join(own) if isinstance(own, list) else own} {bounds}".strip()

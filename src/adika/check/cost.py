@@ -9,8 +9,8 @@ _PREPARING, _LANGUAGE_MODEL, _PARSING, _INDUCING = 6e-6, 4e-6, 5e-5, 1.5e-5  # a
 _PARSERS = 400
 _DECIPHERING = 3e-7  # a pair of words of the two vocabularies
 _PHRASES, _FEATURES = 4e-5, 1.5e-4  # a source token
-_DECODING, _TUNING = 2.7e-4, 5e-3  # a token of the sets, and of the tuning set
-_VOCABULARY = 20_000
+_DECODING, _TUNING = 2.7e-4, 5e-3  # a token of the sets, and of a tuning round
+_VOCABULARY, _ROUND = 20_000, 5000
 
 
 class Sizes(NamedTuple):
@@ -37,7 +37,7 @@ def estimate(
     seconds += featured * (_FEATURES * sizes.parallel + 3 * _LANGUAGE_MODEL * text + 8 * _JOB)
     words = min(_VOCABULARY, 20 * min(sizes.monolingual) ** 0.5)
     seconds += deciphering * _DECIPHERING * words**2
-    run = _TUNING * sizes.tune + _DECODING * (sizes.tune + sizes.test) + 4 * _JOB
+    run = _TUNING * min(sizes.tune, _ROUND) + _DECODING * (sizes.tune + sizes.test) + 4 * _JOB
     seconds += sum(cell * sizes.cells + _PHRASES * sizes.parallel + runs * run + 5 * _JOB for cell, _ in aligners)
     training = max(size for _, size in aligners) * sizes.cells + 60 * text
     return seconds / 120, 0.4 + max(training, 130 * (sizes.parallel + sizes.monolingual[1])) / 1e9
