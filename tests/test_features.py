@@ -106,10 +106,14 @@ def test_a_feature_puts_the_adjective_first(model, key):
 def test_tuning_finds_the_features_that_matter_on_any_number_of_threads(model, metric):
     configuration, tokenisers = open_model(model)
     configuration = only(configuration)
+    shape = [-0.5 * (name == "lost-numbers") for name in _NAMES]
+    configuration = configuration.weighted(configuration.by_name(configuration.weights) | {"PhraseShape0": shape})
     tune = TuneSet(*zip(*pairs(np.random.default_rng(2), 40), strict=True), tokenisers, "en")
     settings = {"iterations": 8, "nbest": 50, "metric": metric}
     one, two = (tune_weights(configuration, tune, settings, np.random.default_rng(1), own)[0] for own in (1, 2))
     assert one.tolist() == two.tolist()
+    # No translation of this tune set has a number, so nothing is learned about losing one.
+    assert configuration.by_name(one)["PhraseShape0"][_NAMES.index("lost-numbers")] == pytest.approx(2 * -0.5)
     assert right(configuration) == 0 and right(configuration.weighted(configuration.by_name(one))) > 0.9
 
 

@@ -43,7 +43,7 @@ def test_an_index_with_its_numbers_zeroed_is_refused(adika, model, fresh):
     if fresh:
         index_again(model)
     arrays = sorted(model.rglob("*.npy"))
-    assert len(arrays) == 15
+    assert len(arrays) == 15 + 2 * fresh
     for path in arrays:
         whole = path.read_bytes()
         path.write_bytes(zeroed(path))

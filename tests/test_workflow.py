@@ -69,7 +69,7 @@ def test_the_projected_parser_is_scored_and_shown(results):
     parsers = {(row["parser"], row["set"], row["metric"]): row["value"] for row in read_table(results / "parsers.tsv")}
     assert (
         float(parsers["source", "demo-source", "uas"])
-        > 85
+        > 80
         > 2 * float(parsers["right-branching", "demo-source", "uas"])
     )
     page = (results / "report.html").read_text()

@@ -134,7 +134,7 @@ def test_an_elision_is_not_copied_into_a_language_that_has_none():
 def test_letters_are_found_in_the_text_and_can_be_overruled(letters, found, word):
     lines = generated(letters, shape="{}, so/or 2+2 (it).")
     assert learned(lines).settings["letters"] == found and learned(lines)(f"{word}, a") == [word, ",", "a"]
-    assert (len(learned(lines, letters="")(word)) > 1) == bool(found)
+    assert (len(learned(lines, letters="", elision="")(word)) > 1) == bool(found)
     assert learned(ENGLISH, letters=found)(word) == [word]
 
 

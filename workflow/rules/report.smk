@@ -56,7 +56,6 @@ rule write_report:
         examples=with_projection(rules.project_trees.output.examples),
         bigrams=with_trees(*expand(rules.count_dependency_bigrams.output.out, bigrams="dependency", side=SIDES)),
         likelihoods=expand(rules.train_system.output.likelihoods, system=experiment.systems),
-        weights=with_translation(*expand(rules.tune_weights.output.out, system=experiment.systems, run=experiment.runs)),
         sources=held_out("source"),
         references=held_out("target"),
         hypotheses=with_translation(
@@ -95,7 +94,7 @@ rule write_report:
     shell:
         "adika stage {params.job:q} --template {input.template:q} --scores {input.scores:q} "
         "--words {input.words:q} --tallies {input.tallies:q} --likelihoods {input.likelihoods:q} "
-        "--weights {input.weights:q} --sources {input.sources:q} --references {input.references:q} "
+        "--sources {input.sources:q} --references {input.references:q} "
         "--hypotheses {input.hypotheses:q} --parsers {input.parsers:q} --examples {input.examples:q} "
         "--bigrams {input.bigrams:q} --studies {input.studies:q} --check {input.check:q} --views {input.views:q} "
         "--out {output.out:q} 2>&1 | tee {log:q}"

@@ -19,8 +19,10 @@ def usual_forms(texts: Iterable[Text], lower: Callable[[str], str] = str.lower) 
 
 
 def own_capitals(forms: Sequence[str], tokeniser: Tokeniser) -> list[bool]:
-    """Whether each token has a capital of its own. At a sentence's start or in a heading, its usual form decides."""
+    """Whether each token has a capital of its own. At a sentence's start or in a heading, its usual form decides,
+    unless it has both cases after its first letter, as McRabe has."""
     found = [form != form.lower() for form in forms]
     for place in range(len(forms)) if is_heading(forms) else sentence_starts(forms):
-        found[place] &= tokeniser.lower(forms[place]) in tokeniser.casing
+        form = forms[place]
+        found[place] &= tokeniser.lower(form) in tokeniser.casing or form[1:].lower() != form[1:] != form[1:].upper()
     return found

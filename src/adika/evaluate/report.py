@@ -59,7 +59,6 @@ def write_report(
     studies: Sequence[Path],
     tallies: Sequence[Path],
     likelihoods: Sequence[Path],
-    weights: Sequence[Path],
     sources: Sequence[Path],
     references: Sequence[Path],
     hypotheses: Sequence[Path],
@@ -70,7 +69,7 @@ def write_report(
     views: Path,
     out: Path,
 ) -> None:
-    """`hypotheses` is by system, then set, and `weights` by system, then run. The first template includes the rest."""
+    """`hypotheses` is by system, then set. The first template includes the rest."""
     details, lexicons = read_json(scores), read_json(words)
     table = by_key(details["scores"] + lexicons["scores"])
     metrics = list(dict.fromkeys(row["metric"] for row in details["scores"]))
@@ -84,7 +83,6 @@ def write_report(
     for place, name in list(enumerate(sets))[1:] if hypotheses else ():
         columns = {"(source)": sources[place], "(reference)": references[place]}
         samples[name] = _samples(columns | dict(zip(systems, hypotheses[place :: len(sets)], strict=True)), rng)
-    runs = np.array(weights, object).reshape(len(systems), len(weights) // len(systems))
     main = main_table(table, systems, sets[1:], metrics, details["baseline"])
     write_table(tsv := out.with_name("table.tsv"), main[0], main[1:])
     write_lines(latex := out.with_name("table.tex"), as_latex(main))
@@ -100,9 +98,6 @@ def write_report(
         comparison=comparison_plot(list(headline.values()), details["baseline"]),
         iterations=iteration_plot(details["curves"], systems) if "curves" in details else None,
         likelihood=likelihood_plot(dict(zip(systems, map(read_table, likelihoods), strict=True))),
-        tuning={
-            system: [read_json(path)["bleu"] for path in paths] for system, paths in zip(systems, runs, strict=True)
-        },
         words=lexicons,
         studies={path.parent.name: read_json(path) for path in studies},
         samples=samples,

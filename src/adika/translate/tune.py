@@ -32,6 +32,7 @@ _TOKENS = 5000
 _RADIUS, _DECAY = 0.4, 3
 # Samples are drawn under the starting weights times this, which keeps them near the best translation.
 _SHARPNESS = 2
+_CONSTANT = 1e-9  # a variance that is only rounding
 
 
 class TuneSet:
@@ -114,6 +115,9 @@ def tune_weights(
         # A drift in scale would change how widely the samples range, and not the translations.
         if size := spread(weights[tuned], first[0]):
             weights[tuned] *= (spread(start[tuned], first[0]) or size) / size
+        # A feature that never varied keeps its weight, which stepping and rescaling would wear away.
+        idle = np.flatnonzero(tuned)[moments.fisher.diagonal() < _CONSTANT]
+        weights[idle] = tried[-1][idle]
         tried.append(weights)
         checkpoint.save("tuning", number + 1, (tried, scores, first))
     return np.mean(tried[(len(tried) + 1) // 2 :] or tried, axis=0), scores
