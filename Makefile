@@ -4,7 +4,7 @@ EXTRAS ?= test,parsers
 BIN := $(VENV)/bin
 # The extras are in the stamp's name, so that asking for others installs them.
 INSTALLED := $(VENV)/installed-$(EXTRAS)
-PIP := $(BIN)/python -m pip install --quiet --constraint envs/pins.txt
+PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint envs/pins.txt
 
 .PHONY: run ablation news benchmarks demo claims figures test lint format setup
 
