@@ -2,6 +2,7 @@
 
 import tarfile
 
+import pytest
 from running import snakemake
 
 from adika.support.files import read_lines, read_table, write_lines
@@ -26,6 +27,7 @@ def test_links_on_spanish_development_pairs(adika, shared, tmp_path):
     assert f1("joint-plus") > 82 and f1("baseline") > 65
 
 
+@pytest.mark.slow
 def test_chrf_of_a_small_spanish_translator(shared, tmp_path):
     def pairs(year, lines):
         sides = {

@@ -47,6 +47,7 @@ def test_the_fair_peer_lacks_nothing_but_the_aligner(monkeypatch):
 
 
 @installed
+@pytest.mark.slow
 def test_the_fair_peer_aligns_afresh_for_each_run_and_publishes_one_runs_files(adika, tmp_path):
     recipes = {"peer": {"extends": "eflomal-plus", "features": []}}
     tuning = {"runs": 2, "iterations": 1, "nbest": 10}

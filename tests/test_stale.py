@@ -79,6 +79,7 @@ def finished(generated, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", [None, *EDITS])
+@pytest.mark.slow
 def test_each_kind_of_edit_reruns_what_reads_it_and_all_after(finished, tmp_path, name):
     folder = shutil.copytree(finished, tmp_path / "copy")
     changes = EDITS[name][0](folder) if name else {}
@@ -88,6 +89,7 @@ def test_each_kind_of_edit_reruns_what_reads_it_and_all_after(finished, tmp_path
     assert ("choose_run" in rules) == (name not in (None, "the dictionary", "given links"))
 
 
+@pytest.mark.slow
 def test_after_edits_one_run_gives_what_a_run_from_nothing_gives(finished, tmp_path):
     again = shutil.copytree(finished, tmp_path / "again")
     changes = {"systems": ["joint-plus"]}

@@ -142,6 +142,7 @@ def test_a_run_that_is_killed_again_and_again_on_one_thread_ends_with_the_same_b
     assert not [*own.rglob(".partial*"), *own.glob("checkpoints/*")]
 
 
+@pytest.mark.slow
 def test_own_files_given_links_and_the_other_systems_run_without_monolingual_text(results, tmp_path, write):
     for side in ("source", "target"):
         shutil.copy(results / f"common/train.{side}", tmp_path / f"my {side}.txt")
@@ -165,6 +166,7 @@ def test_own_files_given_links_and_the_other_systems_run_without_monolingual_tex
     assert "&lt;script&gt;alert" in page and "<script>alert" not in page
 
 
+@pytest.mark.slow
 def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_path, write):
     data = folder / "data/demo"
     key = {row["f"]: row["e"] for row in read_table(data / "key.tsv")} | {".": "."}
