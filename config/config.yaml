@@ -41,7 +41,7 @@ monolingual:
 dictionary:
   - {dataset: mg-dictionary, files: backend/data/translations.json, format: glosses}
 
-systems: [baseline, disjoint, joint, joint-plus, eflomal, eflomal-plus]
+systems: [baseline, disjoint, joint, joint-plus, joint-plus-placebo]
 
 parsers:
   target:

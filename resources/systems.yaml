@@ -26,7 +26,16 @@ joint-plus:
   agreement: {threshold: 0.3}
   weighted: true
   second_table: true
-  features: &features [variants, stem-lexicon, shape, bare-lm, class-lm, bilingual-lm, word-order, recaser]
+  features: &features [variants, rounds, stem-lexicon, shape, bare-lm, class-lm, bilingual-lm, word-order, recaser]
+
+# These two show what monolingual text is worth, beside joint-plus-placebo.
+joint-plus-no-rounds:
+  extends: joint-plus
+  without: rounds
+
+joint-plus-lm-only:
+  extends: joint-plus
+  without: monolingual
 
 # A peer, which is left out of an experiment where it is not installed.
 eflomal:

@@ -18,6 +18,7 @@ LAYERS = [
     "phrases",
     "features",
     "translate",
+    "rounds",
     "moses",
     "evaluate",
     "check",

@@ -78,3 +78,17 @@ def test_it_says_which_letters_and_which_splitting_the_text_has_shown(check, sid
 
 def test_unequal_line_counts_stop_it(check, sides):
     assert "source, line 500: no matching line" in check(sides[0], sides[1][:-1], fails=True)
+
+
+def test_it_says_what_to_expect_of_the_monolingual_text_and_how_long_the_rounds_take(check, sides):
+    source, target = sides
+    test = {"test_source": [f"{source[0].split()[0]} Vaovao " * 4 + "hafa"], "test_target": ["x"]}
+
+    def found(times, **texts):
+        news = [f"Vaovao, {line}" for line in source[:times]] + source[times:]
+        return check(*sides, source_mono=news, **test, **texts)
+
+    assert "expect a clear gain from the rounds. 44.4% of source tokens" in found(5, target_mono=target)
+    assert "expect little gain" in found(4, target_mono=target)
+    assert "without target text" in found(5) and "rounds: up to 2, of at most 800,000 tokens a side, in" in found(5)
+    assert "there is none" in check(*sides) and "rounds:" not in check(*sides)

@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from adika.corpus.text import encode
 from adika.features import word_order
-from adika.features.anchors import LEFT, LINKED, RIGHT, option_anchors
+from adika.features.anchors import option_anchors
 from adika.features.factors import COARSE, WORD
 from adika.features.fitting import learn_feature
 from adika.features.registry import OPTIONAL
@@ -58,13 +58,13 @@ def model(tmp_path_factory):
         write_lines(path, lines)
         cluster_words([path], tokeniser, path.with_suffix(".npz"))
     write_lines(links := folder / "links", [LINKS] * 600)
-    learned = [key for key, kind in OPTIONAL.items() if kind.file]
+    learned = [key for key, kind in OPTIONAL.items() if kind.file and key != "rounds"]
     for key in learned:
         classes = [path.with_suffix(".npz") for path in texts]
         learn_feature(key, texts, [links] * OPTIONAL[key].reads_links, tokenisers, classes, 1, 1, folder / key)
     build_language_model(texts[1:], tokeniser, 1, [0], lm := folder / "lm.arpa.gz", 1)
     build_phrases(texts, tokenisers, links, 1, False, {"seed": 1, "share": 1, "monolingual": {}}, folder / "phrases", 1)
-    files = folder / "phrases", lm, tokenisers, [], [folder / key for key in learned], list(OPTIONAL)
+    files = folder / "phrases", lm, tokenisers, [], [folder / key for key in learned], [*learned, "shape"]
     decoder = {"table_limit": 20, "distortion_limit": 3, "pop_limit": 50}
     assemble_model(*files, {}, False, False, 1, decoder, folder / "model")
     return folder / "model"
@@ -148,14 +148,11 @@ def bits_of(link_sets):
 
 
 @given(link_sets)
-def test_a_word_stands_with_its_middle_link_or_else_with_a_neighbours(link_sets):
+def test_a_word_stands_with_its_middle_link(link_sets):
     expected = []
     for links in link_sets:
         own = {e: sorted(f for f, other in links if other == e) for _, e in links}
-        for word in range(8):
-            after = [e for e in own if e >= word]
-            e, way = (min(after), LINKED if word in own else RIGHT) if after else (max(own, default=None), LEFT)
-            expected.append([own[e][len(own[e]) // 2] if own else 0, way])
+        expected += [own[word][len(own[word]) // 2] if word in own else -1 for word in range(8)]
     assert option_anchors(bits_of(link_sets), offsets_of(np.full(len(link_sets), 8))).tolist() == expected
 
 

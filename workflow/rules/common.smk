@@ -13,6 +13,8 @@ COMMON = f"{OUT}/common"
 SYNTAX = f"{COMMON}/syntax"
 # A language's tokeniser splits its text, and then learns its casing from the result.
 SPLITTERS, TOKENISERS = ([f"{COMMON}/{name}.{side}.json" for side in SIDES] for name in ("splitter", "tokeniser"))
+# Only back-translation needs a language model of the source.
+ROUND_MODELS = ["lm.source.arpa.gz"] * ("target" in experiment.monolingual_sides) + ["lm.arpa.gz"]
 BOOTSTRAP = {key: settings[key] for key in ("resamples", "seed")}
 ENVIRONMENT = "../../envs/adika.yaml"
 
@@ -88,6 +90,15 @@ def looked_up(wildcards):
         for own in draws_of(wildcards)
         for path in (*trained("lexicon.tsv", own), *trained("induced.tsv", own), f"{OUT}/{own}/examples.tsv.gz")
     ]
+
+
+def phrase_links(wildcards):
+    return trained("links.txt", "baseline" if system_of(wildcards).baseline_links else wildcards.system)
+
+
+def feature_classes(wildcards):
+    alone = wildcards.owner != "common" and experiment.trainable[wildcards.owner].parallel_only
+    return [f"{COMMON}/{'parallel-' * alone}classes.source.npz", f"{COMMON}/classes.target.npz"]
 
 
 def feature_links(wildcards):

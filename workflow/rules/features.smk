@@ -1,14 +1,16 @@
 rule cluster_words:
-    """Put a language's words in classes."""
+    """Put a language's words in classes, by all its text or by the parallel text alone."""
     input:
-        texts=lambda wildcards: texts_of(wildcards.side),
+        texts=lambda wildcards: texts_of(wildcards.side)[: 2 if wildcards.classes == "classes" else 1],
         tokeniser=lambda wildcards: SPLITTERS[SIDES.index(wildcards.side)],
     output:
-        out=f"{COMMON}/classes.{{side}}.npz",
+        out=f"{COMMON}/{{classes}}.{{side}}.npz",
     log:
-        f"{OUT}/logs/cluster_words/{{side}}.log",
+        f"{OUT}/logs/cluster_words/{{classes}}.{{side}}.log",
     benchmark:
-        f"{OUT}/benchmarks/cluster_words/{{side}}.tsv"
+        f"{OUT}/benchmarks/cluster_words/{{classes}}.{{side}}.tsv"
+    wildcard_constraints:
+        classes="classes|parallel-classes",
     conda:
         ENVIRONMENT
     threads: 1
@@ -28,7 +30,7 @@ rule learn_feature:
         texts=[f"{COMMON}/train.source", *texts_of("target")],
         links=feature_links,
         tokenisers=TOKENISERS,
-        classes=expand(rules.cluster_words.output.out, side=SIDES),
+        classes=feature_classes,
     output:
         out=directory(f"{OUT}/{{owner}}/features/{{feature}}"),
     log:

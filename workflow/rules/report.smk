@@ -56,6 +56,7 @@ rule write_report:
         examples=with_projection(rules.project_trees.output.examples),
         bigrams=with_trees(*expand(rules.count_dependency_bigrams.output.out, bigrams="dependency", side=SIDES)),
         likelihoods=expand(rules.train_system.output.likelihoods, system=experiment.systems),
+        rounds=with_translation(*expand(rules.run_rounds.output.table, system=experiment.back_translating())),
         sources=held_out("source"),
         references=held_out("target"),
         hypotheses=with_translation(
@@ -97,4 +98,4 @@ rule write_report:
         "--sources {input.sources:q} --references {input.references:q} "
         "--hypotheses {input.hypotheses:q} --parsers {input.parsers:q} --examples {input.examples:q} "
         "--bigrams {input.bigrams:q} --studies {input.studies:q} --check {input.check:q} --views {input.views:q} "
-        "--out {output.out:q} 2>&1 | tee {log:q}"
+        "--rounds {input.rounds:q} --out {output.out:q} 2>&1 | tee {log:q}"

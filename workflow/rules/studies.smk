@@ -22,6 +22,7 @@ rule plot_study:
     """Gather a study's scores in a table and a plot."""
     input:
         details=study_scores,
+        parallel=rules.prepare_parallel.output.source,
     output:
         table=f"{OUT}/studies/{{study}}/points.tsv",
         summary=f"{OUT}/studies/{{study}}/summary.json",
@@ -45,7 +46,7 @@ rule plot_study:
         ),
     shell:
         "adika stage {params.job:q} --details {input.details:q} --table {output.table:q} --plot {output.plot:q} "
-        "--summary {output.summary:q} 2>&1 | tee {log:q}"
+        "--parallel {input.parallel:q} --summary {output.summary:q} 2>&1 | tee {log:q}"
 
 
 rule studies:

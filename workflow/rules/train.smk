@@ -56,10 +56,10 @@ rule estimate_language_model:
 rule train_system:
     """Train a system's aligner, and write its links and its lexicon."""
     input:
-        texts=lambda wildcards: training_texts(system_of(wildcards).aligner.induces),
+        texts=lambda wildcards: training_texts(system_of(wildcards).induces),
         bigrams=bigrams_of,
         tokenisers=TOKENISERS,
-        held_out=lambda wildcards: held_out("source") * system_of(wildcards).aligner.induces,
+        held_out=lambda wildcards: held_out("source") * system_of(wildcards).induces,
         own=aligner_files,
     output:
         links=f"{OUT}/{{system}}/links.txt",
@@ -96,9 +96,7 @@ rule extract_phrases:
     input:
         texts=lambda wildcards: training_texts(system_of(wildcards).weighted),
         tokenisers=SPLITTERS,
-        links=lambda wildcards: trained(
-            "links.txt", "baseline" if system_of(wildcards).baseline_links else wildcards.system
-        ),
+        links=phrase_links,
     output:
         out=directory(f"{OUT}/{{system}}/phrases"),
     log:

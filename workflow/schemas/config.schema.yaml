@@ -244,7 +244,7 @@ properties:
           description: >-
             A part of joint-plus to take away, or the name of one of its `features`. null is none.
           anyOf:
-            - enum: [null, aligner, stems, spelling, vectors, forms, weighting, second-table, features]
+            - enum: [null, aligner, stems, spelling, vectors, forms, weighting, second-table, features, monolingual]
             - type: string
         parallel_share:
           description: Train on this share of the parallel text's lines, chosen at random.
@@ -252,11 +252,11 @@ properties:
           exclusiveMinimum: 0
           maximum: 1
         monolingual_tokens:
-          description: Count bigrams in this many tokens of each language, from lines chosen at random. null is all.
+          description: Learn from this many tokens of each monolingual text, in lines chosen at random. null is all.
           type: [integer, "null"]
           minimum: 1
         shuffled:
-          description: Shuffle the words of each monolingual text before bigrams are counted, so they carry nothing.
+          description: Shuffle the words of the monolingual text that is deciphered or translated, so they carry nothing.
           type: boolean
         swap: {$ref: "#/$defs/swap"}
         e_step: {$ref: "#/$defs/e_step"}
@@ -270,6 +270,8 @@ properties:
         top_k: {$ref: "#/$defs/count"}
         max_count: {type: integer, minimum: 0}
         candidates: {$ref: "#/$defs/count"}
+        rounds: {type: integer, minimum: 0}
+        round_tokens: {$ref: "#/$defs/count"}
   studies:
     description: Sweeps by name. They run only when asked for, by the target `studies`.
     type: object
@@ -438,6 +440,17 @@ properties:
         description: Translations of a word in the second table. The lexicon holds at most 20.
         $ref: "#/$defs/count"
         default: 10
+      rounds:
+        description: >-
+          The most [rounds of back-translation](rounds.md), for a system with the feature `rounds`. They stop sooner
+          if the tune score does not rise. Each takes new lines, so more rounds suit more cores. 0 is none.
+        type: integer
+        minimum: 0
+        default: 2
+      round_tokens:
+        description: The most tokens of each monolingual text that one round translates.
+        $ref: "#/$defs/count"
+        default: 800000
   phrases:
     type: object
     additionalProperties: false

@@ -1,6 +1,6 @@
 """A rough estimate of a run's time and memory. The rates are from `mg-en`, on the machine of docs/performance.md."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 # Seconds of one core. A cell is a source token with a target token of its sentence pair.
@@ -10,6 +10,8 @@ _PARSERS = 400
 _DECIPHERING = 3e-7  # a pair of words of the two vocabularies
 _PHRASES, _FEATURES = 4e-5, 1.5e-4  # a source token
 _DECODING, _TUNING = 2.7e-4, 5e-3  # a token of the sets, and of a tuning round
+_SYNTHESIS, _COUNTING, _QUICK_TUNING = 5e-5, 4e-6, 1.6e-3  # a token translated, counted, and tuned on
+_GUESSES = 2e-3  # the root of the monolingual tokens, with which the vocabulary grows
 _VOCABULARY, _ROUND = 20_000, 5000
 
 
@@ -21,12 +23,22 @@ class Sizes(NamedTuple):
     monolingual: Sequence[int]  # the source's and the target's
 
 
+def round_seconds(sizes: Sizes, rounds: int, round_tokens: int) -> float:
+    """Of one core, for all of one system's rounds."""
+    translated = rounds * sum(min(size, round_tokens) for size in sizes.monolingual)
+    counted = sizes.parallel + sum(min(size, rounds * round_tokens) for size in sizes.monolingual) / 2
+    steps = 2 + rounds * (1 + bool(sizes.monolingual[1]))
+    model = _COUNTING * counted + _GUESSES * min(sizes.monolingual) ** 0.5 + _QUICK_TUNING * min(sizes.tune, _ROUND)
+    return _SYNTHESIS * translated + steps * model
+
+
 def estimate(
     sizes: Sizes,
     aligners: Sequence[Sequence[float]],
     featured: int,
     inducing: int,
     deciphering: int,
+    rounds: Sequence[Mapping[str, int]],
     parses: bool,
     runs: int,
 ) -> tuple[float, float]:
@@ -37,6 +49,7 @@ def estimate(
     seconds += featured * (_FEATURES * sizes.parallel + 3 * _LANGUAGE_MODEL * text + 8 * _JOB)
     words = min(_VOCABULARY, 20 * min(sizes.monolingual) ** 0.5)
     seconds += deciphering * _DECIPHERING * words**2
+    seconds += sum(round_seconds(sizes, **own) for own in rounds)
     run = _TUNING * min(sizes.tune, _ROUND) + _DECODING * (sizes.tune + sizes.test) + 4 * _JOB
     seconds += sum(cell * sizes.cells + _PHRASES * sizes.parallel + runs * run + 5 * _JOB for cell, _ in aligners)
     training = max(size for _, size in aligners) * sizes.cells + 60 * text

@@ -9,9 +9,10 @@ from pathlib import Path
 from sys import intern
 from typing import NamedTuple
 
-from adika.check.cost import Sizes, estimate
+from adika.check.cost import Sizes, estimate, round_seconds
 from adika.check.findings import Body, drifted, dropped, empty, marked_up, repeated, swapped, tokenised_badly
 from adika.check.markup import Markup
+from adika.check.outlook import outlook
 from adika.check.sides import Sides
 from adika.corpus.bitext import MAX_CELLS, TOO_MANY_CELLS
 from adika.corpus.hold_out import ONE_IN
@@ -81,11 +82,11 @@ def _check_set(body: Body, seen: Counter[str], found: Survey) -> None:
     found.warnings.extend(empty(body))
 
 
-def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, found: Survey) -> int:
-    """Returns its number of words, without repeated lines."""
+def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, found: Survey) -> Counter[str]:
+    """Returns the counts of what stands between its blanks, without repeated lines."""
     name, lines, words = f"monolingual {_SIDES[side]} {part.name}", 0, 0
     hashes: set[int] = set()
-    markup = Markup()
+    markup, counts = Markup(), Counter[str]()
     for path, number, line in progress(replace(part, say=found.facts.append).placed_lines(), f"checking {name}"):
         if not (own := line.split()):
             continue
@@ -94,6 +95,7 @@ def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, fo
         if (key := hash(tuple(own))) not in hashes:
             hashes.add(key)
             words += len(own)
+            counts.update(own)
         if words > MAX_TEXT:
             raise AdikaError(f"{name}: {TOO_MUCH_TEXT}")
     if not lines:
@@ -107,10 +109,28 @@ def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, fo
     votes = Counter(sides.side_of(split(line.lower())) for line in islice(part.monolingual_lines(), _SAMPLE))
     if votes[1 - side] > votes[side]:
         found.warnings.append(f"{name}: it looks swapped, like the {_SIDES[1 - side]} language. List it on that side.")
-    return words
+    return counts
+
+
+def _tokens(words: Counter[str], split: Tokeniser) -> Counter[str]:
+    """Splitting each distinct word once is far quicker than splitting the text."""
+    found = Counter[str]()
+    for word, count in words.items():
+        for token in [word] if word.isascii() and word.isalpha() else split(word):
+            found[token.lower()] += count
+    return found
+
+
+def _unseen(sets: Sequence[Body], seen: Counter[str]) -> tuple[Counter[str], int]:
+    """The sets' unseen source words, and all their tokens. With no set, words seen once stand for unseen ones."""
+    counts = _counts(sets, 0) or seen
+    return Counter({word: count for word, count in counts.items() if seen[word] <= (counts is seen)}), counts.total()
 
 
 def _cost(sizes: Sizes, plan: Settings, found: Survey) -> None:
+    for own in plan["rounds"][:1]:
+        most = f"up to {own['rounds']}, of at most {own['round_tokens']:,} tokens a side"
+        found.facts.append(f"rounds: {most}, in about {round_seconds(sizes, **own) / 120:.1f} minutes on two cores")
     minutes, gigabytes = estimate(sizes, **plan)
     found.facts.append(
         f"estimate: about {minutes:.0f} minutes on two cores, and {gigabytes:.1f} GB of memory for the largest job"
@@ -168,10 +188,13 @@ def survey(
         tokens[name] = size * counts[0].total() // max(len(pairs), 1)
         unseen = f"about {once / max(counts[0].total(), 1):.1%} of source tokens will be unseen"
         found.facts.append(f"set {name}: {size:,} lines will be held out of the training text; {unseen}")
-    words = [
-        sum(_check_monolingual(Part(**part), side, splitters[side], sides, found) for part in monolingual[name])
-        for side, name in enumerate(_SIDES)
-    ]
+    heard = [Counter[str](), Counter[str]()]
+    for side, name in enumerate(_SIDES):
+        for part in monolingual[name]:
+            heard[side] += _check_monolingual(Part(**part), side, splitters[side], sides, found)
+    words = [own.total() for own in heard]
+    if plan["rounds"] or (plan["featured"] and not any(heard)):
+        found.facts.extend(outlook(*_unseen([*given.values()], counts[0]), [_tokens(heard[0], splitters[0]), heard[1]]))
     cells = sum(_cells(pair, clean["max_tokens"]) for pair in pairs)
     _cost(Sizes(cells, counts[0].total(), tokens.pop("tune"), sum(tokens.values()), words), plan, found)
     return found

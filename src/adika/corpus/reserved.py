@@ -3,6 +3,11 @@
 Nothing else is touched, so text that Moses' tokeniser has escaped passes through as it is.
 """
 
+from collections.abc import Iterable
+
+from adika.support.jit import Array
+from adika.support.scan import hash_words
+
 _MARKERS = {f"<{name}>": f"&lt;{name}&gt;" for name in ("s", "/s", "unk", "UNK")}
 _UNMARKERS = {escaped: marker for marker, escaped in _MARKERS.items()}
 
@@ -17,3 +22,8 @@ def unescape(word: str) -> str:
     if word.startswith("&#91;") and word.endswith("&#93;"):
         word = f"[{word[5:-5]}]"
     return _UNMARKERS.get(word) or word.replace("&#124;", "|")
+
+
+def hash_escaped(words: Iterable[str]) -> Array:
+    """The hashes that these words have in a table or a language model."""
+    return hash_words([escape(word) for word in words])

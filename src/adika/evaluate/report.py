@@ -14,7 +14,7 @@ from adika.evaluate.page import render_page
 from adika.evaluate.plots import comparison_plot, iteration_plot, likelihood_plot
 from adika.evaluate.syntax import syntax_summary
 from adika.evaluate.tables import ALL, TITLES, by_key
-from adika.evaluate.verdicts import verdicts
+from adika.evaluate.verdicts import verdict, verdicts
 from adika.support.files import read_json, read_lines, read_table, write_lines, write_table
 
 _SAMPLES = 4
@@ -27,6 +27,10 @@ def _samples(columns: Mapping[str, Path], rng: np.random.Generator) -> list[tupl
     lines = list(zip(*map(read_lines, columns.values()), strict=True))
     drawn = sorted(rng.permutation(len(lines))[:_SAMPLES].tolist())
     return [(line + 1, dict(zip(columns, lines[line], strict=True))) for line in drawn]
+
+
+def _study(summary: Path) -> dict[str, Any]:
+    return read_json(summary) | {"plot": summary.with_name("plot.svg").read_text(encoding="utf-8")}
 
 
 def stage_costs(folder: Path, systems: Sequence[str]) -> list[dict[str, Any]]:
@@ -59,6 +63,7 @@ def write_report(
     studies: Sequence[Path],
     tallies: Sequence[Path],
     likelihoods: Sequence[Path],
+    rounds: Sequence[Path],
     sources: Sequence[Path],
     references: Sequence[Path],
     hypotheses: Sequence[Path],
@@ -78,6 +83,7 @@ def write_report(
     others = {name: row for name, row in headline.items() if name != details["baseline"]}
     for control in (name for name in _CONTROLS if name in others):
         said += verdicts(others, control, placebos)
+    said += [verdict(headline[name], own) for name, own in placebos.items() if own and own != details["baseline"]]
     rng = np.random.default_rng(seed)
     samples = {}
     for place, name in list(enumerate(sets))[1:] if hypotheses else ():
@@ -99,7 +105,8 @@ def write_report(
         iterations=iteration_plot(details["curves"], systems) if "curves" in details else None,
         likelihood=likelihood_plot(dict(zip(systems, map(read_table, likelihoods), strict=True))),
         words=lexicons,
-        studies={path.parent.name: read_json(path) for path in studies},
+        studies={path.parent.name: _study(path) for path in studies},
+        rounds={path.parent.name: list(read_table(path)) for path in rounds},
         samples=samples,
         check=list(read_lines(check)),
         views=base64.b64encode(views.read_bytes()).decode(),

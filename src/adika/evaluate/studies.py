@@ -1,12 +1,15 @@
 """A study's table and plot."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from adika.evaluate.plots import study_plot
 from adika.evaluate.tables import ALL, TITLES, Row, by_key
-from adika.support.files import read_json, write_json, write_lines, write_table
+from adika.support.files import read_json, read_lines, write_json, write_lines, write_table
 
 _FIGURES = ("value", "low", "high")
 _SHOWN = (ALL, "bleu"), (ALL, "chrf"), ("tune", "bleu"), (ALL, "f1"), ("tune", "f1"), (ALL, "hit-unseen")
@@ -24,11 +27,38 @@ def _summary(key: str, points: Sequence[tuple[str, str, str]], scores: Sequence[
     return {"key": key, "columns": [f"{TITLES[metric]}, {name}" for name, metric in columns], "rows": rows}
 
 
+def stands_in_for(pairs: float, score: float, curve: Sequence[tuple[float, float]]) -> str:
+    """How many more pairs would bring another system to this score. `curve` has its pairs and its scores.
+
+    Between two points, a score is taken to rise with the logarithm of the size. Nothing is guessed beyond them.
+    """
+    sizes, scores = np.array(sorted(curve)).T
+    scores = np.maximum.accumulate(scores)
+    more = round(math.exp(np.interp(score, scores, np.log(sizes))) - pairs)
+    return f"{'over' if score > scores[-1] else 'under' if score < scores[0] else 'about'} {float(f'{more:.2g}'):,.0f}"
+
+
+def _worth(points: Sequence[tuple[str, str, str]], scores: Sequence[Row], pairs: int) -> list[str]:
+    """For each point of a study of parallel size, against the curve of its first system."""
+    table, first = by_key(scores), points[0][0]
+    found = {
+        name: (float(value) * pairs, table[name, ALL, "bleu"]["value"])
+        for _, value, name in points
+        if (name, ALL, "bleu") in table
+    }
+    curve = [found[name] for system, _, name in points if system == first and name in found]
+    return [
+        stands_in_for(*found[name], curve) if system != first and name in found and len(curve) > 1 else ""
+        for system, _, name in points
+    ]
+
+
 def write_study(
     key: str,
     points: Sequence[tuple[str, str, str]],
     baseline: str,
     details: Sequence[Path],
+    parallel: Path,
     table: Path,
     summary: Path,
     plot: Path,
@@ -44,5 +74,6 @@ def write_study(
                 [system, value, row["set"], row["metric"], *(f"{row[figure]:.2f}" for figure in _FIGURES), *gains]
             )
     write_table(table, ("system", key, "set", "metric", *_FIGURES, "gain", "gain_low", "gain_high", "p"), rows)
-    write_json(summary, _summary(key, points, scores))
+    worth = _worth(points, scores, sum(1 for _ in read_lines(parallel))) if key == "parallel_share" else []
+    write_json(summary, _summary(key, points, scores) | {"worth": worth if any(worth) else []})
     write_lines(plot, [study_plot(key, points, by_key(scores), baseline)])

@@ -8,16 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from adika.corpus.reserved import escape
+from adika.corpus.reserved import hash_escaped
 from adika.corpus.text import Text
-from adika.features.anchors import LINKED, option_anchors
+from adika.features.anchors import option_anchors
 from adika.features.feature import Entries
 from adika.features.further_models import FurtherLM
 from adika.features.material import Material
 from adika.lm.estimate import store_language_model
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
-from adika.support.scan import hash_words
 
 # Only this many letters of a word are kept, since pairs of whole words are too sparse.
 _STEM = 5
@@ -40,8 +39,8 @@ class BilingualLM(FurtherLM):
         store_language_model(Text(words, ids, target.offsets), 4, (0, 0, 0, 1), path)
 
     def tokens(self, entries: Entries) -> tuple[Array, Array]:
-        text, (places, ways) = entries.phrases.source.text, option_anchors(entries.links, entries.offsets).T
+        text, places = entries.phrases.source.text, option_anchors(entries.links, entries.offsets)
         starts = np.append(entries.phrases.start, 0)[entries.phrase][rows_of(entries.offsets)]
-        linked = np.where(ways == LINKED, text.ids.take(starts + places, mode="clip"), -1)
+        linked = np.where(places >= 0, text.ids.take(starts + places, mode="clip"), -1)
         words, numbers = _pairs(text.words, entries.spelled, linked, entries.words)
-        return hash_words(list(map(escape, words))), numbers
+        return hash_escaped(words), numbers

@@ -102,6 +102,12 @@ class Feature:
         copy.__dict__["_loaded"] = self._loaded
         return copy
 
+    def holding(self, data: Any) -> "Feature":
+        """A copy that has this `data`, and so needs no file."""
+        copy = replace(self)
+        copy._loaded.append(data)
+        return copy
+
     @cached_property
     def _loaded(self) -> list[Any]:
         return []

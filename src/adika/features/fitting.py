@@ -7,7 +7,6 @@ from threadpoolctl import threadpool_limits
 
 from adika.align.links import read_links
 from adika.corpus.bitext import read_bitext
-from adika.corpus.text import encode, read_text
 from adika.corpus.thinning import thinned_bitext
 from adika.features.material import Material
 from adika.features.registry import OPTIONAL
@@ -31,7 +30,7 @@ def learn_feature(
     bitext, kind = thinned_bitext(read_bitext(*texts[:2]), seed, share), OPTIONAL[key]
     material = Material(
         bitext,
-        read_text(*texts[2:]) if texts[2:] else encode([]),
+        texts[2:],
         [read_links(path, bitext, texts[0]) for path in links],
         tokenisers,
         [read_stored(path, Classes, {}) for path in classes],

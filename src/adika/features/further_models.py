@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
-from adika.corpus.reserved import escape
+from adika.corpus.reserved import hash_escaped
 from adika.corpus.text import Text, concatenate
 from adika.features.feature import Entries
 from adika.features.language_model import KENLM
@@ -34,7 +34,7 @@ class BareLM(FurtherLM):
         store_language_model(text.respelled(bare), 4, (0, 0, 1), path)
 
     def tokens(self, entries: Entries) -> tuple[Array, Array]:
-        return hash_words([escape(bare(word)) for word in entries.spelled]), entries.words
+        return hash_escaped(map(bare, entries.spelled)), entries.words
 
 
 class ClassLM(FurtherLM):

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
 from adika.align.links import Links
 from adika.corpus.bitext import Bitext
 from adika.corpus.casing import own_capitals
-from adika.corpus.text import Text
+from adika.corpus.text import Text, read_text
 from adika.lm.classes import Classes
 from adika.support.jit import Array
 from adika.writing.tokeniser import Tokeniser
@@ -20,7 +21,7 @@ class Material:
     """Tokenisers and classes are the source's and the target's."""
 
     cased: Bitext
-    cased_monolingual: Text  # the target's, which may be empty
+    monolingual_files: Sequence[Path]  # the target's, if it has any
     given_links: Sequence[Links]  # one if the feature `reads_links`, and else none
     tokenisers: Sequence[Tokeniser]
     classes: Sequence[Classes]
@@ -33,6 +34,10 @@ class Material:
     @cached_property
     def bitext(self) -> Bitext:
         return Bitext(*(text.respelled(own.lower) for text, own in zip(self.cased, self.tokenisers, strict=True)))
+
+    @cached_property
+    def cased_monolingual(self) -> Text:
+        return read_text(*self.monolingual_files)
 
     @cached_property
     def monolingual(self) -> Text:

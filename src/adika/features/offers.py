@@ -5,18 +5,17 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.corpus.reserved import escape
+from adika.corpus.reserved import hash_escaped
 from adika.corpus.text import encode
 from adika.features.feature import Feature, Phrases
 from adika.support.jit import Array
-from adika.support.scan import hash_words
 
 
 class Offer(NamedTuple):
     """A dictionary's entries for some phrases. The fields are those of Entries."""
 
     phrase: Array
-    values: Array  # [entries, its weights]
+    values: Array  # [entries, its weights], which are added to any `values` that it gives all entries
     pairs: Array
     links: Array
     counts: Array
@@ -30,7 +29,7 @@ class Offer(NamedTuple):
         """Translations of single words, which no table has counted."""
         text, none = encode(translations), np.zeros(len(translations), np.uint64)
         links = np.array([int.from_bytes(b"\1" * len(own)) for own in translations], np.uint64)
-        hashes = hash_words([escape(word) for word in text.words])
+        hashes = hash_escaped(text.words)
         return Offer(phrase, values, none, links, none.astype(np.uint8), text.lengths, text.ids, hashes, text.words)
 
 

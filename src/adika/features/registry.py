@@ -10,6 +10,7 @@ from adika.features.recaser import Recaser
 from adika.features.reordering import LexicalReordering
 from adika.features.shape import PhraseShape
 from adika.features.stem_lexicon import StemLexicon
+from adika.features.synthetic import SyntheticPairs
 from adika.features.translation_model import PhraseDictionaryMemory
 from adika.features.variants import WordVariants
 from adika.features.word_order import WordOrder
@@ -23,6 +24,7 @@ FEATURES: tuple[type[Feature], ...] = (
     Distortion,
     PhraseDictionaryMemory,
     WordVariants,
+    SyntheticPairs,
     LexicalReordering,
     KENLM,
     BareLM,

@@ -14,6 +14,10 @@ from adika.support.scan import hash_runs
 
 _TYPES = "wbe-msd-bidirectional-fe-allff", "wbe-msd-bidirectional-fe", "msd-bidirectional-fe"
 
+# In place of a pair's hash: it has the table's mean chances. As in Moses, any other pair that the table lacks scores 0.
+TYPICAL = np.uint64(1)
+_SAMPLE = 10_000
+
 
 class _Context(NamedTuple):
     scores: Array  # [options, 6]
@@ -42,5 +46,7 @@ class LexicalReordering(Feature):
     def context(self, entries: Entries) -> _Context:
         places, scores = find(self.data.pairs, entries.pairs), np.zeros((len(entries.pairs), 6), np.float32)
         scores[places >= 0] = self.data.scores[places[places >= 0]]
+        if len(sample := self.data.scores[:_SAMPLE]):
+            scores[entries.pairs == TYPICAL] = np.log(np.exp(sample).mean(axis=0))
         bits, starts = scores.view(np.uint32).astype(np.uint64).ravel(), 6 * np.arange(len(scores))
         return _Context(scores, hash_runs(bits, starts + 3, starts + 6).view(np.int64))

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adika.corpus.reserved import escape
+from adika.corpus.reserved import hash_escaped
 from adika.features.feature import Entries, Feature
 from adika.phrases.extract import LONGEST
 from adika.support.jit import Array, kernel, wide
-from adika.support.scan import hash_words
 from adika.writing.marks import is_word
 
 _NAMES = [
@@ -75,7 +74,7 @@ class PhraseShape(Feature):
     def values(self, entries: Entries) -> Array:
         (text, capitals), _, start, length = entries.phrases
         starts, stops = (np.append(own, 0)[entries.phrase] for own in (start, start + length))
-        source = hash_words(list(map(escape, text.words)))[text.ids], _traits(text.words)[text.ids], starts, stops
+        source = hash_escaped(text.words)[text.ids], _traits(text.words)[text.ids], starts, stops
         target = entries.vocabulary[entries.words], _traits(entries.spelled)[entries.words]
         values = np.zeros((len(starts), len(_NAMES)), np.float32)
         values[:, :2] = entries.counts[:, None] == [1, 2]

@@ -1,7 +1,7 @@
 """A phrase table."""
 
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -14,23 +14,20 @@ from adika.support.jit import Array
 from adika.support.scan import hash_words
 
 
-class PhraseDictionaryMemory(Dictionary):
-    start, label, repeats = (0.2,) * 4, "TranslationModel", True
-    defaults: ClassVar[dict[str, str]] = {"num-features": ""} | Dictionary.defaults
-    arguments: ClassVar[dict[str, Any]] = {"path": None} | FACTORS
+class SpelledTable(NamedTuple):
+    """A table, with its target words' hashes and spellings."""
 
-    def load(self, path: Path) -> tuple[PhraseTable, Array, list[str]]:
-        """The table, and its target words' hashes and spellings."""
-        table = load_phrase_table(path, len(self.weights))
+    table: PhraseTable
+    hashes: Array
+    spelled: list[str]
+
+    @staticmethod
+    def of(table: PhraseTable) -> "SpelledTable":
         written = unpack_words(table.vocabulary)
-        return table, hash_words(written), [unescape(word) for word in written]
-
-    @property
-    def longest(self) -> int:
-        return int(self.data[0].longest[0])
+        return SpelledTable(table, hash_words(written), [unescape(word) for word in written])
 
     def offer(self, phrases: Phrases) -> Offer:
-        table, hashes, spelled = self.data
+        table = self.table
         places = find(table.sources, phrases.hashes)
         known = np.flatnonzero(places >= 0)
         starts = table.offsets[places[known]]
@@ -41,4 +38,20 @@ class PhraseDictionaryMemory(Dictionary):
             own[rows] if len(own) else np.zeros(len(rows), own.dtype) for own in (table.links, table.counts)
         )
         found = table.scores[rows], table.pairs[rows], links, counts
-        return Offer(np.repeat(known, sizes), *found, lengths, words, hashes, spelled)
+        return Offer(np.repeat(known, sizes), *found, lengths, words, self.hashes, self.spelled)
+
+
+class PhraseDictionaryMemory(Dictionary):
+    start, label, repeats = (0.2,) * 4, "TranslationModel", True
+    defaults: ClassVar[dict[str, str]] = {"num-features": ""} | Dictionary.defaults
+    arguments: ClassVar[dict[str, Any]] = {"path": None} | FACTORS
+
+    def load(self, path: Path) -> SpelledTable:
+        return SpelledTable.of(load_phrase_table(path, len(self.weights)))
+
+    @property
+    def longest(self) -> int:
+        return int(self.data.table.longest[0])
+
+    def offer(self, phrases: Phrases) -> Offer:
+        return self.data.offer(phrases)

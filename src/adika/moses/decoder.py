@@ -131,5 +131,5 @@ def translate_with_moses(
     configuration, tokenisers = open_model(model, weights)
     with workshop(installation) as moses:
         install(moses, configuration)
-        known = set(configuration.tables[0].data[2])
+        known = set(configuration.tables[0].data.spelled)
         write_shard(Translator(tokenisers, partial(_decode, moses, known, threads)), sources, shard, shards, out)

@@ -38,11 +38,9 @@ def induce(
     source, rng = signals.source, np.random.default_rng(seed)
     # The words past the monolingual text's were asked for, or are the parallel text's.
     wanted = (np.arange(len(source.words)) < _SOURCES) | (source.monolingual_counts == 0)
-    wanted &= (source.parallel_counts <= RARE) & np.array(
-        [word[0].isalpha() or is_alphabetic(word) for word in source.words], np.bool_
-    )
+    wanted &= np.array([word[0].isalpha() or is_alphabetic(word) for word in source.words], np.bool_)
     weights = np.clip(domain, _UNLIKE, 1) * np.where((domain > _UNLIKE) | (source.monolingual_counts >= 3), 1, 0.2)
-    linked = np.unique(translations.source[wanted[translations.source]])
+    linked = np.unique(translations.source[(wanted & (source.parallel_counts <= RARE))[translations.source]])
     taught = np.zeros(len(wanted), np.bool_)
     taught[linked[np.argsort(rng.exponential(size=len(linked)) / weights[linked] ** 2)[:_EXAMPLES]]] = True
     nothing = Induced(translations.where(np.zeros(len(translations.source), np.bool_)), np.empty((0, 0)), {})

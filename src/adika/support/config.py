@@ -105,7 +105,10 @@ def checked(config: Settings) -> Settings:
     return config
 
 
+def recipe_schema() -> Settings:
+    return _schema()["properties"]["recipes"]["additionalProperties"] | {"$defs": _schema()["$defs"]}
+
+
 def check_recipe(place: str, recipe: Settings) -> None:
-    schema = _schema()["properties"]["recipes"]["additionalProperties"] | {"$defs": _schema()["$defs"]}
-    for fault in _faults(recipe, schema):
+    for fault in _faults(recipe, recipe_schema()):
         raise AdikaError(f"{place}: {fault}")

@@ -12,7 +12,7 @@ from adika.corpus.domain import in_domain
 from adika.prior.induce import Induced, induce
 from adika.prior.language import Language
 from adika.prior.loglinear import LogLinear, fit_prior
-from adika.prior.signals import Pairs, Signals
+from adika.prior.signals import RARE, Pairs, Signals
 from adika.support.arrays import numbers_in, ranks_within, rows_of
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
@@ -78,7 +78,8 @@ def induced_lexicon(
     domain = np.bincount(numbers_in(words, text.words)[text.ids], lines, len(words))
     with threadpool_limits(1):
         induced = induce(signals, linked, domain, corpus.names, seed, threads)
-    found = list(entries(_counts(signals, linked, induced.pairs), text))
+    rare = induced.pairs.where(signals.source.parallel_counts[induced.pairs.source] <= RARE)
+    found = list(entries(_counts(signals, linked, rare), text))
     return Lexicon(found, list(_induced(signals, induced)), weights | {"ranker": induced.weights})
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from adika.support.config import Settings, unknown
+from adika.support.config import Settings, recipe_schema, unknown
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
 from adika.systems.agreement import Agreement
@@ -11,16 +11,20 @@ from adika.systems.aligner import Aligner
 from adika.systems.given import Eflomal, LinksFile
 from adika.systems.schedule import Schedule
 
-PLACEBO = "-placebo"
+PLACEBO, ROUNDS = "-placebo", "rounds"
 # Chosen on mg-en's tune BLEU, and on es-align's dev links.
 _ALPHAS = {"translation": 1, "alignment": 30}
-_PARTS = None, "aligner", "stems", "spelling", "vectors", "forms", "weighting", "second-table", "features"
 # A recipe takes the aligner of the first of these keys that it has, and else a schedule.
 ALIGNERS: dict[str, type[Aligner]] = {"links_file": LinksFile, "program": Eflomal, "agreement": Agreement}
 
 
 def _kind(recipe: Settings) -> type[Aligner]:
     return next((kind for key, kind in ALIGNERS.items() if key in recipe), Schedule)
+
+
+def _parts() -> list[Any]:
+    """What `without` can take away besides a feature, after None."""
+    return recipe_schema()["properties"]["without"]["anyOf"][0]["enum"]
 
 
 def aligner_for(settings: Settings) -> Aligner:
@@ -55,6 +59,8 @@ class System:
     weighted: bool  # phrases are also scored with domain weighting
     baseline_links: bool  # phrases come from the baseline's links, and not from its own
     features: tuple[str, ...]  # the decoder's optional ones
+    rounds: Settings  # of back-translation; empty for a system that has none
+    parallel_only: bool  # it has no monolingual text but that of the language models
 
     @staticmethod
     def named(name: str, config: Settings, **changes: Any) -> "System":
@@ -75,10 +81,8 @@ class System:
             raise AdikaError(f"{name}: {key} does nothing with agreement; it is for the paper's systems")
         if "without" in own and "agreement" not in own and own["without"] not in own.get("features", ()):
             raise AdikaError(f"{name}: without does nothing without agreement")
-        if own.get("without") not in (*_PARTS, *own.get("features", ())):
-            raise AdikaError(
-                f"{name}: without: {unknown('part', own['without'], [*_PARTS[1:], *own.get('features', ())])}"
-            )
+        if own.get("without") not in (parts := [*_parts(), *own.get("features", ())]):
+            raise AdikaError(f"{name}: without: {unknown('part', own['without'], parts[1:])}")
         recipe, without, share = shared | own, own.get("without"), own.get("parallel_share", 1)
         try:
             aligner = aligner_for(_kind(recipe).used(recipe))
@@ -86,21 +90,31 @@ class System:
             raise AdikaError(f"recipes.{name}: {error}") from None
         if share < 1 and (aligner.files or without == "aligner" or config["task"] == "alignment"):
             raise AdikaError(f"{name}: parallel_share would leave out lines that have given, gold or baseline links")
-        second = own.get("second_table") and without != "second-table"
+        alone, texts = without == "monolingual", config["monolingual"].values()
+        second = own.get("second_table") and without != "second-table" and not alone
+        off = {without, ROUNDS * (alone or not recipe["rounds"] or not any(texts) or config["engine"] == "moses")}
+        features = tuple(key for key in own.get("features", ()) if not off & {key, "features"})
+        reads = (aligner.bigrams or aligner.induces or ROUNDS in features) and not alone
         thinning = {"tokens": own.get("monolingual_tokens"), "shuffled": own.get("shuffled")}
         return System(
             aligner.settings,
             {key: recipe[key] for key in ("max_count", "candidates") if second},
             share,
-            {key: value for key, value in thinning.items() if value and (aligner.bigrams or aligner.induces)},
-            bool(own.get("weighted")) and without != "weighting" and all(config["monolingual"].values()),
+            {key: value for key, value in thinning.items() if value and reads},
+            bool(own.get("weighted")) and without != "weighting" and not alone and all(texts),
             without == "aligner",
-            tuple(key for key in own.get("features", ()) if without not in (key, "features")),
+            features,
+            {key: recipe[key] for key in ("rounds", "round_tokens") if ROUNDS in features},
+            alone,
         )
 
     @property
     def aligner(self) -> Aligner:
         return aligner_for(self.training)
+
+    @property
+    def induces(self) -> bool:
+        return self.aligner.induces and not self.parallel_only
 
     @property
     def bigrams(self) -> str | None:
@@ -117,7 +131,7 @@ class System:
         return self if self.aligner.seeded or run == 1 else replace(self, training=self.training | {"draw": run})
 
     def placebo(self) -> "System | None":
-        real = (self.bigrams or self.aligner.induces) and "shuffled" not in self.monolingual
+        real = (self.bigrams or self.induces or self.rounds) and "shuffled" not in self.monolingual
         return replace(self, monolingual=self.monolingual | {"shuffled": True}) if real else None
 
     def describe(self) -> str:
@@ -125,6 +139,8 @@ class System:
             f"{self.share:.0%} of the parallel text": self.share < 1,
             f"{self.monolingual.get('tokens', 0):,} monolingual tokens": "tokens" in self.monolingual,
             "monolingual words shuffled": "shuffled" in self.monolingual,
+            "no monolingual text but the language models'": self.parallel_only,
+            f"up to {self.rounds.get('rounds')} rounds of back-translation": self.rounds,
             "phrases from the baseline's links": self.baseline_links,
             "domain weighting": self.weighted,
             "second table": self.second_table,

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adika.corpus.reserved import escape
+from adika.corpus.reserved import hash_escaped
 from adika.corpus.text import encode
-from adika.features.anchors import LINKED, option_anchors
+from adika.features.anchors import option_anchors
 from adika.features.feature import Entries, Phrases, Source
 from adika.features.offers import Dictionary, Offer
 from adika.support.arrays import offsets_of, ranges, ranks_within
 from adika.support.jit import Array
-from adika.support.scan import hash_runs, hash_words
+from adika.support.scan import hash_runs
 from adika.translate.ini import Configuration
 
 COPIED, FIRST_TABLE, DECIPHERED = 0, -1, -2
@@ -44,7 +44,7 @@ def _phrases(sentences: Sequence[Sentence], longest: int) -> tuple[Phrases, Arra
     """Also spans[token, length - 1]: the phrase that starts there, or -1 past the sentence's end."""
     text = encode(own.words for own in sentences)
     capitals = np.array([flag for own in sentences for flag in own.capitals or [False] * len(own.words)], np.bool_)
-    hashes = hash_words([escape(word) for word in text.words])[text.ids]
+    hashes = hash_escaped(text.words)[text.ids]
     room = np.repeat(text.offsets[1:], text.lengths) - np.arange(len(hashes))
     starts, extra = map(np.ascontiguousarray, np.nonzero(np.arange(longest) < room[:, None]))
     # The same words with other capitals are another phrase.
@@ -100,12 +100,11 @@ class Batch:
         columns = offsets_of(np.array([len(feature.weights) for feature in features])).tolist()
         values, guess = np.zeros((len(entries.phrase), len(weights)), np.float32), np.zeros(len(entries.phrase))
         for feature, start, stop in zip(features, columns, columns[1:], strict=False):
+            values[:, start:stop] = feature.values(entries)
+            guess += (feature.estimates(entries) * weights[start:stop]).sum(axis=-1)
             if isinstance(feature, Dictionary):
                 number = dictionaries.index(feature)
-                values[entries.table == number, start:stop] = offers[number].values
-            else:
-                values[:, start:stop] = feature.values(entries)
-                guess += (feature.estimates(entries) * weights[start:stop]).sum(axis=-1)
+                values[entries.table == number, start:stop] += offers[number].values
         score = np.einsum("nf,f->n", values, weights)
         estimate = score + guess
 
@@ -119,7 +118,7 @@ class Batch:
         contexts = zip((feature.context(kept) for feature in features), columns, strict=False)
         spelling = hash_runs(kept.vocabulary[kept.words], kept.offsets[:-1], kept.offsets[1:])
         same = (spelling == np.append(phrases.hashes, np.uint64(0))[kept.phrase]) & (np.diff(kept.offsets) == 1)
-        places, ways = option_anchors(kept.links, kept.offsets).T
+        self.source, self.links = phrases.source, kept.links
         self.options = Options(
             np.searchsorted(kept.phrase, np.arange(len(phrases.hashes) + 1)),
             weights,
@@ -131,5 +130,5 @@ class Batch:
             kept.words,
             kept.vocabulary,
             np.where(kept.table == 0, FIRST_TABLE, np.where(same, COPIED, DECIPHERED)),
-            np.where(ways == LINKED, places, -1),
+            option_anchors(kept.links, kept.offsets),
         )

@@ -22,6 +22,11 @@ def _is_word(token: str) -> bool:
     return is_alphabetic(token) or (token[0].isalpha() and not _NUMBER_OR_ADDRESS.search(token))
 
 
+def is_likely(entry: Entry, names: Collection[str]) -> bool:
+    """Whether an induced translation is worth offering to a decoder."""
+    return entry.direct >= (_LEAST_FOR_NAME if entry.source in names else _LEAST) and _is_word(entry.source)
+
+
 def lexicon_table(lexicon: Iterable[Entry], names: Collection[str], max_count: int, candidates: int) -> Iterator[str]:
     """Names and numbers get no lines, so the decoder copies those it does not know.
 
@@ -43,9 +48,9 @@ def lexicon_table(lexicon: Iterable[Entry], names: Collection[str], max_count: i
 def induced_table(induced: Iterable[Entry], names: Collection[str], max_count: int, candidates: int) -> Iterator[str]:
     """The same for induced translations. A copy has the chance that none of the word's entries is right."""
     for source, group in groupby(induced, key=lambda entry: entry.source):
-        own, least = list(group), _LEAST_FOR_NAME if source in names else _LEAST
-        kept = [entry for entry in own[:candidates] if entry.direct >= least]
-        if not kept or own[0].seen > max_count or not _is_word(source):
+        own = list(group)
+        kept = [entry for entry in own[:candidates] if is_likely(entry, names)]
+        if not kept or own[0].seen > max_count:
             continue
         f = escape(source)
         for _, target, direct, channel, _, evidence in kept:

@@ -12,6 +12,7 @@ from adika.support.config import Settings
 from adika.support.files import read_lines, write_json
 from adika.support.jit import Array
 from adika.support.progress import note
+from adika.support.threads import spans
 from adika.translate.bleu_tokens import bleu_tokeniser
 from adika.translate.decoder import search_batch
 from adika.translate.folder import open_model
@@ -26,8 +27,8 @@ from adika.writing.marks import normalise
 from adika.writing.marks import spread as spread_letters
 from adika.writing.tokeniser import Tokeniser
 
-# A round decodes about this many tokens.
-_TOKENS = 5000
+# A round decodes about this many tokens, and a batch that is only scored has at most this many lines.
+_TOKENS, _LINES = 5000, 500
 # The first step's radius. The nth is √(1 + n / _DECAY) times smaller.
 _RADIUS, _DECAY = 0.4, 3
 # Samples are drawn under the starting weights times this, which keeps them near the best translation.
@@ -79,6 +80,14 @@ def _moments(
         return Moments.of(hypotheses[goal]["covered"], counts[0][0], counts[1], drawn.features[:, tuned])
 
     return Moments._make(map(sum, zip(*search_batch(configuration, batch, sentence, threads), strict=True)))
+
+
+def tune_score(configuration: Configuration, tune: TuneSet, metric: str, threads: int) -> float:
+    """Of the whole set's best translations."""
+    seeds, unused = np.zeros(len(tune.sentences), np.uint64), np.zeros(len(configuration.weights), np.bool_)
+    parts = (range(*span) for span in spans(len(tune.sentences), _LINES))
+    totals = sum(_moments(configuration, tune, lines, unused, 1, seeds, threads).totals for lines in parts)
+    return float(objective(np.asarray(totals), metric))
 
 
 def _rounds(tune: TuneSet, count: int, rng: np.random.Generator) -> list[list[int]]:

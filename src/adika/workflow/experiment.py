@@ -19,7 +19,7 @@ from adika.support.digest import code_digest
 from adika.support.errors import AdikaError
 from adika.support.files import checksum
 from adika.support.resources import read_resource
-from adika.systems.recipes import System
+from adika.systems.recipes import ROUNDS, System
 from adika.workflow.parsers import INSTALL, Parsers, can_parse
 from adika.workflow.studies import study_points
 
@@ -161,11 +161,11 @@ class Experiment:
 
     def trainer(self, name: str) -> str:
         """Whose links and lexicon a system has."""
-        return self._first_alike(name, second_table={}, weighted=False, baseline_links=False, features=())
+        return self._first_alike(name, second_table={}, weighted=False, baseline_links=False, features=(), rounds={})
 
     def phraser(self, name: str) -> str:
         """Whose phrase and reordering tables a system has."""
-        return self._first_alike(name, second_table={}, features=())
+        return self._first_alike(name, second_table={}, features=(), rounds={})
 
     def features(self, name: str) -> list[str]:
         """The optional features that a system's model has."""
@@ -175,7 +175,15 @@ class Experiment:
         """The folders of its features' files."""
         own = "baseline" if self.trainable[name].baseline_links else self.trainer(name)
         kinds = (OPTIONAL[key] for key in self.features(name))
-        return [f"{own if kind.reads_links else 'common'}/features/{kind.key}" for kind in kinds if kind.file]
+        rounds = f"{self._first_alike(name, second_table={}, weighted=False, features=())}/{ROUNDS}"
+        return [
+            rounds if kind.key == ROUNDS else f"{own if kind.reads_links else 'common'}/features/{kind.key}"
+            for kind in kinds
+            if kind.file
+        ]
+
+    def back_translating(self) -> list[str]:
+        return [name for name, system in self.systems.items() if system.rounds]
 
     def beyond_moses(self) -> list[str]:
         """What the config asks for and its engine cannot run."""
@@ -225,7 +233,8 @@ class Experiment:
         plan = {
             "aligners": [own.aligner.cost for own in systems],
             "featured": 0 if self.aligns else sum(bool(self.features(name)) for name in self.systems),
-            "inducing": sum(own.aligner.induces for own in systems),
+            "inducing": sum(own.induces for own in systems),
+            "rounds": [] if self.aligns else [own.rounds for own in systems if own.rounds],
             "deciphering": sum(bool(own.bigrams) for own in systems),
             "parses": self.uses_trees,
             "runs": 0 if self.aligns else len(self.runs),

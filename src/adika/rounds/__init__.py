@@ -1,0 +1,1 @@
+"""Iterative back-translation: each direction translates monolingual text for the other."""

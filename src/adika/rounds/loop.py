@@ -1,0 +1,124 @@
+"""Iterative back-translation between phrase-based models (Lample et al. 2018; Artetxe, Labaka and Agirre 2018).
+
+Unlike theirs, it starts from a real bitext, whose pairs are counted apart in every round. A round translates one
+portion of each text, and the other portions keep their last translations, as in incremental EM (Neal and Hinton 1998).
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from adika.align.links import read_links
+from adika.corpus.text import Text, encode
+from adika.corpus.thinning import read_training
+from adika.features.language_model import KENLM
+from adika.features.synthetic import SyntheticPairs
+from adika.rounds.maximisation import count
+from adika.rounds.pairs import Evidence, Guesses, Linked
+from adika.rounds.selection import portions
+from adika.rounds.synthesis import quick_model, synthesise
+from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
+from adika.support.config import Settings
+from adika.support.files import read_lines, staged, write_table
+from adika.support.progress import note
+from adika.support.stored import write_stored
+from adika.systems.lexicon import read_lexicon
+from adika.translate.ini import Configuration
+from adika.translate.tune import TuneSet, tune_score, tune_weights
+from adika.writing.tokeniser import Tokeniser
+
+_SIDES = ("source", "target")
+_TUNING = {"iterations": 8, "nbest": 60, "metric": "mean"}
+
+
+class Direction(NamedTuple):
+    """What stays the same from round to round."""
+
+    portions: list[Text]
+    tokeniser: Tokeniser  # of the language that it translates from
+    language_model: KENLM
+    tune: TuneSet
+
+    def tuned(self, evidence: Evidence, seed: int, threads: int) -> Configuration:
+        model = quick_model(evidence, self.language_model)
+        weights, _ = tune_weights(model, self.tune, _TUNING, np.random.default_rng(seed), threads)
+        return model.weighted(model.by_name(weights))
+
+
+def iterate(
+    start: Evidence, directions: Sequence[Direction], rounds: int, seed: int, threads: int, checkpoint: Checkpoint
+) -> tuple[Evidence, list[tuple[int, int, int, float]]]:
+    """Also a row for the start and for each round: its number, each side's tokens translated, and the tune score.
+
+    The round that fails to raise the score is the last. Its pairs are kept, since a system's tuning weighs them anew.
+    """
+    fresh: tuple[int, list[dict[int, Linked]], list[tuple[int, int, int, float]]] = 0, [{}, {}], []
+    done, made, rows = checkpoint.load("rounds", fresh)
+
+    def evidence() -> Evidence:
+        return start._replace(forward=list(made[0].values()), back=[part.reversed() for part in made[1].values()])
+
+    for step in range(done, 2 * rounds + 1):
+        number, side = divmod(step, 2)
+        own = directions[side]
+        if not side or own.portions:
+            model = own.tuned(evidence().reversed() if side else evidence(), seed, threads)
+        if not side:
+            forward, back = (sum(len(part.bitext.source.ids) for part in parts.values()) for parts in made)
+            rows.append((number, forward, back, round(tune_score(model, own.tune, "mean", threads), 2)))
+            note(f"tune score after {number} of up to {rounds} rounds: {rows[-1][-1]}")
+            if number == rounds or (number and rows[-1][-1] <= rows[-2][-1]):
+                break
+        if own.portions:
+            place, label = number % len(own.portions), f"round {number + 1}, {_SIDES[side]} text"
+            made[side][place] = synthesise(model, own.portions[place], own.tokeniser.casing, label, threads, checkpoint)
+        checkpoint.save("rounds", step + 1, (step + 1, made, rows))
+    return evidence(), rows
+
+
+def run_rounds(
+    texts: Sequence[Path],
+    sides: list[str],
+    links: Path,
+    induced: Path,
+    tokenisers: Sequence[Tokeniser],
+    language_models: Sequence[Path],
+    tune: Sequence[Path],
+    languages: list[str],
+    rounds: int,
+    round_tokens: int,
+    thinning: Settings,
+    out: Path,
+    table: Path,
+    threads: int,
+    checkpoint: Checkpoint = NO_CHECKPOINT,
+) -> None:
+    """`texts` are the bitext's two files, then the monolingual text of each of `sides`.
+
+    `language_models` has the source's, if the target has such text, and then the target's.
+    """
+    seed = thinning["seed"]
+    bitext, others = read_training(texts, [*tokenisers, *(tokenisers[_SIDES.index(own)] for own in sides)], thinning)
+    monolingual = dict.fromkeys(_SIDES, encode([])) | dict(zip(sides, others, strict=True))
+    guesses = Guesses.of(read_lexicon(induced), tokenisers[0].casing, monolingual["source"])
+    start = Evidence(Linked(bitext, read_links(links, bitext, texts[0])), [], [], guesses)
+    lines = [list(read_lines(path)) for path in tune]
+    directions = [
+        Direction(
+            portions(monolingual[name], round_tokens, rounds, seed),
+            tokenisers[side],
+            KENLM((0.4,), language_models[side - 1]),
+            TuneSet(lines[side], lines[1 - side], [tokenisers[side], tokenisers[1 - side]], languages[1 - side]),
+        )
+        for side, name in enumerate(_SIDES)
+    ]
+    # BLAS rounds differently on different numbers of threads.
+    with threadpool_limits(1):
+        evidence, rows = iterate(start, directions, rounds, seed, threads, checkpoint)
+    with staged(out) as folder:
+        folder.mkdir()
+        write_stored(folder / SyntheticPairs.file, count(evidence, alone=False)[0])
+    write_table(table, ("round", "source_tokens", "target_tokens", "tune_score"), rows)

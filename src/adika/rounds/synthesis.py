@@ -1,0 +1,90 @@
+"""The E-step of a round: a quick decoder translates real text, and its phrases' links make the result a bitext."""
+
+from collections.abc import Collection
+from itertools import islice
+
+import numpy as np
+
+from adika.align.links import Links
+from adika.corpus.bitext import Bitext
+from adika.corpus.text import Text
+from adika.features.distortion import Distortion
+from adika.features.language_model import KENLM
+from adika.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
+from adika.features.reordering import LexicalReordering
+from adika.features.shape import PhraseShape
+from adika.features.synthetic import SyntheticPairs
+from adika.features.translation_model import SpelledTable
+from adika.phrases.extract import LONGEST
+from adika.rounds.maximisation import count
+from adika.rounds.pairs import Evidence, Linked, joined
+from adika.support.arrays import offsets_of, ranges, rows_of
+from adika.support.checkpoint import Checkpoint
+from adika.support.jit import Array, kernel
+from adika.support.progress import progress
+from adika.support.threads import ordered_map, spans
+from adika.translate.decoder import search_batch
+from adika.translate.ini import Configuration
+from adika.translate.options import Batch, Sentence
+
+_DISTORTION_LIMIT, _POP_LIMIT, _TABLE_LIMIT = 4, 20, 8
+# As in SyntheticPairs. Here no other table scores the real pairs.
+_START = (-0.3, -0.3, *(0.05, 0.05, 0.03, 0.03, 0.08, 0.04, 0.04) * 2, 1.5, 0.5)
+_SHARD = 2000  # lines
+
+
+def quick_model(evidence: Evidence, language_model: KENLM) -> Configuration:
+    learned, reordering = count(evidence, alone=True)
+    features = [
+        UnknownWordPenalty(UnknownWordPenalty.start),
+        WordPenalty((-0.6,)),
+        PhrasePenalty((0.1,)),
+        Distortion(Distortion.start),
+        SyntheticPairs(_START, None, {"table-limit": _TABLE_LIMIT}).holding((learned, SpelledTable.of(learned.table))),
+        LexicalReordering((0.15,) * 6).holding(reordering),
+        language_model,
+        PhraseShape(PhraseShape.start),
+    ]
+    return Configuration(features, _DISTORTION_LIMIT, _POP_LIMIT)
+
+
+@kernel
+def _best_path(hypotheses: Array, goal: int) -> Array:
+    """[phrases, 2]: each one's option and first source word, in the translation's order."""
+    steps, size = np.empty((hypotheses[goal]["covered"], 2), np.int64), 0
+    while goal:
+        steps[size, 0], steps[size, 1] = hypotheses[goal]["option"], hypotheses[goal]["start"]
+        goal, size = hypotheses[goal]["previous"], size + 1
+    return steps[:size][::-1].copy()
+
+
+def translate_linked(model: Configuration, sentences: list[Sentence]) -> Linked:
+    batch = Batch(model, sentences)
+    paths = list(search_batch(model, batch, lambda _, lattice: _best_path(lattice.hypotheses, lattice.goal), 1))
+    (options, starts), firsts = np.concatenate(paths).T, offsets_of(np.array(list(map(len, paths))))
+    lengths = np.diff(batch.options.offsets)[options]
+    places, lines = offsets_of(lengths), rows_of(firsts)
+    words = batch.options.words[ranges(batch.options.offsets[options], lengths)].astype(np.int32)
+    target = Text(list(batch.words), words, places[firsts]).without("")
+    bits = np.unpackbits(batch.links[options].view(np.uint8), bitorder="little")
+    step, e, f = np.nonzero(bits.reshape(-1, LONGEST, LONGEST))
+    ends = starts[step] + f, places[step] + e - target.offsets[lines[step]]
+    links = Links(np.searchsorted(step, firsts), *(own.astype(np.int32) for own in ends))
+    return Linked(Bitext(batch.source.text, target), links)
+
+
+def synthesise(
+    model: Configuration, text: Text, names: Collection[str], label: str, threads: int, checkpoint: Checkpoint
+) -> Linked:
+    """Each shard is kept in the checkpoint, under `label`, as soon as it is done."""
+    lines, bounds = text.sentences(), spans(len(text), _SHARD)
+    shards = ((start, list(islice(lines, stop - start))) for start, stop in bounds)
+
+    def translated(shard: tuple[int, list[list[str]]]) -> Linked:
+        name = f"{label}, line {shard[0] + 1}"
+        if not (found := checkpoint.load(name, None)):
+            found = translate_linked(model, [Sentence(words, [word in names for word in words]) for words in shard[1]])
+            checkpoint.save(name, 1, found)
+        return found
+
+    return joined(progress(ordered_map(translated, shards, threads), label, len(bounds)))

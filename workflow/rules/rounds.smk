@@ -1,0 +1,51 @@
+use rule estimate_language_model as estimate_source_model with:
+    input:
+        texts=texts_of("source"),
+        tokeniser=SPLITTERS[0],
+    output:
+        out=f"{COMMON}/lm.source.arpa.gz",
+        lm_index=directory(f"{COMMON}/lm.source.arpa.gz.index"),
+    log:
+        f"{OUT}/logs/estimate_source_model/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/estimate_source_model/job.tsv"
+
+
+rule run_rounds:
+    """Translate monolingual text in both directions, round by round, and count the pairs that this makes."""
+    input:
+        texts=training_texts(False) + expand(f"{COMMON}/monolingual.{{side}}", side=experiment.monolingual_sides),
+        links=phrase_links,
+        induced=lambda wildcards: trained("induced.tsv", wildcards.system),
+        tokenisers=TOKENISERS,
+        language_models=[f"{COMMON}/{name}" for name in ROUND_MODELS],
+        indexes=[f"{COMMON}/{name}.index" for name in ROUND_MODELS],
+        tune=expand(f"{COMMON}/tune.{{side}}", side=SIDES),
+    output:
+        out=directory(f"{OUT}/{{system}}/rounds"),
+        table=f"{OUT}/{{system}}/rounds.tsv",
+    log:
+        f"{OUT}/logs/run_rounds/{{system}}/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/run_rounds/{{system}}/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=grown(3000),
+        runtime=grown(60),
+    params:
+        job=stage(
+            "rounds.loop:run_rounds",
+            sides=experiment.monolingual_sides,
+            languages=[settings["languages"][side] for side in SIDES],
+            rounds=lambda wildcards: system_of(wildcards).rounds["rounds"],
+            round_tokens=lambda wildcards: system_of(wildcards).rounds["round_tokens"],
+            thinning=system_thinning,
+        ),
+        checkpoint=checkpoint_of("rounds"),
+    shell:
+        "adika stage {params.job:q} --texts {input.texts:q} --links {input.links:q} --induced {input.induced:q} "
+        "--tokenisers {input.tokenisers:q} --language-models {input.language_models:q} --tune {input.tune:q} "
+        "--out {output.out:q} --table {output.table:q} --checkpoint {params.checkpoint:q} --threads {threads} "
+        "2>&1 | tee {log:q}"
