@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-EXTRAS ?= test,parsers
+EXTRAS ?= test,parsers,encoder
 BIN := $(VENV)/bin
 # The extras are in the stamp's name, so that asking for others installs them.
 INSTALLED := $(VENV)/installed-$(EXTRAS)

@@ -6,26 +6,34 @@ from pathlib import Path
 
 from measure import THREADS, Measured, in_turn, measure, run
 
-from adika.align.links import read_links
+from adika.align.links import Links, read_links
 from adika.align.symmetrise import symmetrise
-from adika.corpus.bitext import read_bitext
+from adika.corpus.bitext import Bitext, read_bitext
 from adika.support.files import read_lines, write_lines
 
 
-def _joined(done: Measured, source: Path, target: Path, folder: Path) -> Measured:
+def directions(bitext: Bitext, folder: Path) -> tuple[Links, Links]:
     """In these programs' forward links a target word has one source word, which is adika's reverse."""
-    bitext = read_bitext(source, target)
-    reverse, forward = (read_links(folder / name, bitext, source) for name in ("forward", "reverse"))
+    reverse, forward = (read_links(folder / name, bitext, folder) for name in ("forward", "reverse"))
     for name in ("forward", "reverse"):
         (folder / name).unlink()
-    return done._replace(output="\n".join(symmetrise(forward, reverse, "grow-diag-final-and").lines()))
+    return forward, reverse
 
 
-def eflomal(source: Path, target: Path, folder: Path, letters: int = 0) -> Measured:
-    """Its defaults, with words cut to this many letters unless that is 0."""
+def _joined(done: Measured, source: Path, target: Path, folder: Path) -> Measured:
+    links = symmetrise(*directions(read_bitext(source, target), folder), "grow-diag-final-and")
+    return done._replace(output="\n".join(links.lines()))
+
+
+def run_eflomal(source: Path, target: Path, folder: Path, letters: int) -> Measured:
+    """Its defaults, with words cut to this many letters unless that is 0. Its two directions stay in the folder."""
     files = "-s", source, "-t", target, "-f", folder / "forward", "-r", folder / "reverse"
     cut = "--source-prefix", letters, "--target-prefix", letters
-    return _joined(measure(Path(sys.executable).with_name("eflomal-align"), *files, *cut), source, target, folder)
+    return measure(Path(sys.executable).with_name("eflomal-align"), *files, *cut)
+
+
+def eflomal(source: Path, target: Path, folder: Path) -> Measured:
+    return _joined(run_eflomal(source, target, folder, 0), source, target, folder)
 
 
 def fast_align(source: Path, target: Path, folder: Path) -> Measured:

@@ -242,6 +242,18 @@ xl-wa-es:
       - data/es/*.tsv
     digest: 5d655299a1947aaa6f287f45ced20c41054a5fd25f5aca2630eba3750f1647cc
 
+xl-wa-et-ru:
+  content: English-Estonian and English-Russian pairs with gold links
+  credit: Martelli et al. 2023
+  terms: CC BY-NC-SA 4.0
+  origin:
+    repository: https://github.com/SapienzaNLP/XL-WA
+    commit: f5c9ea26daa4e53e5f3fa133a45e1bede1db816d
+    paths:
+      - data/et/*.tsv
+      - data/ru/*.tsv
+    digest: d6aeaaa4c52b0a69876c028596e6b48a50192c931e5e55f9d08e9c5df85a16a1
+
 es-dictionary:
   content: Spanish-English word pairs, machine-made and noisy
   credit: Conneau et al. 2017 (MUSE)

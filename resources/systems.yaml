@@ -23,7 +23,7 @@ joint:
   second_table: true
 
 joint-plus:
-  agreement: {threshold: 0.3}
+  agreement: {}
   weighted: true
   second_table: true
   features: &features [variants, rounds, stem-lexicon, shape, bare-lm, class-lm, bilingual-lm, word-order, recaser]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from twins import hmm_prior, model1_prior
 
 from adika.align.agreement import DIRECT, NULL_PROBABILITY, STEM_STRENGTH, WORD_STRENGTH
+from adika.align.chances import Scored
 from adika.align.soft_links import SoftLinks
 
 STEMMERS = (lambda word: word[0], lambda word: word[-1])
@@ -70,4 +71,5 @@ def test_a_step_equals_the_sum_over_all_alignments_under_the_other_sentences_cou
             moved = 0.25 * before[sentence] + 0.75 * both ** (0.5 if geometric else 1)
             assert block == pytest.approx(moved / min(moved.sum(), 1) if 1 in block.shape else moved, abs=1e-5)
     wanted = [list(map(tuple, np.argwhere(block > 0.3).tolist())) for block in blocks(soft, pairs)]
-    assert list(soft.links(0.3).sentences()) == wanted
+    cells = np.flatnonzero(soft.cells > 0.3)
+    assert list(Scored.of_cells(soft.grid, cells, soft.cells[cells]).links.sentences()) == wanted

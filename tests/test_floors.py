@@ -24,7 +24,7 @@ def test_links_on_spanish_development_pairs(adika, shared, tmp_path):
         write_lines(tmp_path / "links", adika("align", "-i", tmp_path / "pairs", "--system", system)[: len(dev)])
         return float(dict(map(str.split, adika("score-links", tmp_path / "links", "--gold", tmp_path / "gold")))["f1"])
 
-    assert f1("joint-plus") > 82 and f1("baseline") > 65
+    assert f1("joint-plus") > 85 and f1("baseline") > 65
 
 
 @pytest.mark.slow

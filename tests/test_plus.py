@@ -44,7 +44,7 @@ def induced_by(demo, shuffled=False, seed=1, **changes):
     folder, key = demo
     bitext = read_bitext(folder / "train.source", folder / "train.target")
     texts = [thinned_text(read_text(folder / f"monolingual.{side}"), 1, shuffled=shuffled) for side in SIDES]
-    aligner, wanted = choose_aligner("joint-plus", 2, seed, **changes), f"{next(iter(key))}x"
+    aligner, wanted = choose_aligner("joint-plus", 2, seed, classifier=False, **changes), f"{next(iter(key))}x"
     induced = aligner.train(Corpus(bitext, texts, wanted=[wanted]), Run(2)).lexicon().induced
     best = {entry.source: entry.target for entry in reversed(induced) if not entry.seen}
     assert wanted not in best

@@ -101,8 +101,9 @@ def test_training_that_stops_after_every_iteration_ends_the_same(texts, system, 
     bitext, monolingual = encode_pairs(texts[0][:60], Path()), [encode(map(str.split, own[:600])) for own in texts[2]]
 
     def run(checkpoint):
-        sampled = {"e_step": "sampled", "samples": 4, "list_size": 20} if system == "sampled" else {}
-        aligner = choose_aligner(system.replace("sampled", "joint"), 2, 1, **sampled)
+        changes = {"e_step": "sampled", "samples": 4, "list_size": 20} if system == "sampled" else {}
+        changes |= {"classifier": False} if system == "joint-plus" else {}
+        aligner = choose_aligner(system.replace("sampled", "joint"), 2, 1, **changes)
         corpus = Corpus(bitext, monolingual, [adjacent_bigrams(text, 100) for text in monolingual])
         trained = aligner.train(corpus, Run(1, checkpoint=checkpoint))
         return list(trained.links.lines()), trained.lexicon(), repr(trained.likelihoods)

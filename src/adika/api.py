@@ -4,17 +4,22 @@ import os
 import reprlib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
 from adika.support.threads import usable_cores
+from adika.tools.details import Alignment
 from adika.tools.lookup import Translation, look_up, open_lexicon
 
 if TYPE_CHECKING:
+    from adika.align.chances import Corrected
     from adika.corpus.bitext import Bitext
     from adika.tools.aligner import TrainedAligner
+    from adika.tools.segments import Segment
+    from adika.writing.tokeniser import Tokeniser
 
 _Folder = str | os.PathLike[str]
 _Line = str | Sequence[str]
@@ -29,7 +34,7 @@ def _threads(wanted: int | None) -> int:
     return max(wanted or usable_cores(), 1)
 
 
-def _line(line: object, place: str) -> str:
+def _exact(line: object, place: str) -> str:
     """A string as it is, or a list of tokens with blanks between."""
     if isinstance(line, list | tuple) and all(isinstance(token, str) for token in line):
         for token in (token for token in line if split_words(token) != [token] or "\n" in token):
@@ -37,7 +42,11 @@ def _line(line: object, place: str) -> str:
         line = " ".join(line)
     if not isinstance(line, str):
         raise _WrongType(f"{place}: expected a string or a list of strings, found {reprlib.repr(line)}")
-    return unicodedata.normalize("NFC", line).replace("\n", " ")
+    return line
+
+
+def _line(line: object, place: str) -> str:
+    return unicodedata.normalize("NFC", _exact(line, place)).replace("\n", " ")
 
 
 def _several(items: object, name: str) -> Iterator[tuple[int, object]]:
@@ -50,10 +59,8 @@ def _lines(lines: Iterable[_Line], name: str) -> list[str]:
     return [_line(line, f"{name}, line {number}") for number, line in _several(lines, name)]
 
 
-def _bitext(pairs: Iterable[_Pair]) -> "Bitext":
-    from adika.corpus.bitext import encode_pairs
-
-    sides = []
+def _sides(pairs: Iterable[_Pair]) -> list[list[str]]:
+    sides: list[list[str]] = [[], []]
     for number, pair in _several(pairs, "pairs"):
         if isinstance(pair, Mapping) and pair.keys() >= {"source", "target"}:
             pair = pair["source"], pair["target"]
@@ -64,8 +71,36 @@ def _bitext(pairs: Iterable[_Pair]) -> "Bitext":
         ):
             cause = 'expected (source, target), or a dict with the keys "source" and "target"'
             raise _WrongType(f"pair {number}: {cause}, found {reprlib.repr(pair)}")
-        sides.append([_line(side, f"pair {number}") for side in own])
-    return encode_pairs(sides, Path("pairs"))
+        for lines, line in zip(sides, own, strict=True):
+            lines.append(_exact(line, f"pair {number}"))
+    return sides
+
+
+def _split(sides: Sequence[Sequence[str]], tokenisers: Sequence["Tokeniser"]) -> tuple[list[list["Segment"]], "Bitext"]:
+    from adika.tools.segments import bitext_of, split_sides
+
+    found = split_sides(sides, tokenisers)
+    return found, bitext_of(found, [Path("pairs")])
+
+
+def _corrected(gold: object, bitext: "Bitext") -> "Corrected":
+    from adika.align.chances import Corrected
+
+    found: dict[int, list[tuple[int, int]]] = {}
+    sizes = [text.lengths for text in bitext]
+    for number, links in _several(gold, "gold"):
+        if links is None:
+            continue
+        if number > len(bitext.source):
+            raise AdikaError(f"gold: there is no pair {number}; the text has {len(bitext.source):,}")
+        own = found.setdefault(number - 1, [])
+        for _, link in _several(links, f"gold, pair {number}"):
+            if not (isinstance(link, list | tuple) and len(link) == 2 and all(isinstance(at, Integral) for at in link)):
+                raise _WrongType(f"gold, pair {number}: expected links such as (3, 4), found {reprlib.repr(link)}")
+            if not all(0 <= at < size[number - 1] for at, size in zip(link, sizes, strict=True)):
+                raise AdikaError(f"gold, pair {number}: the link {link} is outside the pair, counting from 0")
+            own.append((link[0], link[1]))
+    return Corrected(found)
 
 
 class Aligner:
@@ -86,18 +121,34 @@ class Aligner:
         target_mono: Iterable[_Line] | None = None,
         threads: int | None = None,
         seed: int = 1,
+        raw: bool = False,
+        encoder: _Folder | None = None,
+        gold: Iterable[Iterable[tuple[int, int]] | None] | None = None,
     ) -> "Aligner":
-        """Learn from (source, target) pairs, and from any untranslated sentences of both languages."""
-        from adika.corpus.text import encode
+        """Learn from (source, target) pairs, and from any untranslated sentences of both languages.
+
+        With `raw`, it splits words from marks, now and later. `encoder` is a Hugging Face model's name or a folder.
+        `gold` has the true links of the first pairs, with None for a pair that has not been corrected.
+        """
         from adika.systems.aligner import Run
         from adika.tools.aligner import TrainedAligner, choose_aligner
+        from adika.tools.segments import learn_tokeniser, split_sides, text_of
 
         given = {
             name: own for name, own in (("source_mono", source_mono), ("target_mono", target_mono)) if own is not None
         }
-        chosen = choose_aligner(system, len(given), seed)
-        texts = [encode(map(split_words, _lines(lines, name))) for name, lines in given.items()]
-        return cls(TrainedAligner.train(chosen, _bitext(pairs), texts, Run(_threads(threads), keep=True)))
+        chosen = choose_aligner(system, len(given), seed, gold is not None, encoder=encoder and os.fspath(encoder))
+        sides = _sides(pairs)
+        tokenisers = [learn_tokeniser(lines, "", seed) for lines in sides if raw]
+        texts = list(map(text_of, split_sides([_lines(lines, name) for name, lines in given.items()], tokenisers)))
+        bitext = _split(sides, tokenisers)[1]
+        corrected = None if gold is None else _corrected(gold, bitext)
+        run = Run(_threads(threads), keep=True)
+        return cls(
+            TrainedAligner.train(
+                chosen, bitext, texts, run, corrected if corrected and corrected.links else None, tokenisers
+            )
+        )
 
     @classmethod
     def load(cls, folder: _Folder) -> "Aligner":
@@ -112,8 +163,15 @@ class Aligner:
 
     def align(self, pairs: Iterable[_Pair], *, threads: int | None = None) -> list[list[tuple[int, int]]]:
         """For each pair, its links as (source position, target position), from 0."""
-        lines = self._trained.lines(_bitext(pairs), _threads(threads))
+        lines = self._trained.lines(_split(_sides(pairs), self._trained.tokenisers)[1], _threads(threads))
         return [[(int(i), int(j)) for i, j in (link.split("-") for link in line.split())] for line in lines]
+
+    def details(self, pairs: Iterable[_Pair], *, threads: int | None = None) -> list[Alignment]:
+        """For each pair, its tokens and their offsets, its links with their probabilities, and a score."""
+        from adika.tools.shown import alignments
+
+        sides, bitext = _split(_sides(pairs), self._trained.tokenisers)
+        return list(alignments(sides, self._trained.scored(bitext, _threads(threads))))
 
 
 class Lexicon:

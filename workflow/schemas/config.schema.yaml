@@ -205,11 +205,24 @@ properties:
           description: Train as joint-plus does, in place of `schedule` and `links`.
           type: object
           additionalProperties: false
-          required: [threshold]
           properties:
             threshold:
-              description: A link is kept if the geometric mean of its two posteriors is above this.
+              description: >-
+                A link is kept if its probability is above this. The default is 0.4 with the classifier, and else 0.3.
               $ref: "#/$defs/share"
+        classifier:
+          description: >-
+            With `agreement`, whether [the link classifier](aligning.md#how-it-works) draws the links. By default it
+            does for the alignment task, and does not for translation.
+          type: boolean
+        encoder:
+          description: >-
+            With `agreement`, [a pretrained encoder](aligning.md#with-an-encoder) whose similarities join the prior: a
+            Hugging Face model's name, or a folder.
+          type: string
+        encoder_layer:
+          description: The layer whose vectors are compared, from 1. The default is the middle one.
+          $ref: "#/$defs/count"
         program:
           description: An outside aligner to run, in place of `schedule`. It aligns afresh for each tuning run.
           enum: [eflomal]

@@ -41,3 +41,8 @@ class Directed(NamedTuple):
         table = self._table_for(bitext)
         text = ParallelText(bitext, table.sparse.shape, threads)
         return directed_links(text.sweep(table, self.jumps, self.null, drawn=True)[0].best, bitext.source.offsets)
+
+    def posteriors(self, bitext: Bitext, threads: int) -> Array:
+        """One for each cell."""
+        table = self._table_for(bitext)
+        return ParallelText(bitext, table.sparse.shape, threads).posteriors(table, self.jumps, self.null)

@@ -40,7 +40,7 @@ class ParallelText:
 
         def chunk(span: tuple[int, int]) -> tuple[Sums, float]:
             sums = Sums(np.zeros(len(t)), np.zeros(len(jumps)), np.zeros(len(jumps)), best)
-            return sums, expect_links(self.grid, t, jumps, null, span, sums)
+            return sums, expect_links(self.grid, t, jumps, null, span, sums, np.empty(0, np.float32))
 
         chunks = ordered_map(chunk, even_spans(self.grid), self._threads)
         total, log_likelihood = next(chunks)
@@ -49,6 +49,16 @@ class ParallelText:
                 into += part
             log_likelihood += more
         return total, log_likelihood
+
+    def posteriors(self, table: Table, jumps: Array, null: float) -> Array:
+        t, found = np.maximum(table.at(self.pairs), _TINY), np.zeros(self.grid.cells[-1], np.float32)
+
+        def chunk(span: tuple[int, int]) -> float:
+            sums = Sums(np.zeros(len(t)), np.zeros(len(jumps)), np.zeros(len(jumps)), np.empty(0, np.int32))
+            return expect_links(self.grid, t, jumps, null, span, sums, found)
+
+        list(ordered_map(chunk, even_spans(self.grid), self._threads))
+        return found
 
 
 class Model1:

@@ -6,9 +6,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from adika.align.chances import Corrected
+from adika.corpus.bitext import Bitext
 from adika.corpus.parts import Part
 from adika.corpus.text import read_text
-from adika.support.errors import AdikaError, FileError, require_same_length
+from adika.support.errors import AdikaError, FileError, file_name, require_same_length
 from adika.support.files import read_lines, split_words, write_lines
 
 _LINK = re.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})")
@@ -65,6 +67,22 @@ def require_inside(path: Path, links: Sequence[Link], height: int, width: int) -
     if link := outside(links, height, width):
         cause = f"the link {link} is outside a pair of {height} source and {width} target tokens"
         raise FileError(path, link.line, f"{cause}, counting from 0")
+
+
+def read_corrected(path: Path, bitext: Bitext) -> Corrected:
+    """Lines of links for the first pairs, with a blank one for a pair that has none; or NAACL's numbered ones."""
+    lines, sizes = list(read_lines(path)), [text.lengths for text in bitext]
+    if is_naacl(lines):
+        found = parse_naacl(path, lines)
+    else:
+        found = {number: parse_links(path, number, line) for number, line in enumerate(lines, 1)}
+    if not (found := {number: links for number, links in found.items() if links}):
+        raise AdikaError(f"{file_name(path)} has no links")
+    for number, links in found.items():
+        if not 0 < number <= len(bitext.source):
+            raise FileError(path, links[0].line, f"there is no pair {number}; the text has {len(bitext.source):,}")
+        require_inside(path, links, *(own[number - 1] for own in sizes))
+    return Corrected({number - 1: [link[:2] for link in links] for number, links in found.items()})
 
 
 def _part_links(part: Part) -> Iterator[tuple[Path, list[Link]]]:

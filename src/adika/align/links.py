@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +26,11 @@ class Links(NamedTuple):
 
     def reversed(self) -> "Links":
         return Links(self.offsets, self.target, self.source)
+
+    def in_order(self) -> "Links":
+        """By source position within each sentence, as they are written."""
+        order = np.lexsort((self.target, self.source, rows_of(self.offsets)))
+        return Links(self.offsets, self.source[order], self.target[order])
 
     def tokens(self, bitext: Bitext) -> tuple[Array, Array]:
         """Each link's two ends, as places in the whole of each text."""
@@ -51,6 +56,10 @@ def read_links(path: Path, bitext: Bitext, source: Path) -> Links:
     """Read the links for a bitext whose source side came from the file `source`."""
     lines = list(read_lines(path))
     require_same_length((path, len(lines)), (source, len(bitext.source)))
+    return parse_lines(path, lines, bitext)
+
+
+def parse_lines(path: Path, lines: Sequence[str], bitext: Bitext) -> Links:
     ends: list[int] = []
     counts = []
     sizes = zip(bitext.source.lengths.tolist(), bitext.target.lengths.tolist(), strict=True)

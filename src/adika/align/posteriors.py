@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.align.grid import Grid, sentence_size
+from adika.align.grid import Grid, find_entries, sentence_size
 from adika.support.jit import Array, inner, kernel
 from adika.support.lanes import LANES, sum_rows
 
@@ -164,20 +164,26 @@ def hmm(cell: Array, height: int, width: int, jumps: Array, null: float, work: T
 
 
 @kernel
-def expect_links(grid: Grid, t: Array, jumps: Array, null: float, span: tuple[int, int], sums: Sums) -> float:
-    """Add the span of sentences to `sums`, and return its log likelihood. No `jumps` means Model 1."""
+def expect_links(
+    grid: Grid, t: Array, jumps: Array, null: float, span: tuple[int, int], sums: Sums, out: Array
+) -> float:
+    """Add the span of sentences to `sums`, and return its log likelihood. No `jumps` means Model 1.
+
+    Unless `out` is empty, it gets each cell's posterior.
+    """
     tall, wide = 0, 0
     for sentence in range(span[0], span[1]):
         height, width = sentence_size(grid, sentence)
         tall, wide = max(tall, height), max(wide, width)
-    cells = np.empty(tall * (wide + 1))
+    cells, entries = np.empty(tall * (wide + 1)), np.empty(tall * (wide + 1), np.uint32)
     work = new_trellis(tall, wide)
     log_likelihood = 0.0
     for sentence in range(span[0], span[1]):
         height, width = sentence_size(grid, sentence)
         if not height:
             continue
-        slots = grid.slots[grid.cells[sentence] :][: height * (width + 1)].view(np.uint32)
+        slots = entries[: height * (width + 1)]
+        find_entries(grid, sentence, slots)
         own = cells[: len(slots)]
         for place in range(len(slots)):
             own[place] = t[slots[place]]
@@ -188,6 +194,8 @@ def expect_links(grid: Grid, t: Array, jumps: Array, null: float, span: tuple[in
             log_likelihood += model1(cell, height, width)
         for place in range(len(slots)):
             sums.pairs[slots[place]] += own[place]
+        for place in range(len(slots) if len(out) else 0):
+            out[grid.cells[sentence] + place] = own[place]
         if len(sums.best):
             _note_best(cell, height, width, sums.best[grid.source[sentence] :])
     return log_likelihood

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from adika.cli.links import align, project
 from adika.cli.metrics import score, score_links
 from adika.cli.options import (
     FILE,
@@ -24,7 +25,7 @@ from adika.cli.options import (
     threads_option,
 )
 from adika.cli.stages import stage
-from adika.cli.words import align, export, lookup
+from adika.cli.words import export, lookup
 from adika.cli.workflow import check, init, run
 from adika.support.errors import AdikaError
 
@@ -50,7 +51,7 @@ def main() -> None:
     """
 
 
-for command in (init, check, run, align, lookup, export, score, score_links, stage):
+for command in (init, check, run, align, project, lookup, export, score, score_links, stage):
     main.add_command(command)
 
 

@@ -11,6 +11,7 @@ from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
     from adika.corpus.bitext import Bitext
+    from adika.corpus.reading import Request
     from adika.corpus.text import Text
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
@@ -57,6 +58,34 @@ def given_text(path: Path, column: str | None, language: str = "") -> "Text":
     return read_running_text(Request(path, [language], [column] if column else (), say=_say))
 
 
+def given_lines(path: Path, column: str | None, language: str, composed: bool = True) -> list[str]:
+    from adika.corpus.formats import running_text
+    from adika.corpus.reading import Request
+
+    request = Request(path, [language], [column] if column else (), say=_say, composes=composed)
+    return [line for _, _, line in running_text(request)]
+
+
+def _requests(
+    pairs: Path | None,
+    source: Path | None,
+    target: Path | None,
+    languages: Sequence[str] | None,
+    columns: Sequence[str] | None,
+    composed: bool,
+) -> list["Request"]:
+    """One for a file of pairs, or one for each side's."""
+    from adika.corpus.reading import Request
+
+    languages, columns = languages or ("", ""), columns or ()
+    if pairs and not (source or target):
+        return [Request(pairs, languages, columns, say=_say, composes=composed)]
+    if source and target and not pairs:
+        sides = enumerate((source, target))
+        return [Request(path, [languages[at]], columns[at : at + 1], say=_say, composes=composed) for at, path in sides]
+    raise click.UsageError("give either -i (with - for standard input), or --source and --target")
+
+
 def given_bitext(
     pairs: Path | None,
     source: Path | None,
@@ -65,12 +94,20 @@ def given_bitext(
     columns: Sequence[str] | None = None,
 ) -> "Bitext":
     from adika.corpus.bitext import read_pairs, read_sides
-    from adika.corpus.reading import Request
 
-    languages, columns = languages or ("", ""), columns or ()
-    if pairs and not (source or target):
-        return read_pairs(Request(pairs, languages, columns, say=_say))
-    if source and target and not pairs:
-        sides = enumerate((source, target))
-        return read_sides(*(Request(path, [languages[at]], columns[at : at + 1], say=_say) for at, path in sides))
-    raise click.UsageError("give either -i (with - for standard input), or --source and --target")
+    requests = _requests(pairs, source, target, languages, columns, True)
+    return read_sides(*requests) if requests[1:] else read_pairs(*requests)
+
+
+def given_sides(
+    pairs: Path | None,
+    source: Path | None,
+    target: Path | None,
+    languages: Sequence[str] | None,
+    columns: Sequence[str] | None,
+) -> list[list[str]]:
+    """The source's lines and the target's, with each character as the file has it."""
+    from adika.corpus.bitext import read_raw_pairs
+
+    found = read_raw_pairs(_requests(pairs, source, target, languages, columns, False))
+    return [[pair[side] for pair in found] for side in (0, 1)]

@@ -60,7 +60,7 @@ def read_sides(source: Request, target: Request) -> Bitext:
     """Line-aligned files in any format."""
     if _is_plain(source) and _is_plain(target):
         return read_bitext(source.path, target.path)
-    return encode_pairs([pair_of(row, ())[:2] for row in side_by_side([source, target])], source.path)
+    return encode_pairs(read_raw_pairs([source, target]), source.path)
 
 
 def read_bitext(source: Path, target: Path) -> Bitext:
@@ -75,10 +75,19 @@ def encode_pairs(pairs: Sequence[Sequence[str]], path: Path) -> Bitext:
     return require_alignable(bitext, path, path)
 
 
-def read_pairs(request: Request) -> Bitext:
-    """A pair for each line of a table, so a line with no data is an empty one. A TMX gives one for each unit."""
-    rows = list(read_rows(request))
+def read_raw_pairs(requests: Sequence[Request]) -> list[tuple[str, str]]:
+    """From two line-aligned files, or one of pairs.
+
+    A table gives a pair for each line, so a line with no data is an empty one. A TMX gives one for each unit.
+    """
+    if requests[1:]:
+        return [pair_of(row, ())[:2] for row in side_by_side(requests)]
+    rows = list(read_rows(request := requests[0]))
     if spare := [row.line for row in rows if not row.cells]:
         which = f"line {spare[0]} starts" if len(spare) == 1 else f"{len(spare):,} lines, from line {spare[0]}, start"
         request.say(f"{request.name}: {which} no pair. Each has an empty line of links, so that line numbers agree")
-    return encode_pairs([pair_of(row, request.columns)[:2] for row in rows], request.path)
+    return [pair_of(row, request.columns)[:2] for row in rows]
+
+
+def read_pairs(request: Request) -> Bitext:
+    return encode_pairs(read_raw_pairs([request]), request.path)

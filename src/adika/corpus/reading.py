@@ -35,6 +35,7 @@ class Request:
     say: Callable[[str], object] = lambda _: None  # is told of each line that is passed over
     mend: Callable[[list[str]], list[str]] = lambda lines: lines
     opener: Callable[[], IO[bytes]] | None = None  # for what is no file on disk, which `path` then only names
+    composes: bool = True  # letters are joined with their accents (NFC), which moves offsets
 
     @property
     def name(self) -> str:
@@ -48,7 +49,7 @@ class Request:
         return xopen(self.opener() if self.opener else self.path, "rb", threads=0)
 
     def lines(self) -> list[str]:
-        return self.mend(list(read_lines(self.path, self.open() if self.opener else None)))
+        return self.mend(list(read_lines(self.path, self.open() if self.opener else None, self.composes)))
 
     def rereadable(self) -> "Request":
         """A pipe can be read only once, and its format is told from its start."""
@@ -58,6 +59,5 @@ class Request:
             content = stream.read()
         return replace(self, opener=lambda: BytesIO(content))
 
-
-def composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    def composed(self, text: str) -> str:
+        return unicodedata.normalize("NFC", text) if self.composes else text

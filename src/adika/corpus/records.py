@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from adika.corpus.columns import places_by_name, places_by_order
-from adika.corpus.reading import Request, Row, composed
+from adika.corpus.reading import Request, Row
 from adika.support.errors import FileError
 
 
@@ -43,7 +43,7 @@ def _text(request: Request, number: int, record: dict[tuple[str, ...], Any], key
     elif re.search("[\0\ud800-\udfff]", text):
         cause = "holds a NUL or half of a surrogate pair"
     else:
-        return composed(text)
+        return request.composed(text)
     raise FileError(request.path, number, f"{'.'.join(key)!r} {cause}")
 
 

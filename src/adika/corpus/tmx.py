@@ -8,7 +8,7 @@ from typing import Any
 from lxml import etree
 
 from adika.corpus.codes import in_language
-from adika.corpus.reading import Request, Row, composed
+from adika.corpus.reading import Request, Row
 from adika.support.errors import AdikaError, FileError
 
 # These hold the formatting of the document that a segment came from.
@@ -36,7 +36,7 @@ def _content(element: Any) -> str:
 def _text(variant: Any) -> str:
     """A placeholder stands for something, such as a picture, so the words on its two sides stay two."""
     text = " ".join(map(_content, variant.iterfind("{*}seg")))
-    return composed(re.sub(r"(?<=[^\s\0(\[\"'])\0+(?=\w)", " ", text).replace(_PLACEHOLDER, ""))
+    return re.sub(r"(?<=[^\s\0(\[\"'])\0+(?=\w)", " ", text).replace(_PLACEHOLDER, "")
 
 
 def tmx_rows(request: Request) -> Iterator[Row]:
@@ -58,7 +58,7 @@ def tmx_rows(request: Request) -> Iterator[Row]:
                 seen.update(codes)
                 if not doubled and (doubled := any(sum(map(codes.count, own)) > 1 for own in chosen(codes))):
                     request.say(f"{request.name}, line {unit.sourceline}: of a unit's versions, the first is read")
-                cells = [_text(variants[codes.index(own[0])]) if own else "" for own in chosen(codes)]
+                cells = [request.composed(_text(variants[codes.index(own[0])])) if own else "" for own in chosen(codes)]
                 yield Row(cells, request.path, unit.sourceline)
                 unit.clear()
                 while unit.getprevious() is not None:

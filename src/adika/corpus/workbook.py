@@ -8,19 +8,22 @@ from io import BytesIO
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from adika.corpus.columns import Cells, chosen_cells, filled, find_header
-from adika.corpus.reading import Request, Row, composed
+from adika.corpus.reading import Request, Row
 from adika.support.errors import AdikaError, FileError
 
 
 def _text(value: object) -> str:
-    return f"{value:.15g}" if isinstance(value, float) else composed(str(value))
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def _sheets(request: Request) -> Iterator[tuple[str, list[Cells]]]:
     with request.open() as stream, CalamineWorkbook.from_filelike(BytesIO(stream.read())) as book:
         for sheet in (own for own in book.sheets_metadata if own.visible == SheetVisibleEnum.Visible):
             values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            rows = [Cells(list(map(_text, row)), number, number) for number, row in enumerate(values, 1)]
+            rows = [
+                Cells([request.composed(_text(own)) for own in row], number, number)
+                for number, row in enumerate(values, 1)
+            ]
             yield from [(sheet.name, rows)] if any(filled(row.cells) for row in rows) else []
 
 

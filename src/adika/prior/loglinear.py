@@ -3,6 +3,7 @@
 It is log-linear in the signals, and is fitted by negative sampling with a softmax over each example's candidates.
 """
 
+from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from adika.support.jit import Array
 from adika.support.threads import ordered_map, spans
 
 _PENALTY, _NEGATIVES, _MOST = 1.0, 30, 1e4
+# From the numbers of some pairs to their source words and their target words.
+Words = Callable[[Array], tuple[Array, Array]]
 
 
 class LogLinear(NamedTuple):
@@ -21,16 +24,20 @@ class LogLinear(NamedTuple):
     weights: Annotated[Array, "weights"]  # empty where only like spelling counts
     log_normaliser: Annotated[float, "level"]
 
-    def ratios(self, signals: Signals, sources: Array, targets: Array, threads: int) -> Array:
-        def chunk(span: tuple[int, int]) -> Array:
-            features = signals.features(sources[slice(*span)], targets[slice(*span)])
+    def ratios(self, signals: Signals, words: Words, size: int, threads: int, out: Array | None = None) -> Array:
+        """For `size` pairs. Their words are looked up a chunk at a time, to save memory."""
+        found = np.empty(size, np.float32) if out is None else out
+
+        def chunk(span: tuple[int, int]) -> None:
+            features = signals.features(*words(np.arange(*span)))
             logs = features["spelling"]
             if len(self.weights):
                 columns = [features[name] for name in self.names[: len(self.weights)]]
                 logs = np.stack(columns, axis=1, dtype=np.float32) @ self.weights - self.log_normaliser
-            return np.exp(np.clip(logs, -np.log(_MOST), np.log(_MOST)), dtype=np.float32)
+            found[slice(*span)] = np.exp(np.clip(logs, -np.log(_MOST), np.log(_MOST)), dtype=np.float32)
 
-        return np.concatenate([np.empty(0, np.float32), *ordered_map(chunk, spans(len(sources), 100_000), threads)])
+        list(ordered_map(chunk, spans(size, 50_000), threads))
+        return found
 
 
 UNTRAINED = LogLinear([], np.empty(0), 0.0)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
+from adika.support.adam import adam
 from adika.support.jit import Array
 
 _NETWORKS, _UNITS = 3, 48
@@ -43,22 +44,15 @@ def gradient(layers: Layers, examples: Examples) -> Layers:
 
 
 def _train(examples: Examples, rng: np.random.Generator) -> Layers:
-    """AdamW (Loshchilov and Hutter 2019), at a rate that falls to 0. PyTorch is optional here, and autograd's Adam
-    has a fixed rate, which on held-out Malagasy words gives a log loss of 1.10 to this one's 1.08.
-    """
     words, _, features = examples.features.shape
     start = rng.standard_normal((features, _UNITS)) / features**0.5, np.zeros(_UNITS), np.zeros(_UNITS), np.full(1, -5)
     layers = Layers(*(part.astype(np.float32) for part in start))
-    means, squares = ([np.zeros_like(part) for part in layers] for _ in range(2))
-    steps = max(_EPOCHS * words // _BATCH, _LEAST_STEPS)
-    for step in range(steps):
+
+    def slopes() -> Layers:
         batch = rng.integers(words, size=_BATCH)
-        slopes = gradient(layers, Examples(*(part[batch] for part in examples)))
-        for part, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
-            decay = _DECAY * part * (part is not layers.level)
-            part -= _RATE * (1 - step / steps) * (mean / (np.sqrt(square) + 1e-6) + decay)
+        return gradient(layers, Examples(*(part[batch] for part in examples)))
+
+    adam(layers, slopes, max(_EPOCHS * words // _BATCH, _LEAST_STEPS), _RATE, [_DECAY, _DECAY, _DECAY, 0])
     return layers
 
 

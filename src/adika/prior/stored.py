@@ -68,4 +68,6 @@ class StoredPrior(NamedTuple):
         signals.frequency, signals.space = frequencies, Space(*vectors, *hubness) if len(vectors[0]) else None
         f, e = source.parallel[f], target.parallel.take(e, mode="clip")
         copied = (signals.same[f] == e) & (numbers_in(self.source.words, source.words)[f] < 0)
-        return np.maximum(self.model.ratios(signals, f, e, threads), np.float32(_COPY) * copied)
+        return np.maximum(
+            self.model.ratios(signals, lambda own: (f[own], e[own]), len(f), threads), np.float32(_COPY) * copied
+        )

@@ -27,8 +27,8 @@ _BLANKS = re.compile(r"[^ \t\r\f\v]+")
 DAMAGED = EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile
 
 
-def read_blocks(path: Path, member: IO[bytes] | None = None) -> Iterator[tuple[int, str]]:
-    """Yield (number of the first line, NFC text of whole lines, each ending in a line feed).
+def read_blocks(path: Path, member: IO[bytes] | None = None, composed: bool = True) -> Iterator[tuple[int, str]]:
+    """Yield (number of the first line, text of whole lines, each ending in a line feed). It is NFC if `composed`.
 
     Only a line feed ends a line. From a pipe, a block is what has arrived, so a caller can answer it at once.
     A `member` of an archive is read in place of `path`, which then only names it.
@@ -50,7 +50,7 @@ def read_blocks(path: Path, member: IO[bytes] | None = None) -> Iterator[tuple[i
                 if (nul := block.find(0)) >= 0:
                     cause = "a NUL byte, so this is UTF-16 or no text at all; save the file as UTF-8 text"
                     raise FileError(path, line + block.count(b"\n", 0, nul), cause)
-                yield line, unicodedata.normalize("NFC", text)
+                yield line, unicodedata.normalize("NFC", text) if composed else text
                 line += block.count(b"\n")
     except UnicodeDecodeError as error:
         line += error.object.count(b"\n", 0, error.start)
@@ -63,9 +63,13 @@ def split_lines(block: str) -> list[str]:
     return block.replace("\r\n", "\n").split("\n")[:-1]
 
 
-def read_lines(path: Path, member: IO[bytes] | None = None) -> Iterator[str]:
-    for _, block in read_blocks(path, member):
+def read_lines(path: Path, member: IO[bytes] | None = None, composed: bool = True) -> Iterator[str]:
+    for _, block in read_blocks(path, member, composed):
         yield from split_lines(block)
+
+
+def find_words(line: str) -> Iterator[re.Match[str]]:
+    return _BLANKS.finditer(line)
 
 
 def split_words(line: str) -> list[str]:

@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Callable
 from functools import cache
+from threading import Timer
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 import numpy.typing as npt
+from numba.core import event
 from numba.extending import overload
 
 from adika.support.digest import code_digest
@@ -19,11 +21,31 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Sums may be reordered to vectorise. Infinities and NaN keep their meaning.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 _INNER = _OPTIONS | {"_nrt": False, "forceinline": True}
+_PATIENCE = 2  # seconds
 
 
 @cache
 def _warn_of_no_cache() -> None:
     print("no folder for compiled code is writable, so each start is slow; set NUMBA_CACHE_DIR", file=sys.stderr)
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Says once that code is being compiled, if that keeps the user waiting."""
+
+    timer: Timer | None = None
+
+    def on_start(self, _: Any) -> None:
+        if not self.timer:
+            message = "compiling for this machine, which may take a minute; later runs will start sooner"
+            self.timer = Timer(_PATIENCE, lambda: print(message, file=sys.stderr))
+            self.timer.daemon = True
+            self.timer.start()
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
 
 
 def kernel(function: _Function) -> _Function:

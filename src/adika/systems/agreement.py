@@ -1,105 +1,173 @@
-"""The aligner of joint-plus: agreement (Liang et al. 2006), under a prior that is learned from its links in turn."""
+"""The aligner of joint-plus: soft links by agreement, and then links by a threshold or by the classifier."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Annotated, Any, ClassVar, NamedTuple
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
-from adika.align.links import Links
-from adika.align.soft_links import ClassCounts, SoftLinks
+from adika.align.chances import Scored
+from adika.align.classifier import Classifier, Evidence
+from adika.align.cues import Tokens
+from adika.align.encoder import Encoder, require_encoder
+from adika.align.grid import Grid, lone_cells, token_sums
+from adika.align.habits import Habits
+from adika.align.reliance import Reliance
+from adika.align.subwords import WAYS, affordable, cut, learn_cutting, pooled
 from adika.corpus.bitext import Bitext
-from adika.corpus.text import encode
-from adika.prior.loglinear import UNTRAINED
-from adika.prior.signals import Pairs
-from adika.prior.stored import StoredPrior
 from adika.support.arrays import pack_words
 from adika.support.config import Settings
-from adika.support.progress import progress
+from adika.support.jit import Array
+from adika.support.progress import note
 from adika.systems.aligner import Aligner, Corpus, Run, Trained
-from adika.systems.induction import induced_lexicon, learn_prior, likely_pairs, signals_of
+from adika.systems.induction import induced_lexicon
+from adika.systems.lexicon import Lexicon
+from adika.systems.self_taught import AGAIN, SCHEDULE, Model, Training
 
-_STEMMERS = (lambda word: word[:3], lambda word: word[:5])
+# For the soft links, and for the classifier's chances.
+_THRESHOLDS = {False: 0.3, True: 0.4}
 _FORMAT_1_FEATURES = """spelling spelling<2 spelling<0 spelling>5 spelling/length identical one-mark other-kind
     frequency frequency>2 length vectors cosine cosine*count count csls csls>-0.4 csls>-0.25 csls>-0.1"""
+_PIECES = [f"pieces-{number + 1}" for number in range(len(WAYS))]
 
 
-class _Step(NamedTuple):
-    hmm: bool = True  # and not Model 1
-    geometric: bool = False  # the posteriors' geometric mean, and not their product
-    step_size: float = 0.5
-    learns: bool = False  # the prior is first learned anew
-    maps: bool = False  # and the map of the vectors with it
+class _Pieces(NamedTuple):
+    cutting: Annotated[list[str], "cutting"]  # the source's and the target's
+    model: Annotated[Model, "model"]
 
 
-# Early posteriors are flat, and their product would leave no counts to go on.
-_SCHEDULE = (
-    *[_Step(hmm=False, geometric=True, step_size=1)] * 2,
-    *[_Step(hmm=False)] * 2,
-    *[_Step()] * 2,
-    *[_Step(learns=True), _Step(), _Step(learns=True, maps=True), _Step()],
-    _Step(geometric=True, step_size=1),
-)
+class _Judge(NamedTuple):
+    source: Annotated[Habits, "source"]
+    target: Annotated[Habits, "target"]
+    classifier: Annotated[Classifier, "classifier"]
 
 
-class _Model(NamedTuple):
-    counts: Annotated[ClassCounts, "totals"]
-    prior: Annotated[StoredPrior, "prior"]
-    threshold: Annotated[float, "threshold"]
+class Soft(NamedTuple):
+    """A bitext's soft links, and all else that has a value for each cell."""
 
-    def links(self, bitext: Bitext, threads: int) -> Links:
-        """For text that it was not trained on. Each pair is linked by itself."""
-        with threadpool_limits(1):
-            soft = SoftLinks(bitext, _STEMMERS, threads)
-            f, e = soft.pairs.tocoo().coords
-            soft.align_by(self.counts, self.prior.ratios(bitext, f, e, threads))
-        return soft.links(self.threshold)
+    bitext: Bitext
+    grid: Grid
+    words: Array
+    pieces: Sequence[Array]
+    encoded: Sequence[Array]  # the encoder's chances and cosines, if it is trusted at all
+    trust: float
+
+    def habits(self) -> list[Habits]:
+        return list(map(Habits.of, self.bitext, token_sums(self.grid, self.words)))
+
+    def evidence(self, source: Habits, target: Habits) -> Evidence:
+        sides = zip(self.bitext, (source, target), (target, source), strict=True)
+        f, e = (Tokens(text.ids, own.traits(text.words, other)) for text, own, other in sides)
+        pieces = np.mean(self.pieces, axis=0) if self.pieces else self.words
+        return Evidence(self.grid, f, e, [self.words, pieces, *self.encoded], len(self.pieces) / len(WAYS), self.trust)
 
 
 class Agreement(Aligner):
-    induces, cost = True, (2e-6, 40)
-    stored: ClassVar[dict[str, Any]] = {"agreement": _Model}
+    induces, cost = True, (1.3e-6, 12)
+    stored: ClassVar[dict[str, Any]] = {"agreement": Model, "judge": _Judge, "reliance": Reliance}
+    stored |= dict.fromkeys(_PIECES, _Pieces)
     lacking: ClassVar[dict[str, Any]] = {"model.prior.weighing.names": pack_words(_FORMAT_1_FEATURES.split())}
+    learns_from_gold = scores_links = True
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._encoder: Encoder | None = None
+        if "encoder" in settings:
+            require_encoder()
 
     @staticmethod
     def used(recipe: Settings) -> Settings:
         without = recipe.get("without") if recipe.get("without") in ("stems", "spelling", "vectors", "forms") else None
-        return {"agreement": recipe["agreement"], "without": without, "seed": recipe["seed"]}
+        further = {key: recipe[key] for key in ("classifier", "encoder", "encoder_layer") if recipe.get(key)}
+        return {"agreement": recipe["agreement"], "without": without, "seed": recipe["seed"]} | further
 
     def describe(self) -> str:
-        without = f"; without {self.settings['without']}" * bool(self.settings["without"])
-        return f"HMMs that agree, under a prior from spelling and any monolingual text{without}"
+        parts = {
+            "encoder": "; the pretrained encoder {}",
+            "classifier": "; links by the classifier",
+            "without": "; without {}",
+        }
+        further = "".join(part.format(own) for key, part in parts.items() if (own := self.settings.get(key)))
+        return f"HMMs that agree, under a prior from spelling and any monolingual text{further}"
 
-    def train(self, corpus: Corpus, run: Run) -> Trained:
-        threshold, without, threads = self.settings["agreement"]["threshold"], self.settings["without"], run.threads
+    def _cosines(self, bitext: Bitext, threads: int) -> Array:
+        self._encoder = self._encoder or Encoder(self.settings["encoder"], self.settings.get("encoder_layer"), threads)
+        return self._encoder.cosines(bitext)
+
+    def _threshold(self) -> float:
+        return self.settings["agreement"].get("threshold", _THRESHOLDS["classifier" in self.settings])
+
+    def soft_links(self, corpus: Corpus, run: Run) -> tuple[Soft, Callable[..., Lexicon]]:
+        """All of training but the drawing of links. Also returns what makes the lexicon, given those."""
         # The default seed, 1, makes the draws that gave users their links before this aligner took one.
-        seed = self.settings["seed"] ^ 1
-        # Random choices go by word number, which after lowercasing still depends on the case that a word had.
-        bitext = Bitext(*(encode(text.sentences()) for text in corpus.bitext))
-
+        seed, without, bitext = self.settings["seed"] ^ 1, self.settings["without"], corpus.bitext
+        cosines = self._cosines(corpus.cased or bitext, run.threads) if "encoder" in self.settings else None
         # BLAS rounds differently on different numbers of threads.
         with threadpool_limits(1):
-            signals = signals_of(corpus._replace(bitext=bitext), without, seed, threads)
-            source, target = signals.source, signals.target
-            soft = SoftLinks(bitext, () if without == "stems" else _STEMMERS, threads)
-            f, e = soft.pairs.tocoo().coords
-            # NULL's pairs have no links, so any word may stand in for it.
-            f, e = source.parallel[f], target.parallel.take(e, mode="clip")
-            state = 0, soft.cells, soft.jumps, signals.spelling.edits, signals.space, UNTRAINED
-            state = run.checkpoint.load("agreement", state)
-            done, soft.cells, soft.jumps, signals.spelling.edits, signals.space, model = state
-            prior = model.ratios(signals, f, e, threads)
-
-            def translations() -> Pairs:
-                return likely_pairs(signals, f, e, soft.counts().data)
-
-            for number, step in enumerate(progress(_SCHEDULE[done:], "agreement"), done + 1):
-                if step.learns:
-                    model = learn_prior(signals, translations(), step.maps, seed)
-                    prior = model.ratios(signals, f, e, threads)
-                soft.step(prior, step.hmm, step.geometric, step.step_size)
-                state = number, soft.cells, soft.jumps, signals.spelling.edits, signals.space, model
-                run.checkpoint.save("agreement", number, state)
+            training, encoded, trust = Training(corpus, without, seed, run), [], 0.0
+            training.train("agreement", SCHEDULE)
+            if cosines is not None:
+                self.models["reliance"] = reliance = Reliance.of(bitext, training.soft.cells, cosines)
+                note(f"trust in the encoder, from 0 to 1: {(trust := reliance.trust):.2f}")
+                if trust:
+                    encoded = [reliance.chances(bitext, cosines), cosines]
+                    training.soft.boost = reliance.boost(encoded[0])
+                    training.train("agreement with the encoder", AGAIN)
             if run.keep:
-                self.models["agreement"] = _Model(soft.class_counts(), StoredPrior.of(signals, model), threshold)
-        links = soft.links(threshold)
-        return Trained(links, partial(induced_lexicon, corpus, links, signals, model, translations(), seed, threads))
+                self.models["agreement"] = training.model(self._threshold())
+            words, grid = training.soft.cells, training.soft.grid.bare()
+            lexicon = partial(
+                induced_lexicon, corpus, training.signals, training.prior, training.translations(), seed, run.threads
+            )
+            bitext, pieces = training.soft.bitext, []
+            for name, way in zip(_PIECES, affordable(bitext) if "classifier" in self.settings else (), strict=False):
+                parts = cut(bitext, cutting := [learn_cutting(text, *way) for text in bitext])
+                training = Training(Corpus(parts.bitext), without, seed, run)
+                training.train(name, SCHEDULE)
+                pieces.append(pooled(parts, training.soft.cells, bitext, words))
+                if run.keep:
+                    self.models[name] = _Pieces(cutting, training.model(0))
+        return Soft(bitext, grid, words, pieces, encoded, trust), lexicon
+
+    def _drawn(self, soft: Soft, evidence: Evidence | None, threshold: float, threads: int) -> Scored:
+        if not evidence:
+            return Scored.of_cells(soft.grid, cells := np.flatnonzero(soft.words > threshold), soft.words[cells])
+        with threadpool_limits(1):
+            cells, chances = self.models["judge"].classifier.judge(evidence, threshold, threads)
+        # A side of one word, as in a word list, keeps its soft link, however unlike a sentence the pair is.
+        lone = lone_cells(soft.grid)[0]
+        lone = np.setdiff1d(lone[soft.words[lone] > threshold], cells, assume_unique=True)
+        return Scored.of_cells(soft.grid, np.append(cells, lone), np.append(chances, soft.words[lone]))
+
+    def train(self, corpus: Corpus, run: Run) -> Trained:
+        (soft, lexicon), evidence, gold = self.soft_links(corpus, run), None, corpus.gold
+        if "classifier" in self.settings:
+            source, target = soft.habits()
+            evidence, classifier = soft.evidence(source, target), Classifier.shipped()
+            if gold:
+                with threadpool_limits(1):
+                    classifier = classifier.adapted(
+                        evidence, gold.lines, gold.cells(soft.bitext), self.settings["seed"]
+                    )
+            self.models["judge"] = _Judge(source, target, classifier)
+        scored = self._drawn(soft, evidence, self._threshold(), run.threads)
+        scored = gold.overruling(scored, soft.bitext, soft.grid) if gold else scored
+        return Trained(scored.links, partial(lexicon, scored.links), scored=scored)
+
+    def align(self, cased: Bitext, threads: int) -> Scored:
+        bitext, reliance = cased.lowered(), self.models.get("reliance", Reliance(0, 0))
+        encoded = (
+            [reliance.chances(bitext, cosines := self._cosines(cased, threads)), cosines] if reliance.trust else []
+        )
+        with threadpool_limits(1):
+            own = self.models["agreement"].soft_links(bitext, threads, *map(reliance.boost, encoded[:1]))
+            pieces = []
+            for cutting, model in filter(None, map(self.models.get, _PIECES)):
+                parts = cut(bitext, cutting)
+                pieces.append(pooled(parts, model.soft_links(parts.bitext, threads).cells, bitext, own.cells))
+        soft, judge = (
+            Soft(bitext, own.grid.bare(), own.cells, pieces, encoded, reliance.trust),
+            self.models.get("judge"),
+        )
+        return self._drawn(soft, judge and soft.evidence(*judge[:2]), self.models["agreement"].threshold, threads)

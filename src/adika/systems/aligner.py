@@ -5,6 +5,9 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
+
+from adika.align.chances import Corrected, Scored, cells_of
 from adika.align.directed import Directed
 from adika.align.links import Links
 from adika.align.symmetrise import symmetrise
@@ -13,6 +16,7 @@ from adika.corpus.bitext import Bitext
 from adika.corpus.text import Text
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
+from adika.support.jit import Array
 from adika.support.stored import read_stored, write_stored
 from adika.systems.lexicon import Lexicon
 
@@ -25,6 +29,8 @@ class Corpus(NamedTuple):
     bigrams: Sequence[Bigrams] = ()
     names: Sequence[Collection[str]] = ((), ())  # the words that usually have a capital
     wanted: Sequence[str] = ()  # further source words for the lexicon
+    cased: Bitext | None = None  # the bitext with its capitals, for an encoder
+    gold: Corrected | None = None
 
 
 class Run(NamedTuple):
@@ -39,6 +45,7 @@ class Trained(NamedTuple):
     lexicon: Callable[[], Lexicon]  # made on demand, since induction can take longer than the links
     likelihoods: Sequence[tuple[str, int, str, float, int, float]] = ()  # the rows of likelihoods.tsv
     history: Sequence[tuple[int, str, Links]] = ()  # an iteration, its model, and its links
+    scored: Scored | None = None  # the links with their chances, unless `align` gives those
 
 
 class Aligner(ABC):
@@ -50,6 +57,8 @@ class Aligner(ABC):
     seeded = True  # the same seed gives the same links
     files: Sequence[str] = ()  # of the user's, which it reads
     recalls = True  # a training pair keeps its links, which `align` could not draw again
+    learns_from_gold = False
+    scores_links = False  # training gives the chances of its links, with no need to keep its models
     cost = 0.7e-6, 25  # seconds and bytes for a cell, roughly
     stored: ClassVar[dict[str, Any]] = {"forward": Directed, "reverse": Directed}
     lacking: ClassVar[dict[str, Any]] = {}  # arrays that format 1 did not store
@@ -69,12 +78,27 @@ class Aligner(ABC):
     @abstractmethod
     def train(self, corpus: Corpus, run: Run) -> Trained: ...
 
-    def align(self, bitext: Bitext, threads: int) -> Links:
+    def align(self, cased: Bitext, threads: int) -> Scored:
+        bitext = cased.lowered()
         found = [
             model.links(bitext.reversed(), threads).reversed() if name == "reverse" else model.links(bitext, threads)
             for name, model in self.models.items()
         ]
-        return symmetrise(found[0], found[1], self.settings["links"]) if len(found) > 1 else found[0]
+        links = symmetrise(found[0], found[1], self.settings["links"]) if len(found) > 1 else found[0]
+        return self.weighed(bitext, links, threads)
+
+    def weighed(self, bitext: Bitext, links: Links, threads: int) -> Scored:
+        """Each link's chance is the mean of its posteriors under the models."""
+
+        def chances() -> Array:
+            ways = {"forward": (bitext, links), "reverse": (bitext.reversed(), links.reversed())}
+            found = [
+                model.posteriors(ways[name][0], threads)[cells_of(ways[name][1], ways[name][0])]
+                for name, model in self.models.items()
+            ]
+            return np.mean(found, axis=0)
+
+        return Scored(links, chances)
 
     def save(self, folder: Path) -> None:
         for name, model in self.models.items():

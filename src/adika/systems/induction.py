@@ -11,7 +11,7 @@ from adika.align.ttable import Table
 from adika.corpus.domain import in_domain
 from adika.prior.induce import Induced, induce
 from adika.prior.language import Language
-from adika.prior.loglinear import LogLinear, fit_prior
+from adika.prior.loglinear import LogLinear, Words, fit_prior
 from adika.prior.signals import RARE, Pairs, Signals
 from adika.support.arrays import numbers_in, ranks_within, rows_of
 from adika.support.jit import Array
@@ -32,8 +32,10 @@ def signals_of(corpus: Corpus, without: str | None, seed: int, threads: int) -> 
     return Signals(source, target, without)
 
 
-def likely_pairs(signals: Signals, f: Array, e: Array, counts: Array) -> Pairs:
-    shares = counts / signals.source.parallel_counts[f]
+def likely_pairs(signals: Signals, words: Words, counts: Array) -> Pairs:
+    # Most pairs fail this first test, which needs little memory.
+    f, e = words(pairs := np.flatnonzero(counts > _LEAST_SHARE))
+    shares = counts[pairs] / signals.source.parallel_counts[f]
     return Pairs(f, e, np.minimum(shares, 1)).where(shares > _LEAST_SHARE)
 
 
@@ -68,7 +70,7 @@ def _induced(signals: Signals, induced: Induced) -> Iterator[Entry]:
 
 
 def induced_lexicon(
-    corpus: Corpus, links: Links, signals: Signals, prior: LogLinear, linked: Pairs, seed: int, threads: int
+    corpus: Corpus, signals: Signals, prior: LogLinear, linked: Pairs, seed: int, threads: int, links: Links
 ) -> Lexicon:
     weights = {"prior": dict(zip(prior.names, prior.weights.tolist(), strict=True))}
     if not corpus.monolingual:
@@ -89,7 +91,7 @@ def induce_from_links(corpus: Corpus, links: Links, seed: int, threads: int) -> 
     with threadpool_limits(1):
         signals = signals_of(corpus, None, seed, threads)
         f, e = signals.source.parallel[counts.row], signals.target.parallel[counts.col]
-        linked = likely_pairs(signals, f, e, counts.data)
+        linked = likely_pairs(signals, lambda own: (f[own], e[own]), counts.data)
         learn_prior(signals, linked, False, seed)
         prior = learn_prior(signals, linked, True, seed)
-    return induced_lexicon(corpus, links, signals, prior, linked, seed, threads)
+    return induced_lexicon(corpus, signals, prior, linked, seed, threads, links)

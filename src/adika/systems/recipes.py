@@ -73,12 +73,15 @@ class System:
             "alpha": alpha,
             "bigrams": bigrams,
             "seed": config["seed"],
+            "classifier": config["task"] == "alignment",
             **config["alignment"],
             **config["decipherment"],
         }
         own = _inherited(name, built_in | config["recipes"]) | changes
         for key in own.keys() & ({"schedule", "links", "alpha"} if "agreement" in own else ()):
             raise AdikaError(f"{name}: {key} does nothing with agreement; it is for the paper's systems")
+        for key in own.keys() & {"classifier", "encoder", "encoder_layer"} if "agreement" not in own else ():
+            raise AdikaError(f"{name}: {key} is for joint-plus, and does nothing without agreement")
         if "without" in own and "agreement" not in own and own["without"] not in own.get("features", ()):
             raise AdikaError(f"{name}: without does nothing without agreement")
         if own.get("without") not in (parts := [*_parts(), *own.get("features", ())]):

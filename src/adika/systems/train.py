@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from adika.corpus.bigrams import read_bigrams
-from adika.corpus.thinning import read_training
+from adika.corpus.bitext import read_bitext
+from adika.corpus.thinning import read_training, thinned_bitext
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, write_json, write_lines, write_table
@@ -30,6 +31,7 @@ def train_system(
     wanted = sorted({word for path in held_out for line in read_lines(path) for word in tokenisers[0].fold(line)})
     names = [tokeniser.casing for tokeniser in tokenisers]
     corpus = Corpus(*read_training(texts, tokenisers, thinning), list(map(read_bigrams, bigrams)), names, wanted)
+    corpus = corpus._replace(cased=thinned_bitext(read_bitext(*texts[:2]), thinning["seed"], thinning["share"]))
     trained = aligner_for(recipe).train(corpus, Run(threads, bool(history), checkpoint=checkpoint))
     trained.lexicon().save(links.parent)
     header = "direction", "iteration", "step", "weight", "tokens", "log_likelihood"

@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import regex
@@ -34,21 +34,28 @@ def learn_splitting(text: str, split: str | None) -> dict[str, Any]:
     # Where zero-width spaces part the words, a blank parts phrases.
     found: dict[str, Any] = {"split": split, "phrased": unspaced and text.count(ZERO_WIDTH) > text.count(" ")}
     if split == "pieces" and runs:
-        from sentencepiece import SentencePieceTrainer
-
-        SentencePieceTrainer.train(
-            sentence_iterator=(run[start : start + 500] for run in runs for start in range(0, len(run), 500)),
-            model_writer=(model := io.BytesIO()),
-            vocab_size=len(set("".join(runs))) + 4 + min(size // _CHARACTERS_EACH, _MOST),
-            hard_vocab_limit=False,
-            character_coverage=1,
-            normalization_rule_name="identity",
-            add_dummy_prefix=False,
-            num_threads=1,
-            minloglevel=2,
-        )
-        found["pieces"] = base64.b64encode(model.getvalue()).decode()
+        parts = (run[start : start + 500] for run in runs for start in range(0, len(run), 500))
+        found["pieces"] = train_pieces(parts, runs, min(size // _CHARACTERS_EACH, _MOST), "unigram", False)
     return found
+
+
+def train_pieces(runs: Iterable[str], distinct: Iterable[str], size: int, kind: str, marked: bool) -> str:
+    """A model with each letter of `distinct`, and up to `size` more pieces. If `marked`, it knows where runs start."""
+    from sentencepiece import SentencePieceTrainer
+
+    SentencePieceTrainer.train(
+        sentence_iterator=iter(runs),
+        model_writer=(model := io.BytesIO()),
+        model_type=kind,
+        vocab_size=len(set("".join(distinct))) + 4 + size,
+        hard_vocab_limit=False,
+        character_coverage=1,
+        normalization_rule_name="identity",
+        add_dummy_prefix=marked,
+        num_threads=1,
+        minloglevel=2,
+    )
+    return base64.b64encode(model.getvalue()).decode()
 
 
 def cutter(pieces: str | None) -> Callable[[str], list[str]]:

@@ -94,6 +94,22 @@ class Splitter:
     def forms(self, line: str) -> list[str]:
         return [form for form, _, _ in self._spans(visible(line))]
 
+    def placed(self, line: str) -> list[tuple[str, int, int]]:
+        """Each token that has characters, with its start and end in the line as it was given."""
+        starts = ends = None
+        if visible(line) != line:
+            # A character that has changed stands for all that it was made from.
+            found = [(visible(own[0]), own) for own in regex.finditer(r"\X", line)]
+            line = "".join(text for text, _ in found)
+            places = [
+                (own.start() + at, own.start() + at + 1) if text == own[0] else own.span()
+                for text, own in found
+                for at in range(len(text))
+            ]
+            starts, ends = ([own[side] for own in places] for side in (0, 1))
+        spans = (own for own in self._spans(line) if own[1] < own[2])
+        return [(form, starts[a], ends[b - 1]) for form, a, b in spans] if starts and ends else list(spans)
+
     def tokens(self, line: str) -> list[Token]:
         tokens: list[Token] = []
         line, end = visible(line), 0

@@ -62,7 +62,7 @@ class Tokeniser:
         # Unicode pairs I with ı, and İ with i, in the languages that write ı.
         settings = {"dotless_i": 20 * text.count("ı") > text.count("i"), **given}
         settings |= learn_splitting(text, given.get("split"))
-        if settings["split"] != "blanks":
+        if settings["split"] != "blanks" and not given.keys() >= {"letters", "elision"}:
             lines = list(map(Splitter(settings).tokens, texts))
             settings["letters"] = given["letters"] if "letters" in given else find_letters(lines)
             if not settings.get("apostrophe_is_letter", "'" in settings["letters"]):
@@ -84,6 +84,9 @@ class Tokeniser:
 
     def read(self, line: str) -> list[Token]:
         return self._splitter.tokens(line)
+
+    def placed(self, line: str) -> list[tuple[str, int, int]]:
+        return self._splitter.placed(line)
 
     def fold(self, line: str) -> list[str]:
         """The tokens as models have them."""
