@@ -73,7 +73,8 @@ def eflomal(folder: Path) -> tuple[str, dict[str, tuple[float, float]]]:
 
 
 def enciphered(own: Language) -> Language:
-    small = sorted({letter for word in own.bitext.target.words for letter in word.lower() if letter.isalpha()})
+    small = sorted({letter for word in own.bitext.target.words for letter in word.lower()})
+    small = [letter for letter in small if letter.islower() and len(letter.upper()) == 1]
     key = dict(zip(small, np.random.default_rng(1).permutation(small).tolist(), strict=True))
     table = str.maketrans(key | {letter.upper(): other.upper() for letter, other in key.items()})
     return own._replace(

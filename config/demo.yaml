@@ -25,6 +25,7 @@ parsers:
       demo-source: [{dataset: demo, files: test.source.conllu}]
 
 parsing: {training_tokens: 160000, shards: 1, patterns: by-label}
+decipherment: {rounds: 1, round_tokens: 20000}
 language_model: {order: 3}
 decoder: {pop_limit: 100}
 decoding_shards: 1

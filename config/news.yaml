@@ -1,9 +1,9 @@
 # MAFAND-MT's news: Hausa, Luganda and Yoruba with English, and Bambara with French, each both ways.
 experiment: news
-systems: [joint-plus, eflomal-plus]
+systems: [joint-plus-no-rounds, joint-plus, eflomal-plus]
 # News has long sentences, and there are few to spare.
 clean: {max_tokens: 150}
-# These halve the time, since decoding sixteen systems is most of the work.
+# These halve the time, since decoding is most of the work.
 decoder: {pop_limit: 200}
 tuning: {runs: 2}
 

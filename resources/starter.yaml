@@ -29,6 +29,9 @@ systems:
 tokenisers:
   - "How text is split is learned from it, and `adika check` says what it found. These overrule that."
   - "{source: {split: words, letters: \"+\"}}"
+decipherment:
+  - "joint-plus translates the untranslated text back and forth. More rounds take more of it, and more time."
+  - "{rounds: 2}"
 tuning:
   - "One run is enough for a translator. Three show how much of a difference is luck."
   - "{runs: 1}"

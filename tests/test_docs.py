@@ -17,6 +17,7 @@ _spec.loader.exec_module(render)
 
 PAGES = render.pages(ROOT)
 MAIN = ["baseline", "disjoint", "joint", "eflomal", "eflomal-plus", "joint-plus"]
+CONTROLS = [f"joint-plus-{name}" for name in ("lm-only", "placebo", "no-rounds")]
 BANDS = [f"{kind}-{band}" for kind, band in product(("hit", "top1", "top5"), ("unseen", "rare", "common"))]
 
 
@@ -61,10 +62,10 @@ def write_scores(path, systems, sets=("tune", "all"), metrics=("bleu", "chrf"), 
 def write_everything(results):
     """Mock results of every experiment and benchmark."""
     systems = [*MAIN, "one-direction", "joint-100k", "joint-700k", "joint-placebo", "joint+e_step=sampled"]
-    systems += ["joint-adjacent", "joint-adjacent-placebo", "joint-plus+shuffled=true"]
+    systems += ["joint-adjacent", "joint-adjacent-placebo", "joint-plus+shuffled=true", *CONTROLS]
     parts = "aligner", "stems", "spelling", "vectors", "forms", "weighting", "second-table"
     systems += [f"joint-plus+without={part}" for part in parts]
-    folders = [f"{name}/common" for name in ("mg-en", "mg-en-moses", "es-en", "es-align")]
+    folders = [f"{name}/common" for name in ("mg-en", "mg-en-moses", "mg-en-peers", "es-en", "es-en-small", "es-align")]
     folders += ["mg-en/studies/placebo", "es-align/studies/sampler"]
     folders += ["mg-en-ablation/studies/ablation", "mg-en-ablation/studies/plus-placebo"]
     unseen = [{"set": name, "tokens": 200, "unseen_tokens": 3} for name in ("tune", "all")]
@@ -85,9 +86,14 @@ def write_everything(results):
     }.items():
         points = product(("baseline", "joint", "joint-adjacent"), settings, ["all"], ("bleu", "f1"), [1])
         write_table(results / study / "points.tsv", "system setting set metric value", *points)
-    aligners = product(("eflomal", "eflomal on four-letter prefixes", "joint-plus"), ("none", "shuffled", "real"))
-    rows = [(*aligner, 3, 1, 2) for aligner in aligners]
-    write_table(results / "benchmarks/links.tsv", "system monolingual runs tune test", *rows)
+    points = product((CONTROLS[0], "joint-plus"), [1], ["all"], ["bleu"], [1])
+    write_table(results / "es-en-small/studies/worth/points.tsv", "system setting set metric value", *points)
+    summary = {"rows": [{"system": "joint-plus", "value": "1"}], "worth": ["over 0"]}
+    write(results / "es-en-small/studies/worth/summary.json", json.dumps(summary))
+    rows = product(("eflomal", "joint-plus", "encoder", "encoder alone"), ("es", "et", "ru"), [1], [2])
+    write_table(results / "benchmarks/links.tsv", "system language dev test", *rows)
+    for direction in ("en-hau", "hau-en"):
+        write_scores(results / f"news/{direction}/common/scores.json", systems, metrics=("bleu-cased", "chrf-cased"))
     compared = ("adika", "joint-plus"), ("published", "M2M-100")
     news = product(("en-hau", "hau-en", "mean"), compared, ("bleu-cased", "chrf-cased"))
     rows = [(direction, system, metric, 1, origin) for direction, (origin, system), metric in news]
@@ -99,6 +105,7 @@ def write_everything(results):
         "errors": "direction right order",
         "e-steps": "step words seconds megabytes time_ratio memory_ratio",
         "growth": "text small large stage seconds seconds_10 time_ratio mb mb_10 memory_ratio",
+        "link-costs": "program text seconds time_ratio megabytes further_megabytes",
         "paper-scale": "seconds megabytes",
         **{f"speed-{stage}": "program seconds time_ratio megabytes quality" for stage in stages},
     }.items():
@@ -143,11 +150,12 @@ def test_without_results_every_block_is_left_and_named(copy, capsys):
 
 
 def test_only_the_blocks_whose_systems_have_run_are_rewritten(copy, capsys):
-    write_scores(copy / "results/mg-en/common/scores.json", MAIN)
+    for name in ("mg-en", "mg-en-peers"):
+        write_scores(copy / f"results/{name}/common/scores.json", MAIN)
     render.rewrite(copy, copy / "results")
     old, new = blocks(ROOT), blocks(copy)
-    assert {name for name in old if old[name] != new[name]} == {"mg-en", "readme-translation"}
-    assert "| `joint` | 42.25 (41.8–42.8) | 42.25 (41.8–42.8) |\n" in new["mg-en"]
+    assert {name for name in old if old[name] != new[name]} == {"mg-en", "mg-en-paper", "readme-peer"}
+    assert "| `joint` | 42.25 (41.8–42.8) | 42.25 (41.8–42.8) |\n" in new["mg-en-paper"]
     assert re.search(r"left mg-en-adjacent as it stands: .* has no joint-adjacent", capsys.readouterr().err)
     for page, original in zip(render.pages(copy), PAGES, strict=True):
         assert render.BLOCK.sub("", prose(page)) == render.BLOCK.sub("", prose(original))

@@ -76,7 +76,7 @@ def test_the_projected_parser_is_scored_and_shown(results):
 def test_the_report_leads_with_the_comparison_and_needs_no_other_file(results):
     page = (results / "report.html").read_text()
     assert page.index("joint beats baseline") < page.index("<svg") < page.index("<table")
-    assert "tok:intl" in page and "train_system" in page
+    assert "tok:intl" in page and "train_system" in page and "Rounds of back-translation" in page
     assert not re.search(r"""(src|href)=["'](?!#)""", page)
 
 

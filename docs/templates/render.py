@@ -108,12 +108,11 @@ class Results:
             found[system, setting][name, metric] = float(value)
         return dict(found)
 
-    def aligner(self, system: str, monolingual: str = "none") -> Mapping[str, str]:
-        """A row of benchmarks/links.py's table."""
-        for row in self.table("benchmarks/links"):
-            if (row["system"], row["monolingual"]) == (system, monolingual):
-                return row
-        raise Absent(f"{self._folder / 'benchmarks/links.tsv'} has no {system}")
+    def links(self, system: str) -> float:
+        """A system's mean test F1 in benchmarks/links.py's table."""
+        if not (found := [float(row["test"]) for row in self.table("benchmarks/links") if row["system"] == system]):
+            raise Absent(f"{self._folder / 'benchmarks/links.tsv'} has no {system}")
+        return sum(found) / len(found)
 
 
 def signed(value: float, digits: int = 2) -> str:
