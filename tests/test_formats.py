@@ -96,7 +96,7 @@ def test_a_quotation_keeps_its_quotes(write):
 
 
 def test_awkward_words_keep_their_lines_through_every_tool(adika, write, tmp_path):
-    words, long = "| < & [ NULL <s> <unk> a\rb\fc d\u2028e", " ".join(f"w{n}" for n in range(1100))
+    words, long = "| < & [ NULL <s> <unk> a\rb\fc d\u2028e", " ".join(f"w{n}" for n in range(200))
     sources, targets = [words, "", "é", long, "last"], [words, "alone", "e\u0301", long, "last"]
     files = [write(name, "\n".join(own)) for name, own in (("f", sources), ("e", targets))]
     pairs = write("pairs", "\n".join(map("|||".join, zip(sources, targets, strict=True))))
@@ -104,7 +104,10 @@ def test_awkward_words_keep_their_lines_through_every_tool(adika, write, tmp_pat
     links = adika("align", "-i", pairs, "--system", "joint-plus", "--save", tmp_path / "kept")
     for own in (adika("align", *sides), adika("align", *sides, "--load", tmp_path / "kept"), links):
         assert [len(line) > 0 for line in own] == [True, False, True, True, True]
-    assert links[0] == " ".join(f"{i}-{i}" for i in range(11)) and "1099-1099" in links[3]
+    assert links[0] == " ".join(f"{i}-{i}" for i in range(11)) and "199-199" in links[3]
+    # Training takes time in the cube of a pair's length, so the longest one is only linked.
+    longest = write("longest", "|||".join([" ".join(f"w{n}" for n in range(1100))] * 2))
+    assert "1099-1099" in adika("align", "-i", longest, "--load", tmp_path / "kept")[0]
     assert adika("lookup", tmp_path / "kept", "E\u0301")[1].split()[:2] == ["1.000", "é"]
     adika("phrases", *sides, "--links", write("links", "\n".join(links)), "--out", tmp_path)
     write("lm", "\n".join(adika("lm", "--order", 2, "-i", files[1])))

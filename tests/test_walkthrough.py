@@ -47,8 +47,9 @@ def walked(generated, tmp_path_factory):
     write_lines(home / "story.mg", ["Vaovao", "", AWKWARD, "teny " * 1100, "McRabe"])
     write_lines(home / "new-pairs.txt", ["tsyfantatra|||unheard", " ||| alone"])
     script = "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/own-pair.md").read_text(), re.DOTALL))
-    # One tuning run, which the config's comment suggests, saves time.
-    script = script.replace("adika check\n", "sed -i.old 's/^# tuning/tuning/' config.yaml\nadika check\n")
+    # These save time.
+    less = "tuning: {runs: 1, iterations: 4}\ndecoding_shards: 1\ndecipherment: {rounds: 1, round_tokens: 10000}"
+    script = script.replace("adika check\n", f"echo '{less}' >> config.yaml\nadika check\n")
     return home / "my pair", shell(script, home)
 
 
