@@ -154,6 +154,7 @@ def test_corrected_links_are_kept_and_teach_their_convention(adika, linked, writ
     [
         ("\n0-2", [], "gold, line 2: the link 0-2 is outside a pair of 2 source and 2 target"),
         ("\n\n0-0", [], "gold, line 3: there is no pair 3"),
+        ("0-0\r1-1", [], "gold, line 1: a carriage return"),
         ("0:0", [], "gold, line 1: expected a link"),
         ("\n", [], "has no links"),
         ("0-0", ["--system", "baseline"], "cannot learn from corrected links"),

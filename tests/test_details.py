@@ -150,6 +150,7 @@ def test_a_tree_crosses_given_links(project, write):
     [
         ("a O\nb\n", "x\n", "labelled, line 2: expected a token"),
         ("a O\nb B-X\nc PER\n", "x\n", "labelled, line 3: expected O or a tag"),
+        ("a O\rb O\r", "x\n", "labelled, line 1: a carriage return"),
         ("a O\n\nb O\n", "x\n", "has 2 sentences, but"),
         ("a O\n", "\n", "e, line 1: this format cannot hold an empty sentence"),
         ('{"text": "a", "spans": [[0, 2, "X"]]}', "x\n", "labelled, line 1: expected a span"),

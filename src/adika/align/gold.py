@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 from adika.align.chances import Corrected
 from adika.corpus.bitext import Bitext
+from adika.corpus.delimited import require_line_feeds
 from adika.corpus.parts import Part
+from adika.corpus.reading import Request
 from adika.corpus.text import read_text
 from adika.support.errors import AdikaError, FileError, file_name, require_same_length
 from adika.support.files import read_lines, split_words, write_lines
@@ -72,6 +74,7 @@ def require_inside(path: Path, links: Sequence[Link], height: int, width: int) -
 def read_corrected(path: Path, bitext: Bitext) -> Corrected:
     """Lines of links for the first pairs, with a blank one for a pair that has none; or NAACL's numbered ones."""
     lines, sizes = list(read_lines(path)), [text.lengths for text in bitext]
+    require_line_feeds(Request(path, ()), lines)
     if is_naacl(lines):
         found = parse_naacl(path, lines)
     else:

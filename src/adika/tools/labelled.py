@@ -8,6 +8,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from adika.corpus.delimited import require_line_feeds
+from adika.corpus.reading import Request
 from adika.support.errors import FileError
 from adika.support.files import read_lines, split_words
 from adika.syntax.conllu import read_trees, tree_text
@@ -37,7 +39,8 @@ class Columns(Labelled):
 
     def __init__(self, path: Path) -> None:
         self.sentences, self._labels = [], []
-        for filled, lines in groupby(enumerate(read_lines(path), 1), key=lambda line: bool(line[1].strip())):
+        require_line_feeds(Request(path, ()), whole := list(read_lines(path)))
+        for filled, lines in groupby(enumerate(whole, 1), key=lambda line: bool(line[1].strip())):
             rows = [self._row(path, *line) for line in lines if filled and not re.match(r"-DOCSTART-|#.* = ", line[1])]
             if rows:
                 self.sentences.append([token for token, _, _ in rows])
