@@ -13,9 +13,12 @@ from adika.support.arrays import ranges, rows_of
 from adika.support.jit import Array
 
 
+def _cells(bitext: Bitext, lines: Array, source: Array, target: Array) -> Array:
+    return cell_offsets(bitext)[lines] + source * (bitext.target.lengths[lines] + 1) + target
+
+
 def cells_of(links: Links, bitext: Bitext) -> Array:
-    lines = rows_of(links.offsets)
-    return cell_offsets(bitext)[lines] + links.source * (bitext.target.lengths[lines] + 1) + links.target
+    return _cells(bitext, rows_of(links.offsets), links.source, links.target)
 
 
 class Scored(NamedTuple):
@@ -51,7 +54,7 @@ class Corrected(NamedTuple):
         lines, source, target = (
             np.array([(line, *own) for line in self.lines for own in self.links[line]], np.int64).reshape(-1, 3).T
         )
-        return np.unique(cell_offsets(bitext)[lines] + source * (bitext.target.lengths[lines] + 1) + target)
+        return np.unique(_cells(bitext, lines, source, target))
 
     def impose(self, bitext: Bitext, soft: Array) -> None:
         offsets = cell_offsets(bitext)

@@ -105,9 +105,9 @@ class Evidence(NamedTuple):
 
     def lessons(self, sentences: Sequence[int], linked: Array) -> tuple[Array, Array]:
         """The cues of sentences whose true links are the cells `linked`, and whether each row is one."""
-        cells, cues = zip(
-            *((own[0], own[1].copy()) for line in sentences if (own := self.cues((line, line + 1)))), strict=True
-        )
+        found = (self.cues((line, line + 1)) for line in sentences)
+        # A copy lets go of the rows that were not filled.
+        cells, cues = zip(*((judged, rows.copy()) for judged, rows in found), strict=True)
         return np.concatenate(cues), np.isin(np.concatenate(cells), linked).astype(np.float32)
 
 

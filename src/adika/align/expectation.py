@@ -13,6 +13,7 @@ from adika.support.threads import ordered_map
 
 # Keeps a sentence possible when t has underflowed on all its pairs.
 _TINY = 1e-30
+_UNWANTED = np.empty(0, np.float32)
 
 
 class ParallelText:
@@ -34,13 +35,15 @@ class ParallelText:
         log_likelihood = sum(ordered_map(chunk, text.even_spans(), self._threads))
         return Expectation(Table.of(with_values(pairs, counts)), log_likelihood)
 
-    def sweep(self, table: Table, jumps: Array, null: float, drawn: bool = False) -> tuple[Sums, float]:
+    def sweep(
+        self, table: Table, jumps: Array, null: float, drawn: bool = False, posteriors: Array = _UNWANTED
+    ) -> tuple[Sums, float]:
         t = np.maximum(table.at(self.pairs), _TINY)
         best = np.full(self.grid.source[-1] * drawn, -1, np.int32)
 
         def chunk(span: tuple[int, int]) -> tuple[Sums, float]:
             sums = Sums(np.zeros(len(t)), np.zeros(len(jumps)), np.zeros(len(jumps)), best)
-            return sums, expect_links(self.grid, t, jumps, null, span, sums, np.empty(0, np.float32))
+            return sums, expect_links(self.grid, t, jumps, null, span, sums, posteriors)
 
         chunks = ordered_map(chunk, even_spans(self.grid), self._threads)
         total, log_likelihood = next(chunks)
@@ -51,13 +54,8 @@ class ParallelText:
         return total, log_likelihood
 
     def posteriors(self, table: Table, jumps: Array, null: float) -> Array:
-        t, found = np.maximum(table.at(self.pairs), _TINY), np.zeros(self.grid.cells[-1], np.float32)
-
-        def chunk(span: tuple[int, int]) -> float:
-            sums = Sums(np.zeros(len(t)), np.zeros(len(jumps)), np.zeros(len(jumps)), np.empty(0, np.int32))
-            return expect_links(self.grid, t, jumps, null, span, sums, found)
-
-        list(ordered_map(chunk, even_spans(self.grid), self._threads))
+        found = np.zeros(self.grid.cells[-1], np.float32)
+        self.sweep(table, jumps, null, posteriors=found)
         return found
 
 

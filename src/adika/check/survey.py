@@ -19,6 +19,7 @@ from adika.corpus.hold_out import ONE_IN
 from adika.corpus.learn import findings, rough_tokeniser, training_lines
 from adika.corpus.overlap import HeldOut
 from adika.corpus.parts import Part
+from adika.corpus.reading import SIDES
 from adika.corpus.text import MAX_TEXT, TOO_MUCH_TEXT
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
@@ -27,7 +28,6 @@ from adika.support.progress import note, progress
 from adika.translate.decoder import MAX_TOKENS
 from adika.writing.tokeniser import Tokeniser
 
-_SIDES = ("source", "target")
 _SAMPLE = 2000
 _MANY_UNSEEN, _FEW_PAIRS, _LONG_LINES = 0.2, 200, 300
 
@@ -84,7 +84,7 @@ def _check_set(body: Body, seen: Counter[str], found: Survey) -> None:
 
 def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, found: Survey) -> Counter[str]:
     """Returns the counts of what stands between its blanks, without repeated lines."""
-    name, lines, words = f"monolingual {_SIDES[side]} {part.name}", 0, 0
+    name, lines, words = f"monolingual {SIDES[side]} {part.name}", 0, 0
     hashes: set[int] = set()
     markup, counts = Markup(), Counter[str]()
     for path, number, line in progress(replace(part, say=found.facts.append).placed_lines(), f"checking {name}"):
@@ -108,7 +108,7 @@ def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, fo
         )
     votes = Counter(sides.side_of(split(line.lower())) for line in islice(part.monolingual_lines(), _SAMPLE))
     if votes[1 - side] > votes[side]:
-        found.warnings.append(f"{name}: it looks swapped, like the {_SIDES[1 - side]} language. List it on that side.")
+        found.warnings.append(f"{name}: it looks swapped, like the {SIDES[1 - side]} language. List it on that side.")
     return counts
 
 
@@ -153,7 +153,7 @@ def survey(
 ) -> Survey:
     """A fault that would stop the run is raised. `held_out` has the most lines of each set that is yet to be drawn."""
     found, splitters = Survey([], []), []
-    for side, name in enumerate(_SIDES):
+    for side, name in enumerate(SIDES):
         splitters.append(rough_tokeniser(tokenisers[name], training_lines(side, train, monolingual[name]), seed))
         if said := "; ".join(findings(splitters[-1])):
             found.facts.append(
@@ -177,7 +177,7 @@ def survey(
         _check_set(body, counts[0], found)
     for body in (*bodies, *given.values()):
         found.warnings.extend([*drifted(body), *swapped(body, sides), *repeated(body)])
-    for side, name in enumerate(_SIDES):
+    for side, name in enumerate(SIDES):
         found.warnings.extend(tokenised_badly(name, counts[side]))
     pairs = [pair for body in bodies for pair in body.tokens]
     if 0 < len(pairs) < _FEW_PAIRS:
@@ -189,7 +189,7 @@ def survey(
         unseen = f"about {once / max(counts[0].total(), 1):.1%} of source tokens will be unseen"
         found.facts.append(f"set {name}: {size:,} lines will be held out of the training text; {unseen}")
     heard = [Counter[str](), Counter[str]()]
-    for side, name in enumerate(_SIDES):
+    for side, name in enumerate(SIDES):
         for part in monolingual[name]:
             heard[side] += _check_monolingual(Part(**part), side, splitters[side], sides, found)
     words = [own.total() for own in heard]

@@ -160,10 +160,10 @@ def align(
         write_lexicon(table, trained.lexicon().entries)
     found = list(alignments(sides, trained.scored(bitext, threads))) if detailed else []
     if html == Path("-"):
-        print_lines([page(found, len(found))])
+        print_lines([page(found)])
         return
     if html:
-        write_lines(html, [page(found, len(found))])
+        write_lines(html, [page(found)])
     print_lines((json_line(asdict(own)) for own in found) if form == "jsonl" else trained.lines(bitext, threads))
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from adika.align.links import read_links
+from adika.corpus.reading import SIDES
 from adika.corpus.text import Text, encode
 from adika.corpus.thinning import read_training
 from adika.features.language_model import KENLM
@@ -30,7 +31,6 @@ from adika.translate.ini import Configuration
 from adika.translate.tune import TuneSet, tune_score, tune_weights
 from adika.writing.tokeniser import Tokeniser
 
-_SIDES = ("source", "target")
 _TUNING = {"iterations": 8, "nbest": 60, "metric": "mean"}
 
 
@@ -73,7 +73,7 @@ def iterate(
             if number == rounds or (number and rows[-1][-1] <= rows[-2][-1]):
                 break
         if own.portions:
-            place, label = number % len(own.portions), f"round {number + 1}, {_SIDES[side]} text"
+            place, label = number % len(own.portions), f"round {number + 1}, {SIDES[side]} text"
             made[side][place] = synthesise(model, own.portions[place], own.tokeniser.casing, label, threads, checkpoint)
         checkpoint.save("rounds", step + 1, (step + 1, made, rows))
     return evidence(), rows
@@ -101,8 +101,8 @@ def run_rounds(
     `language_models` has the source's, if the target has such text, and then the target's.
     """
     seed = thinning["seed"]
-    bitext, others = read_training(texts, [*tokenisers, *(tokenisers[_SIDES.index(own)] for own in sides)], thinning)
-    monolingual = dict.fromkeys(_SIDES, encode([])) | dict(zip(sides, others, strict=True))
+    bitext, others = read_training(texts, [*tokenisers, *(tokenisers[SIDES.index(own)] for own in sides)], thinning)
+    monolingual = dict.fromkeys(SIDES, encode([])) | dict(zip(sides, others, strict=True))
     guesses = Guesses.of(read_lexicon(induced), tokenisers[0].casing, monolingual["source"])
     start = Evidence(Linked(bitext, read_links(links, bitext, texts[0])), [], [], guesses)
     lines = [list(read_lines(path)) for path in tune]
@@ -113,7 +113,7 @@ def run_rounds(
             KENLM((0.4,), language_models[side - 1]),
             TuneSet(lines[side], lines[1 - side], [tokenisers[side], tokenisers[1 - side]], languages[1 - side]),
         )
-        for side, name in enumerate(_SIDES)
+        for side, name in enumerate(SIDES)
     ]
     # BLAS rounds differently on different numbers of threads.
     with threadpool_limits(1):

@@ -31,7 +31,8 @@ def train_system(
     wanted = sorted({word for path in held_out for line in read_lines(path) for word in tokenisers[0].fold(line)})
     names = [tokeniser.casing for tokeniser in tokenisers]
     corpus = Corpus(*read_training(texts, tokenisers, thinning), list(map(read_bigrams, bigrams)), names, wanted)
-    corpus = corpus._replace(cased=thinned_bitext(read_bitext(*texts[:2]), thinning["seed"], thinning["share"]))
+    if "encoder" in recipe:
+        corpus = corpus._replace(cased=thinned_bitext(read_bitext(*texts[:2]), thinning["seed"], thinning["share"]))
     trained = aligner_for(recipe).train(corpus, Run(threads, bool(history), checkpoint=checkpoint))
     trained.lexicon().save(links.parent)
     header = "direction", "iteration", "step", "weight", "tokens", "log_likelihood"

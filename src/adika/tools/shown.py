@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 from adika.evaluate.page import render_page
 from adika.support.resources import resource_path
@@ -10,6 +9,8 @@ from adika.tools.details import Alignment
 from adika.tools.segments import Segment
 
 _DRAWN = 1000
+# Some readers end a line at these characters too.
+_ESCAPES = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def alignments(
@@ -25,9 +26,8 @@ def alignments(
 
 
 def json_line(record: object) -> str:
-    """Some readers end a line at these characters too, so they are escaped."""
-    return json.dumps(record, ensure_ascii=False).translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
+    return json.dumps(record, ensure_ascii=False).translate(_ESCAPES)
 
 
-def page(found: Iterable[Alignment], total: int) -> str:
-    return render_page(resource_path("workflow/report/links.html.j2"), pairs=list(islice(found, _DRAWN)), total=total)
+def page(found: Sequence[Alignment]) -> str:
+    return render_page(resource_path("workflow/report/links.html.j2"), pairs=found[:_DRAWN], total=len(found))
