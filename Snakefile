@@ -1,5 +1,8 @@
+from pathlib import Path
+
 from snakemake.utils import min_version
 
+from adika.corpus.corrections import keep_corrections
 from adika.workflow.launch import clear_dead_locks, default_config, read_plan, refuse_repeated_keys
 
 min_version("9.27")
@@ -28,6 +31,7 @@ onstart:
     # timer that wakes the scheduler every second, and together they take a good part of a core from the jobs.
     if workflow.local_exec:
         workflow.scheduler.job_rate_limiter = None
+    keep_corrections(Path("results", plan.name))
 
 
 include: "workflow/rules/common.smk"

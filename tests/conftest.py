@@ -76,6 +76,19 @@ def generated(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    from tiny import build
+
+    return build(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture
+def tiny(tiny_model, tmp_path):
+    """A copy that a test may change."""
+    return shutil.copytree(tiny_model, tmp_path / "tiny")
+
+
 @pytest.fixture
 def browser():
     """Open a report in Chromium. It must ask for no other file, and raise no error."""

@@ -1,5 +1,7 @@
 """Running the workflow as a user does."""
 
+import os
+import re
 import subprocess
 import sys
 import threading
@@ -29,6 +31,19 @@ def snakemake(folder, *arguments, fails=False, **settings):
     done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     assert bool(done.returncode) == fails, done.stdout
     return done.stdout
+
+
+def shell(script, folder, **variables):
+    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    environment = os.environ | {"PATH": path} | variables
+    command = ["bash", "-euo", "pipefail", "-c", script]
+    done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    assert not done.returncode, done.stdout.decode()
+    return done.stdout.decode()
+
+
+def script_of(page):
+    return "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL))
 
 
 @contextmanager

@@ -23,6 +23,7 @@ LAYERS = [
     "evaluate",
     "check",
     "tools",
+    "drafting",
     "workflow",
     "cli",
 ]

@@ -106,6 +106,8 @@ def write_everything(results):
         "e-steps": "step words seconds megabytes time_ratio memory_ratio",
         "growth": "text small large stage seconds seconds_10 time_ratio mb mb_10 memory_ratio",
         "link-costs": "program text seconds time_ratio megabytes further_megabytes",
+        "learning": "direction before learn full_run first_seconds last_seconds",
+        "confidence": "direction shipped other_languages words posterior",
         "paper-scale": "seconds megabytes",
         **{f"speed-{stage}": "program seconds time_ratio megabytes quality" for stage in stages},
     }.items():

@@ -128,7 +128,7 @@ def test_the_median_run_is_chosen_by_the_languages_own_bleu(write, tmp_path, mon
     monkeypatch.setattr("adika.evaluate.scores.copy_with_weights", lambda *_: None)
     runs = [write(f"run{kept}", CHINESE[0][:kept]) for kept in (5, 12, 8)]
     out, reference = tmp_path / "out", write("reference", CHINESE[0])
-    choose_run(runs, reference, runs, runs, runs, [], [out], tmp_path / "pieces", tmp_path / "model", "zh")
+    choose_run(runs, reference, runs, runs, runs, [], [out], tmp_path / "pieces", tmp_path / "model", ["en", "zh"])
     assert out.read_text() == CHINESE[0][:8]
 
 

@@ -1,31 +1,20 @@
 """A new user's path: the installed package, and the commands of docs/own-pair.md."""
 
-import os
 import re
 import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 import yaml
-from running import ROOT, serving, snakemake
+from running import ROOT, script_of, serving, shell, snakemake
 
 import adika as api
 from adika.support.files import read_lines, read_table, write_lines
 
 MARKUP = '</script><img src="x" onerror="hit=1">'
 AWKWARD = "a|b < & [x] NULL <s> <unk> =1+1 a\rb\fc\u2028d"
-
-
-def shell(script, folder, **variables):
-    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    environment = os.environ | {"PATH": path} | variables
-    command = ["bash", "-euo", "pipefail", "-c", script]
-    done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    assert not done.returncode, done.stdout.decode()
-    return done.stdout.decode()
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +35,7 @@ def walked(generated, tmp_path_factory):
     write_lines(home / "words.tsv", ["vaovao\tnovel", "=2+2 ||| =4"])
     write_lines(home / "story.mg", ["Vaovao", "", AWKWARD, "teny " * 1100, "McRabe"])
     write_lines(home / "new-pairs.txt", ["tsyfantatra|||unheard", " ||| alone"])
-    script = "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/own-pair.md").read_text(), re.DOTALL))
+    script = script_of("own-pair")
     # These save time.
     less = "tuning: {runs: 1, iterations: 4}\ndecoding_shards: 1\ndecipherment: {rounds: 1, round_tokens: 10000}"
     script = script.replace("adika check\n", f"echo '{less}' >> config.yaml\nadika check\n")

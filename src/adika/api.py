@@ -8,6 +8,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from adika.drafting.draft import Draft
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
 from adika.support.threads import usable_cores
@@ -17,6 +18,8 @@ from adika.tools.lookup import Translation, look_up, open_lexicon
 if TYPE_CHECKING:
     from adika.align.chances import Corrected
     from adika.corpus.bitext import Bitext
+    from adika.drafting.drafter import Passage
+    from adika.drafting.terms import Terms
     from adika.tools.aligner import TrainedAligner
     from adika.tools.segments import Segment
     from adika.writing.tokeniser import Tokeniser
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
 _Folder = str | os.PathLike[str]
 _Line = str | Sequence[str]
 _Pair = tuple[_Line, _Line] | Mapping[str, _Line]
+_Terms = _Folder | Mapping[str, str | Sequence[str] | None] | None
 
 
 class _WrongType(AdikaError, TypeError):
@@ -178,21 +182,71 @@ class Lexicon:
     """The word translations of a model folder or a saved aligner."""
 
     def __init__(self, folder: _Folder) -> None:
-        self._folder = open_lexicon(Path(folder)).parent.resolve()
+        self._folder = open_lexicon(Path(folder))[0].parent.resolve()
 
-    def lookup(self, word: str, *, examples: int = 2) -> list[Translation]:
-        """A source word's translations, best first, each with up to this many examples. An unknown word has none."""
-        return look_up(self._folder, _line(word, "word"), examples)
+    def lookup(self, word: str, *, examples: int = 2, reverse: bool = False) -> list[Translation]:
+        """A source word's or phrase's translations, best first, each with up to this many examples.
+
+        An unknown one has none. With `reverse`, it is of the target language.
+        """
+        return look_up(self._folder, _line(word, "word"), examples, reverse)
+
+
+def _passages(lines: Iterable[_Line]) -> list["Passage"]:
+    from adika.drafting.drafter import Passage
+
+    found = ((number, _exact(line, f"lines, line {number}")) for number, line in _several(lines, "lines"))
+    return [Passage(line.replace("\n", " "), Path("lines"), number) for number, line in found]
 
 
 class Translator:
-    """Translates raw text with a model folder."""
+    """Translates raw text with a model folder.
 
-    def __init__(self, folder: _Folder, *, threads: int | None = None) -> None:
-        from adika.translate.translator import Translator as Inner
+    `terms` are translations to obey: a file as for `adika translate --terms`, or a dict from a source word or phrase
+    to its translation, to a list of forms to choose from, or to None to leave it as it is.
+    """
 
-        self._inner = Inner.of(Path(folder), _threads(threads))
+    def __init__(self, folder: _Folder, *, threads: int | None = None, terms: _Terms = None) -> None:
+        from adika.drafting.drafter import Drafter
 
-    def translate(self, lines: Iterable[_Line]) -> list[str]:
-        """One translation for each line."""
-        return list(map("".join, self._inner.translate(self._inner.split(_lines(lines, "lines"), Path("lines")))))
+        self._inner = Drafter(Path(folder), _threads(threads))
+        self._own_terms: Terms | None = None
+        self._own_terms = self._terms(terms)
+
+    def _terms(self, terms: _Terms) -> "Terms | None":
+        from adika.corpus.reading import Request
+        from adika.drafting.terms import read_terms
+
+        if terms is None:
+            return self._own_terms
+        if isinstance(terms, str | os.PathLike):
+            return self._inner.terms(read_terms(Request(Path(terms), self._inner.languages or ("", ""), words=True)))
+        if not isinstance(terms, Mapping):
+            raise _WrongType(f"terms: expected a path or a dict, found {reprlib.repr(terms)}")
+        given = ((source, [forms] if isinstance(forms, str) else forms or []) for source, forms in terms.items())
+        return self._inner.terms((_line(source, "terms"), _lines(forms, f"terms, {source}")) for source, forms in given)
+
+    def translate(self, lines: Iterable[_Line], *, terms: _Terms = None) -> list[str]:
+        """One translation for each line. Any `terms` take the place of the translator's own."""
+        return list(self._inner.translate(_passages(lines), self._terms(terms)))
+
+    def drafts(self, lines: Iterable[_Line], *, terms: _Terms = None, alternatives: int = 3) -> list[Draft]:
+        """The same, each with alternatives, and with its words' links, origins and confidences."""
+        return list(self._inner.drafts(_passages(lines), self._terms(terms), min(max(alternatives, 0), 100)))
+
+    def translate_document(self, text: str, format: str, *, terms: _Terms = None) -> str:
+        """A document in the format "usfm", "html" or "xliff", with its markup kept."""
+        from adika.drafting.streams import READERS, translate_markup
+
+        if format not in READERS:
+            raise AdikaError(f"format: expected one of {', '.join(READERS)}, found {reprlib.repr(format)}")
+        return translate_markup(self._inner, _exact(text, "text"), format, self._terms(terms))
+
+    def learn(self, pairs: Iterable[_Pair]) -> None:
+        """Add corrected (source, target) sentences to the model's folder. They count at once."""
+        from adika.corpus.formats import Pair
+
+        given = enumerate(zip(*_sides(pairs), strict=True), 1)
+        self._inner.memory.learn(
+            Pair(_line(source, "pairs"), _line(target, "pairs"), Path("pairs"), at) for at, (source, target) in given
+        )

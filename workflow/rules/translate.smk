@@ -179,7 +179,7 @@ rule choose_run:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("evaluate.scores:choose_run", language=settings["languages"]["target"]),
+        job=stage("evaluate.scores:choose_run", languages=[settings["languages"][side] for side in SIDES]),
     shell:
         "adika stage {params.job:q} --models {input.models:q} --reference {input.reference:q} "
         "--weights {input.weights:q} --hypotheses {input.hypotheses:q} --outs {output.outs:q} "

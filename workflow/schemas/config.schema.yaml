@@ -654,13 +654,15 @@ $defs:
       type: object
       additionalProperties: false
       if: {required: [files]}
-      then: {propertyNames: {enum: [dataset, files, columns, format, documents, lines]}}
-      else: {required: [source, target]}
-      dependentRequired: {columns: [files], format: [files]}
+      then:
+        propertyNames: {enum: [dataset, files, columns, format, documents, lines]}
+        properties: {format: {enum: [pairs, tmx, opus, xlsx, jsonl, xliff, lift]}}
+      else: {required: [source, target], properties: {format: {enum: [ebible]}}}
+      dependentRequired: {columns: [files]}
       properties:
         dataset: {$ref: "#/$defs/dataset"}
-        source: {type: string, description: "Source sentences, one a line."}
-        target: {type: string, description: "Their translations, line for line."}
+        source: {type: string, description: "Source sentences, one a line, or books in USFM."}
+        target: {type: string, description: "Their translations, line for line or verse for verse."}
         links:
           description: Gold links for the alignment task, as i-j lines, source first and from 0. i?j is a possible link.
           type: string
@@ -669,9 +671,9 @@ $defs:
           type: string
         format:
           description: >-
-            `pairs` has `|||`, a tab, a comma or a semicolon between its cells, and `opus` is a zip. By default a
-            file's content or name tells.
-          enum: [pairs, tmx, opus, xlsx, jsonl]
+            `pairs` has `|||`, a tab, a comma or a semicolon between its cells, and `opus` is a zip. `ebible` is for
+            `source` and `target`, where a blank line is a missing verse. By default a file's content or name tells.
+          enum: [pairs, tmx, opus, xlsx, jsonl, xliff, lift, ebible]
         columns: {$ref: "#/$defs/columns"}
         documents: {$ref: "#/$defs/documents"}
         lines: {$ref: "#/$defs/lines"}

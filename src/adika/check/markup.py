@@ -10,6 +10,7 @@ _TAGS = "html|head|body|script|style|meta|div|span|p|br|a|b|i|em|strong|h[1-6]|u
 _KINDS = {
     "HTML or XML tags": (rf"</?(?i:{_TAGS})(?:\s[^<>]*)?/?>|<!(?i:doctype)|<\?xml|</\w\w+>", 0, "Take the text out"),
     "escapes such as &amp;": (r"&(?:[a-zA-Z]{2,8}|#\d{2,7}|#[xX][\da-fA-F]{2,6});", 0, "Unescape them"),
+    "USFM markers": (r"\\(?:[vc] \d|\+?[a-z]{1,4}\*)", 0, "Give whole books, which start with \\id"),
     "JSON": (r'^[\s\[{]*+"[^"]{1,40}"\s*:\s*["\[{\d]', 0.01, "Save it as JSON lines, with nothing else in the file"),
     "tabs or '|||'": (r"(?<=\S) *+(?:\t|\|\|\|)\s*+\S", 0.5, "If it is a table, choose its `column`"),
     "control or wrongly decoded characters": (
@@ -20,7 +21,7 @@ _KINDS = {
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, (pattern, _, _) in _KINDS.items()}
 # Most lines have none of these, and are spared the patterns.
-_SUSPECT = re.compile(r'[<&|\x01-\x1b\ufffdÃ€]|"\s*:')
+_SUSPECT = re.compile(r'[<&|\\\x01-\x1b\ufffdÃ€]|"\s*:')
 
 
 class Markup:

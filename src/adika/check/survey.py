@@ -43,7 +43,11 @@ class Survey(NamedTuple):
 def _read(name: str, parts: Sequence[Settings], splitters: Sequence[Tokeniser], longest: int, found: Survey) -> Body:
     """Stops as soon as the pairs of up to `longest` tokens are too many to align."""
     body, cells = Body(name, [], []), 0
-    pairs = (pair for part in parts for pair in Part(**part, say=found.facts.append).placed_pairs())
+    pairs = (
+        pair
+        for part in parts
+        for pair in Part(**part, say=found.facts.append, warn=found.warnings.append).placed_pairs()
+    )
     for pair in progress(pairs, f"checking {name}"):
         sides = zip(splitters, pair[:2], strict=True)
         body.pairs.append(pair)

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
+from adika.cli.drafts import learn, serve, translate
 from adika.cli.links import align, project
 from adika.cli.metrics import score, score_links
 from adika.cli.options import (
     FILE,
-    FOLDER,
     NEW_FILE,
     NEW_FOLDER,
     column_option,
@@ -51,7 +51,7 @@ def main() -> None:
     """
 
 
-for command in (init, check, run, align, project, lookup, export, score, score_links, stage):
+for command in (init, check, run, translate, learn, serve, align, project, lookup, export, score, score_links, stage):
     main.add_command(command)
 
 
@@ -121,18 +121,6 @@ def decode(ini: Path, n_best: int | None, pop_limit: int | None, path: Path, thr
     from adika.translate.streams import decode_file
 
     for lines in decode_file(ini, path, n_best, pop_limit, threads):
-        print_lines(lines)
-
-
-@main.command()
-@click.argument("model", type=FOLDER)
-@input_option
-@threads_option
-def translate(model: Path, path: Path, threads: int) -> None:
-    """Translate raw text, line for line, with a folder such as results/mg-en/joint/model."""
-    from adika.translate.streams import translate_file
-
-    for lines in translate_file(model, path, threads):
         print_lines(lines)
 
 

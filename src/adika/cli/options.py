@@ -26,7 +26,7 @@ threads_option = click.option(
 )
 input_option = click.option("-i", "--input", "path", type=FILE, default="-", help="Read this, not standard input.")
 seed_option = click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="For random choices.")
-PAIRS = "'source ||| target' lines, TSV, CSV, .xlsx, JSON lines, TMX or a zip"
+PAIRS = "'source ||| target' lines, TSV, CSV, .xlsx, JSON lines, TMX, XLIFF or a zip"
 pairs_option = click.option("-i", "--input", "pairs", type=FILE, help=f"Both sides in one file: {PAIRS}.")
 languages_option = click.option(
     "--languages", nargs=2, metavar="SOURCE TARGET", help="Codes such as mg en. They choose among a file's languages."
@@ -47,7 +47,7 @@ def print_lines(lines: Iterable[str]) -> None:
     sys.stdout.buffer.flush()
 
 
-def _say(message: str) -> None:
+def say(message: str) -> None:
     click.echo(message, err=True)
 
 
@@ -55,14 +55,14 @@ def given_text(path: Path, column: str | None, language: str = "") -> "Text":
     from adika.corpus.bitext import read_running_text
     from adika.corpus.reading import Request
 
-    return read_running_text(Request(path, [language], [column] if column else (), say=_say))
+    return read_running_text(Request(path, [language], [column] if column else (), say=say))
 
 
 def given_lines(path: Path, column: str | None, language: str, composed: bool = True) -> list[str]:
     from adika.corpus.formats import running_text
     from adika.corpus.reading import Request
 
-    request = Request(path, [language], [column] if column else (), say=_say, composes=composed)
+    request = Request(path, [language], [column] if column else (), say=say, composes=composed)
     return [line for _, _, line in running_text(request)]
 
 
@@ -79,10 +79,10 @@ def _requests(
 
     languages, columns = languages or ("", ""), columns or ()
     if pairs and not (source or target):
-        return [Request(pairs, languages, columns, say=_say, composes=composed)]
+        return [Request(pairs, languages, columns, say=say, composes=composed)]
     if source and target and not pairs:
         sides = enumerate((source, target))
-        return [Request(path, [languages[at]], columns[at : at + 1], say=_say, composes=composed) for at, path in sides]
+        return [Request(path, [languages[at]], columns[at : at + 1], say=say, composes=composed) for at, path in sides]
     raise click.UsageError("give either -i (with - for standard input), or --source and --target")
 
 

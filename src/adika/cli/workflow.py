@@ -11,12 +11,12 @@ import click
 from adika.cli.options import FILE, NEW_FOLDER, PAIRS, column_option, columns_option, print_lines
 
 _TEXTS = {
-    "--source": "Source sentences, one a line.",
-    "--target": "Their translations, line for line.",
+    "--source": "Source sentences, one a line, or books in USFM.",
+    "--target": "Their translations, line for line or verse for verse.",
     "--pairs": f"Both in one file: {PAIRS}.",
     "--source-mono": "Untranslated source text.",
     "--target-mono": "Untranslated target text.",
-    "--word-list": "A source word and its translation on each line.",
+    "--word-list": "A source word and its translation on each line, or LIFT.",
     "--tune-source": "Sentences to tune on.  [default: held out]",
     "--tune-target": "Their translations.",
     "--tune-pairs": "Both in one file.",

@@ -9,6 +9,7 @@ import numpy as np
 from adika.corpus.delimited import require_line_feeds
 from adika.corpus.formats import format_of, pair_of, read_rows, running_text, side_by_side
 from adika.corpus.reading import Request
+from adika.corpus.scripture import paired_verses, usfm_files
 from adika.corpus.text import Text, encode, read_text, require_short
 from adika.support.errors import FileError, require_same_length
 from adika.support.files import split_words
@@ -78,10 +79,13 @@ def encode_pairs(pairs: Sequence[Sequence[str]], path: Path) -> Bitext:
 def read_raw_pairs(requests: Sequence[Request]) -> list[tuple[str, str]]:
     """From two line-aligned files, or one of pairs.
 
-    A table gives a pair for each line, so a line with no data is an empty one. A TMX gives one for each unit.
+    A table gives a pair for each line, so a line with no data is an empty one. A TMX gives one for each unit,
+    and two books of USFM one for each verse that both have.
     """
     if requests[1:]:
-        return [pair_of(row, ())[:2] for row in side_by_side(requests)]
+        books = [usfm_files([own]) if own.path.is_file() else [] for own in requests]
+        rows = list(paired_verses(books, requests[0].say) if all(books) else side_by_side(requests))
+        return [pair_of(row, ())[:2] for row in rows]
     rows = list(read_rows(request := requests[0]))
     if spare := [row.line for row in rows if not row.cells]:
         which = f"line {spare[0]} starts" if len(spare) == 1 else f"{len(spare):,} lines, from line {spare[0]}, start"

@@ -12,10 +12,13 @@ from typing import NamedTuple
 
 from adika.corpus.codes import in_language
 from adika.corpus.delimited import delimited_rows
+from adika.corpus.lift import lift_rows
 from adika.corpus.reading import Request, Row
 from adika.corpus.records import record_rows
 from adika.corpus.tmx import tmx_rows
+from adika.corpus.usfm import usfm_rows
 from adika.corpus.workbook import workbook_rows
+from adika.corpus.xliff import xliff_rows
 from adika.support.errors import AdikaError, require_same_length
 from adika.support.files import DAMAGED
 
@@ -90,10 +93,17 @@ def _starts_with_record(start: bytes) -> bool:
     return False
 
 
+def _xml_with(root: str) -> Callable[[bytes], object]:
+    return re.compile(rb"(<[?!][^>]*>\s*)*<%b[\s>]" % root.encode()).match
+
+
 FORMATS = {
     "opus": Format(_zip_rows, ["zip"], re.compile(rb"PK\x03\x04").match),
     "xlsx": Format(workbook_rows, ["xlsx", "xlsm", "xls", "ods"], re.compile(rb"\xd0\xcf\x11\xe0").match),
-    "tmx": Format(tmx_rows, ["tmx"], re.compile(rb"(<[?!][^>]*>\s*)*<tmx[\s>]").match),
+    "tmx": Format(tmx_rows, ["tmx"], _xml_with("tmx")),
+    "xliff": Format(xliff_rows, ["xlf", "xliff", "sdlxliff", "mqxliff"], _xml_with("xliff")),
+    "lift": Format(lift_rows, ["lift"], _xml_with("lift")),
+    "usfm": Format(usfm_rows, ["usfm", "sfm"], re.compile(rb"\\id\s").match),
     "jsonl": Format(record_rows, ["jsonl", "ndjson", "json"], _starts_with_record),
     "pairs": Format(delimited_rows, ["tsv", "csv"], _HEADER_WITH_TEXT.match),
     "text": Format(_text_rows),

@@ -4,3 +4,4 @@ FORMAT = 2
 MANIFEST, ALIGNER_MANIFEST = "adika.json", "aligner.json"
 CONFIGURATION, TOKENISERS = "moses.ini", ("tokeniser.source.json", "tokeniser.target.json")
 LEXICON, INDUCED, FEATURES, EXAMPLES = "lexicon.tsv", "induced.tsv", "features.json", "examples.tsv.gz"
+CORRECTIONS = "corrections.jsonl"

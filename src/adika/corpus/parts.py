@@ -13,6 +13,7 @@ import regex
 
 from adika.corpus.formats import Pair, pair_of, read_rows, running_text, side_by_side
 from adika.corpus.reading import Request, Row
+from adika.corpus.scripture import RANGE, ebible_verses, paired_verses, usfm_files
 from adika.support.errors import AdikaError
 from adika.support.files import files_under, read_lines
 
@@ -23,7 +24,7 @@ _DOCUMENTS = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, Non
 class Part:
     """Some files of one data set. The fields are those of a config's part and of the manifest's `reading`.
 
-    `say` is told of each header, and of whatever else is passed over.
+    `say` is told of each header, and of whatever else is passed over, and `warn` of what may be a fault.
     """
 
     folder: str
@@ -43,6 +44,7 @@ class Part:
     wrapped: bool = False
     rewrite: Sequence[dict[str, Any]] = ()
     say: Callable[[str], object] = Request.say
+    warn: Callable[[str], object] = Request.say
 
     def paths(self, pattern: str) -> list[Path]:
         """The chosen documents, in file-name order. A file or folder of just that name needs no escaping."""
@@ -86,14 +88,18 @@ class Part:
 
     def _in_two_files(self) -> Iterator[Row]:
         sources, targets = self.paths(self.source), self.paths(self.target)
+        sides = zip((sources, targets), self.languages or ("", ""), strict=True)
+        requests = [[self._request(path, [language]) for path in paths] for paths, language in sides]
+        if all(books := list(map(usfm_files, requests))):
+            yield from paired_verses(books, self.warn)
+            return
         if len(sources) != len(targets):
             raise AdikaError(
                 f"{Path(self.folder, self.source)} matches {len(sources)} files, "
                 f"but {Path(self.folder, self.target)} matches {len(targets)}"
             )
-        for paths in zip(sources, targets, strict=True):
-            sides = zip(paths, self.languages or ("", ""), strict=True)
-            yield from side_by_side([self._request(path, [language]) for path, language in sides])
+        for own in zip(*requests, strict=True):
+            yield from ebible_verses(list(side_by_side(own)), self.format == "ebible", self.say)
 
     def monolingual_lines(self) -> Iterator[str]:
         """The lines of all documents. In wrapped text a blank line ends each document."""
@@ -101,7 +107,11 @@ class Part:
 
     def placed_lines(self) -> Iterator[tuple[Path, int, str]]:
         """The same, each after its file and the line where its row starts."""
-        return islice((own for path in self.paths(self.files) for own in self._document(path)), self.lines)
+        paths = self.paths(self.files)
+        # A folder of scripture has its settings beside its books.
+        if any(path.suffix.lower() in (".sfm", ".usfm") for path in paths):
+            paths = [own.path for own in usfm_files([self._request(path, [""]) for path in paths])]
+        return islice((own for path in paths for own in self._document(path) if own[2] != RANGE), self.lines)
 
     def _document(self, path: Path) -> Iterator[tuple[Path, int, str]]:
         # A config's `column` is the side's language by default, which plain text need not name.

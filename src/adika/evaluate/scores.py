@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from adika.corpus.corrections import kept_corrections
 from adika.evaluate.bootstrap import compare
 from adika.evaluate.metrics import METRICS, Metric
 from adika.evaluate.tables import ALL, HEADER, Row, cells, set_spans, write_scores
@@ -29,16 +30,17 @@ def choose_run(
     outs: Sequence[Path],
     out_pieces: Path,
     out_model: Path,
-    language: str = "",
+    languages: list[str],
 ) -> None:
     """Publish the run of median tune BLEU, the lower of two. The inputs go by run, and a run's first set is tune."""
     runs = [hypotheses[start : start + len(outs)] for start in range(0, len(hypotheses), len(outs))]
     references = list(read_lines(reference))
-    bleu = Metric("bleu", references, bleu_tokeniser(language, references))
+    bleu = Metric("bleu", references, bleu_tokeniser(languages[1], references))
     scores = [bleu.corpus_score(list(read_lines(run[0]))) for run in runs]
     median = np.argsort(scores, kind="stable")[(len(runs) - 1) // 2]
     each = len(further) // len(runs)
-    copy_with_weights(models[median], weights[median], out_model, further[each * median :][:each])
+    files = [*further[each * median :][:each], *filter(Path.exists, [kept_corrections(out_model)])]
+    copy_with_weights(models[median], weights[median], out_model, files, languages)
     for hypothesis, out in zip([*runs[median], pieces[median]], [*outs, out_pieces], strict=True):
         with staged(out) as partial:
             shutil.copyfile(hypothesis, partial)

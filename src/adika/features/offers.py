@@ -8,6 +8,7 @@ import numpy as np
 from adika.corpus.reserved import hash_escaped
 from adika.corpus.text import encode
 from adika.features.feature import Feature, Phrases
+from adika.phrases.extract import LONGEST
 from adika.support.jit import Array
 
 
@@ -28,7 +29,7 @@ class Offer(NamedTuple):
     def for_words(phrase: Array, values: Array, translations: Sequence[Sequence[str]]) -> "Offer":
         """Translations of single words, which no table has counted."""
         text, none = encode(translations), np.zeros(len(translations), np.uint64)
-        links = np.array([int.from_bytes(b"\1" * len(own)) for own in translations], np.uint64)
+        links = np.array([int.from_bytes(b"\1" * len(own[:LONGEST])) for own in translations], np.uint64)
         hashes = hash_escaped(text.words)
         return Offer(phrase, values, none, links, none.astype(np.uint8), text.lengths, text.ids, hashes, text.words)
 

@@ -5,12 +5,14 @@ import numpy as np
 from adika.features.feature import Entries, Feature
 from adika.support.jit import Array
 
+UNKNOWN = -100
+
 
 class UnknownWordPenalty(Feature):
     start, tuned = (1.0,), False
 
     def values(self, entries: Entries) -> Array:
-        return -100 * (entries.table[:, None] < 0)
+        return UNKNOWN * (entries.table[:, None] < 0)
 
 
 class WordPenalty(Feature):

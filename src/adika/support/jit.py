@@ -1,6 +1,8 @@
 """The decorators that compile numerical code."""
 
+import math
 import sys
+import time
 from collections.abc import Callable
 from functools import cache
 from threading import Timer
@@ -32,17 +34,26 @@ def _warn_of_no_cache() -> None:
 class _Notice(event.Listener):  # type: ignore[misc]
     """Says once that code is being compiled, if that keeps the user waiting."""
 
-    timer: Timer | None = None
+    def __init__(self) -> None:
+        self._timer: Timer | None = None
+        self._depth, self._started, self._left = 0, 0.0, float(_PATIENCE)
+
+    def _say(self) -> None:
+        self._left = math.inf
+        print("compiling for this machine, which may take a minute; later runs will start sooner", file=sys.stderr)
 
     def on_start(self, _: Any) -> None:
-        if not self.timer:
-            message = "compiling for this machine, which may take a minute; later runs will start sooner"
-            self.timer = Timer(_PATIENCE, lambda: print(message, file=sys.stderr))
-            self.timer.daemon = True
-            self.timer.start()
+        self._depth += 1
+        if self._depth == 1 and self._left < math.inf:
+            self._timer, self._started = Timer(self._left, self._say), time.monotonic()
+            self._timer.daemon = True
+            self._timer.start()
 
     def on_end(self, _: Any) -> None:
-        pass
+        self._depth -= 1
+        if not self._depth and self._timer:
+            self._timer.cancel()
+            self._left -= time.monotonic() - self._started
 
 
 event.register("numba:compile", _Notice())

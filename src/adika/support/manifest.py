@@ -1,6 +1,6 @@
 """The file in a stored folder that gives its format, and by which damage to the other files is seen."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,14 @@ def write_manifest(path: Path, content: dict[str, Any], editable: Collection[str
     listed = (own for own in files_under(path.parent) if own != path and not checks_itself(own))
     files = {own.relative_to(path.parent).as_posix(): own for own in listed}
     write_json(path, content | {"files": {name: checksum(own) for name, own in files.items() if name not in editable}})
+
+
+def languages_in(manifest: dict[str, Any]) -> Sequence[str]:
+    """The source's code and the target's, or nothing if the folder does not name them."""
+    match manifest.get("languages"):
+        case [str(source), str(target)] if (source, target) != ("source", "target"):
+            return source, target
+    return ()
 
 
 def read_manifest(path: Path, kind: str, newest: int, only: Collection[str] = ()) -> dict[str, Any]:

@@ -33,6 +33,8 @@ _Row = TypeVar("_Row")
 def choose_aligner(name: str, texts: int, seed: int, gold: bool = False, **changes: Any) -> Aligner:
     """A built-in system's, if it can run with this many monolingual texts, and with `gold` links."""
     given = {key: value for key, value in changes.items() if value is not None}
+    if "encoder_layer" in given and "encoder" not in given:
+        raise AdikaError("--encoder-layer needs --encoder")
     if "encoder" in given and Path(given["encoder"]).is_dir():  # A saved aligner may be opened from elsewhere.
         given["encoder"] = str(Path(given["encoder"]).resolve())
     system = System.named(name, defaults() | {"task": "alignment", "seed": seed}, **given)

@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from adika.support.jit import Array
 from adika.support.threads import ordered_map, spans
 from adika.translate.ini import Configuration
-from adika.translate.lattice import Lattice
-from adika.translate.nbest import NBest, best_translations
+from adika.translate.lattice import Lattice, sample_paths
+from adika.translate.nbest import NBest, best_translations, describe_paths
 from adika.translate.options import Batch, Sentence
 from adika.translate.search import Search, search_sentence
 
 # Memory for a sentence grows with its length times the pop limit: about 100 bytes each.
 MAX_TOKENS = 5000
 _BATCH_SENTENCES = 500
+# Draws are made with the scores scaled so that the language models' weights sum to this.
+_SHARPNESS = 0.5
 _Result = TypeVar("_Result")
 
 
@@ -49,12 +53,27 @@ class Decoder:
 
     def n_best(self, sentences: Sequence[Sentence], wanted: int) -> Iterator[list[Translation]]:
         """Yield up to `wanted` distinct translations of each sentence, best score first."""
+        return (best for best, _ in self.sampled(sentences, wanted, 0))
+
+    def sampled(
+        self, sentences: Sequence[Sentence], wanted: int, draws: int
+    ) -> Iterator[tuple[list[Translation], list[Translation]]]:
+        """The same, each with translations drawn at random from its search, the likelier ones more often."""
+
+        def both(_: int, lattice: Lattice) -> list[NBest]:
+            hypotheses, goal, options = lattice
+            found = [best_translations(hypotheses, goal, options, wanted)]
+            if draws:
+                hypotheses["score"] *= _SHARPNESS / self.configuration.unit
+                paths = sample_paths(hypotheses, goal, draws, np.uint64(goal))
+                found.append(describe_paths(hypotheses, *paths, options))
+            return found
+
         for start, stop in spans(len(sentences), _BATCH_SENTENCES):
             batch = Batch(self.configuration, sentences[start:stop])
-            lists = search_batch(
-                self.configuration, batch, lambda _, own: best_translations(*own, wanted), self._threads
-            )
-            yield from ([_translation(batch, best, row) for row in range(len(best.scores))] for best in lists)
+            for lists in search_batch(self.configuration, batch, both, self._threads):
+                best, *drawn = ([_translation(batch, own, row) for row in range(len(own.scores))] for own in lists)
+                yield best, drawn[0] if drawn else []
 
 
 def _translation(batch: Batch, best: NBest, row: int) -> Translation:

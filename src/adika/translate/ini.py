@@ -65,6 +65,11 @@ class Configuration:
         return next((feature for feature in self.features if isinstance(feature, Recaser)), None)
 
     @property
+    def unit(self) -> float:
+        """What a nat of the language models is worth. Tuners leave scores on different scales."""
+        return max(sum(abs(own.weights[0]) for own in self.features if isinstance(own, KENLM)), 1e-3)
+
+    @property
     def weights(self) -> Array:
         return np.concatenate([feature.weights for feature in self.features])
 

@@ -8,19 +8,23 @@ import numpy as np
 from adika.corpus.reserved import hash_escaped
 from adika.corpus.text import encode
 from adika.features.anchors import option_anchors
+from adika.features.cache import Cache
 from adika.features.feature import Entries, Phrases, Source
 from adika.features.offers import Dictionary, Offer
+from adika.features.penalties import WordPenalty
 from adika.support.arrays import offsets_of, ranges, ranks_within
 from adika.support.jit import Array
 from adika.support.scan import hash_runs
 from adika.translate.ini import Configuration
 
-COPIED, FIRST_TABLE, DECIPHERED = 0, -1, -2
+COPIED, FIRST_TABLE, DECIPHERED, CORRECTED = 0, -1, -2, -3
+Forms = tuple[tuple[str, ...], ...]
 
 
 class Sentence(NamedTuple):
     words: Sequence[str]
     capitals: Sequence[bool] = ()  # as in Source, where they are known
+    forms: Sequence[Forms] = ()  # for each word, any translations that it must choose among
 
 
 class Options(NamedTuple):
@@ -35,20 +39,28 @@ class Options(NamedTuple):
     offsets: Array  # this and the next two are as in Entries
     words: Array
     vocabulary: Array
-    kind: Array  # [options] COPIED if it copies a word that the first table lacks; DECIPHERED if a later table's
+    kind: Array  # [options] COPIED if it copies a word that the first table lacks; else which dictionary it is from
     links: Array  # [words] the place in its phrase of the source word that each is linked to, or -1
     origin: int = 0  # as in Move, for the sentence that is being translated
 
 
-def _phrases(sentences: Sequence[Sentence], longest: int) -> tuple[Phrases, Array]:
+def _prescribed(sentences: Sequence[Sentence]) -> tuple[list[Forms], Array]:
+    """The distinct sets of forms, of which the first is empty, and each token's number among them."""
+    numbers: dict[Forms, int] = {(): 0}
+    every = (forms for own in sentences for forms in own.forms or [()] * len(own.words))
+    found = np.array([numbers.setdefault(forms, len(numbers)) for forms in every], np.uint64)
+    return list(numbers), found
+
+
+def _phrases(sentences: Sequence[Sentence], prescribed: Array, longest: int) -> tuple[Phrases, Array]:
     """Also spans[token, length - 1]: the phrase that starts there, or -1 past the sentence's end."""
     text = encode(own.words for own in sentences)
     capitals = np.array([flag for own in sentences for flag in own.capitals or [False] * len(own.words)], np.bool_)
     hashes = hash_escaped(text.words)[text.ids]
     room = np.repeat(text.offsets[1:], text.lengths) - np.arange(len(hashes))
     starts, extra = map(np.ascontiguousarray, np.nonzero(np.arange(longest) < room[:, None]))
-    # The same words with other capitals are another phrase.
-    keys = hash_runs(hashes + capitals, starts, starts + extra + 1)
+    # The same words with other capitals or forms are another phrase.
+    keys = hash_runs(hashes + capitals + 2 * prescribed, starts, starts + extra + 1)
     _, examples, numbers = np.unique(keys, return_index=True, return_inverse=True)
     spans = np.full((len(hashes), longest), -1, np.int64)
     spans[starts, extra] = numbers
@@ -56,13 +68,18 @@ def _phrases(sentences: Sequence[Sentence], longest: int) -> tuple[Phrases, Arra
     return Phrases(Source(text, capitals), hash_runs(hashes, start, start + length), start, length), spans
 
 
-def _copies(phrases: Phrases, offers: Sequence[Offer]) -> Offer:
-    """Each unknown word as it is. The last entry has no words and no phrase, and translates an empty sentence."""
-    unknown, text = phrases.length == 1, phrases.source.text
+def _copies(phrases: Phrases, offers: Sequence[Offer], forms: Sequence[Forms], prescribed: Array) -> Offer:
+    """A word's prescribed forms, and each unknown word as it is.
+
+    The last entry has no words and no phrase, and translates an empty sentence.
+    """
+    unknown, text = np.ones(len(phrases.length), np.bool_), phrases.source.text
     for offer in offers:
         unknown[offer.phrase] = False
-    words = [[text.words[word]] for word in text.ids[phrases.start[unknown]].tolist()]
-    return Offer.for_words(np.append(np.flatnonzero(unknown), len(unknown)), np.empty(0), [*words, []])
+    chosen = np.flatnonzero((phrases.length == 1) & (unknown | (prescribed[phrases.start] > 0)))
+    found = [forms[prescribed[at]] or ((text.words[text.ids[at]],),) for at in phrases.start[chosen].tolist()]
+    numbers = np.append(np.repeat(chosen, list(map(len, found))), len(unknown))
+    return Offer.for_words(numbers, np.empty(0), [*(form for own in found for form in own), []])
 
 
 def _joined(phrases: Phrases, offers: Sequence[Offer]) -> Entries:
@@ -92,9 +109,15 @@ class Batch:
 
     def __init__(self, configuration: Configuration, sentences: Sequence[Sentence]) -> None:
         features, dictionaries, weights = configuration.features, configuration.dictionaries, configuration.weights
-        phrases, self.spans = _phrases(sentences, max(own.longest for own in dictionaries))
+        forms, prescribed = _prescribed(sentences)
+        phrases, self.spans = _phrases(sentences, prescribed, max(own.longest for own in dictionaries))
         offers = [own.offer(phrases) for own in dictionaries]
-        entries = _joined(phrases, [*offers, _copies(phrases, offers)])
+        # The cache is scored against what the rest would do, so it never stands in the way of a copy.
+        cached = np.array([*(isinstance(own, Cache) for own in dictionaries), False])
+        others = [offer for offer, own in zip(offers, cached, strict=False) if not own]
+        entries = _joined(phrases, [*offers, _copies(phrases, others, forms, prescribed)])
+        before = offsets_of(prescribed > 0)
+        bound = np.append(before[phrases.start + phrases.length] > before[phrases.start], False)[entries.phrase]
         self.offsets, self.words = phrases.source.text.offsets, entries.spelled
 
         columns = offsets_of(np.array([len(feature.weights) for feature in features])).tolist()
@@ -105,13 +128,20 @@ class Batch:
             if isinstance(feature, Dictionary):
                 number = dictionaries.index(feature)
                 values[entries.table == number, start:stop] += offers[number].values
+            # The features of context choose among prescribed forms.
+            if not isinstance(feature, WordPenalty):
+                values[bound, start:stop] = 0
         score = np.einsum("nf,f->n", values, weights)
+        for number in np.flatnonzero(cached).tolist():
+            own = np.flatnonzero(entries.table == number)
+            score[own] = Cache.scores(configuration.unit, entries, own, offers[number], self.spans, score, guess)
         estimate = score + guess
 
-        limits = np.array([*(own.numbers["table-limit"] or np.inf for own in dictionaries), 1])
+        limits = np.array([*(own.numbers["table-limit"] or np.inf for own in dictionaries), np.inf])
         group = entries.phrase * len(limits) + entries.table % len(limits)
         rows = np.lexsort((-estimate, group))
         rows = rows[ranks_within(group[rows]) < limits[entries.table[rows]]]
+        rows = rows[~bound[rows] | (entries.table[rows] < 0)]
         rows = rows[np.lexsort((-estimate[rows], entries.phrase[rows]))]
         kept = _chosen(entries, rows)
 
@@ -129,6 +159,6 @@ class Batch:
             kept.offsets,
             kept.words,
             kept.vocabulary,
-            np.where(kept.table == 0, FIRST_TABLE, np.where(same, COPIED, DECIPHERED)),
+            np.select([kept.table == 0, cached[kept.table], same], [FIRST_TABLE, CORRECTED, COPIED], DECIPHERED),
             option_anchors(kept.links, kept.offsets),
         )

@@ -1,4 +1,4 @@
-"""Translating a file or a pipe piece by piece, so that each line is answered without waiting for the rest."""
+"""Decoding a file or a pipe piece by piece, so that each line is answered without waiting for the rest."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -13,7 +13,6 @@ from adika.support.progress import progress
 from adika.translate.decoder import MAX_TOKENS, Decoder
 from adika.translate.ini import label_features, read_configuration
 from adika.translate.options import Sentence
-from adika.translate.translator import Translator
 
 
 def decode_file(
@@ -33,11 +32,3 @@ def decode_file(
             for line, best in enumerate(lists, first_line - 1)
             for words, _, features, score in best
         )
-
-
-def translate_file(model: Path, path: Path, threads: int) -> Iterator[Iterable[str]]:
-    translator = Translator.of(model, threads)
-    for first_line, block in read_blocks(path):
-        lines = split_lines(block)
-        pieces = translator.translate(translator.split(lines, path, first_line))
-        yield map("".join, progress(pieces, "translating", len(lines)))

@@ -1,6 +1,6 @@
 """From raw text to readable text: tokenise, decode, recase and detokenise."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -42,23 +42,28 @@ class Translator:
         require_short(path, np.array(list(map(len, sentences))), MAX_TOKENS, first_line)
         return sentences
 
+    def written(
+        self, tokens: Sequence[Token], sentence: Sentence, translation: Translation, cased: Mapping[int, str] = {}
+    ) -> list[Token]:
+        """A token for each word of the translation. `cased` has the forms that are known already, by their places."""
+        forms, origins, _, _ = translation
+        chosen = [""] * len(forms)
+        if self._recaser:
+            source = [token.form for token in tokens], sentence.words, sentence.capitals
+            chosen = self._recaser.cased(*source, forms, [link for *_, link in origins], self._target)
+        words = [
+            Word(form, start, end, kind == COPIED, cased.get(place, own))
+            for place, (form, (start, end, kind, _), own) in enumerate(zip(forms, origins, chosen, strict=True))
+        ]
+        writer = write_fixed if isinstance(self._source, FixedTokeniser) else write
+        return writer(self._source, self._target, tokens, words)
+
     def translate(self, sentences: Sequence[Sequence[Token]]) -> Iterator[list[str]]:
         """A line for each sentence, cut so that every second piece is a word from the second table."""
-        writer = write_fixed if isinstance(self._source, FixedTokeniser) else write
         given = [sentence_of(self._source, tokens) for tokens in sentences]
-        for tokens, sentence, (forms, origins, _, _) in zip(sentences, given, self._decode(given), strict=True):
-            cased = [""] * len(forms)
-            if self._recaser:
-                source = [token.form for token in tokens]
-                cased = self._recaser.cased(source, *sentence, forms, [link for *_, link in origins], self._target)
-            words = [
-                Word(form, start, end, kind == COPIED, own)
-                for form, (start, end, kind, _), own in zip(forms, origins, cased, strict=True)
-            ]
+        for tokens, sentence, best in zip(sentences, given, self._decode(given), strict=True):
             pieces = [""]
-            for token, (_, _, origin, _) in zip(
-                writer(self._source, self._target, tokens, words), origins, strict=True
-            ):
+            for token, (_, _, origin, _) in zip(self.written(tokens, sentence, best), best.origins, strict=True):
                 pieces[-1] += token.gap + token.written * (origin != DECIPHERED)
                 pieces += [token.written, ""] * (origin == DECIPHERED)
             yield pieces

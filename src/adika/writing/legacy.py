@@ -82,12 +82,27 @@ class FixedTokeniser(Tokeniser):
         quotes = "“”" if "“" in line or "”" in line else '""'
         return [Token(form, quotes, "") for form in self(line)]
 
+    def placed(self, line: str) -> list[tuple[str, int, int]]:
+        letters = [
+            (letter, *own.span())
+            for own in regex.finditer(r"\X", line)
+            for letter in unicodedata.normalize("NFC", _ODD.sub(_plain, own[0]))
+        ]
+        text, found, end = "".join(letter for letter, _, _ in letters), [], 0
+        for form in self(line):
+            spelled = "-" if form == HYPHEN and self._split != "blanks" else form
+            start = min(max(text.find(spelled, end), end), len(text) - 1)
+            end = min(start + len(spelled), len(text))
+            found.append((form, letters[start][1], letters[end - 1][2]))
+        return found
+
 
 def _recase(target: Tokeniser, source: Sequence[str], words: Sequence[Word]) -> list[str]:
     starts = set(_starts(source))
     names = {own.lower(): own for at, own in enumerate(source) if at not in starts and own[1:] and not own.islower()}
     cased = [
-        source[at] if copied else names.get(form) or target.casing.get(form, form) for form, at, _, copied, _ in words
+        source[at] if copied else known or names.get(form) or target.casing.get(form, form)
+        for form, at, _, copied, known in words
     ]
     for start in _starts(cased):
         if not words[start].copied and cased[start].islower():

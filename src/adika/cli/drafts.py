@@ -1,0 +1,185 @@
+"""The commands that translate with a model, correct it and serve it."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from adika.cli.options import (
+    FILE,
+    FOLDER,
+    NEW_FILE,
+    columns_option,
+    input_option,
+    print_lines,
+    say,
+    threads_option,
+)
+from adika.support.errors import AdikaError
+
+if TYPE_CHECKING:
+    from adika.drafting.drafter import Drafter
+    from adika.drafting.terms import Terms
+
+_PATH = click.Path(exists=True, allow_dash=True, path_type=Path)
+_terms_option = click.option(
+    "--terms",
+    type=FILE,
+    multiple=True,
+    help="A word list or LIFT file of translations to obey. It may be repeated.",
+)
+_languages_option = click.option(
+    "--languages", nargs=2, metavar="SOURCE TARGET", help="Codes such as mg en.  [default: the model's]"
+)
+
+
+def _terms(drafter: "Drafter", paths: Sequence[Path], columns: Sequence[str] | None) -> "Terms | None":
+    from adika.corpus.reading import Request
+    from adika.drafting.terms import read_terms
+
+    requests = [Request(path, drafter.languages or ("", ""), columns or (), words=True, say=say) for path in paths]
+    return drafter.terms(entry for own in requests for entry in read_terms(own)) if paths else None
+
+
+@click.command()
+@click.argument("model", type=FOLDER)
+@input_option
+@click.option("-o", "--output", type=NEW_FILE, help="Write this file, whole or not at all, and not standard output.")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["text", "jsonl", "usfm", "html", "xliff"]),
+    default="text",
+    show_default=True,
+    help="jsonl reads text, and says where each draft is weak. The last three keep their markup.",
+)
+@_terms_option
+@_languages_option
+@click.option("--columns", nargs=2, metavar="SOURCE TARGET", help="The columns of the terms.  [default: by language]")
+@click.option("--alternatives", type=click.IntRange(0, 100), default=3, show_default=True, help="For jsonl.")
+@threads_option
+def translate(
+    model: Path,
+    path: Path,
+    output: Path | None,
+    kind: str,
+    terms: Sequence[Path],
+    languages: tuple[str, str] | None,
+    columns: tuple[str, str] | None,
+    alternatives: int,
+    threads: int,
+) -> None:
+    """Translate raw text with a folder such as results/mg-en/joint-plus/model.
+
+    Text is translated line for line, and each line is answered as it comes. Placeholders such as %s and {name} pass
+    unchanged.
+    """
+    from adika.drafting.drafter import Drafter
+    from adika.drafting.streams import translate_file
+    from adika.support.files import write_lines
+
+    drafter = Drafter(model, threads, languages)
+    pieces = translate_file(drafter, path, kind, _terms(drafter, terms, columns), alternatives)
+    if output:
+        write_lines(output, (line for lines in pieces for line in lines))
+    else:
+        for lines in pieces:
+            print_lines(lines)
+
+
+@click.command()
+@click.argument("model", type=FOLDER)
+@click.argument("pairs", type=FILE, required=False)
+@click.option("--source", type=_PATH, help="Source sentences or USFM, with --target in place of PAIRS.")
+@click.option("--target", type=_PATH, help="Their corrected translations.")
+@_languages_option
+@columns_option
+def learn(
+    model: Path,
+    pairs: Path | None,
+    source: Path | None,
+    target: Path | None,
+    languages: tuple[str, str] | None,
+    columns: tuple[str, str] | None,
+) -> None:
+    """Add corrected sentences to a model, with no training.
+
+    PAIRS has raw sentences and their translations: 'source ||| target' lines, TSV, CSV, a workbook, JSON lines, TMX
+    or XLIFF. A corrected sentence then comes back as corrected, and its phrases are preferred in others. They are
+    kept in the model's corrections.jsonl.
+    """
+    from adika.corpus.formats import pair_of, read_rows
+    from adika.corpus.layout import CORRECTIONS
+    from adika.corpus.parts import Part
+    from adika.corpus.reading import Request
+    from adika.drafting.memory import Memory
+    from adika.translate.folder import open_text
+
+    if bool(pairs) == bool(source or target) or bool(source) != bool(target):
+        raise click.UsageError("give either PAIRS (with - for standard input), or --source and --target")
+    named, tokenisers = open_text(model)
+    codes = languages or named or ("", "")
+    if pairs:
+        found = (pair_of(row, columns or ()) for row in read_rows(Request(pairs, codes, columns or (), say=say)))
+    else:
+        part = Part(".", "", str(source), str(target), languages=codes, say=say, warn=say)
+        found = (pair for pair in part.placed_pairs())
+    count = (memory := Memory(model, tokenisers)).learn(found)
+    say(f"Learned {count:,} pair{'s' * (count != 1)}. {model / CORRECTIONS} now has {len(memory.sentences):,}.")
+
+
+@click.command()
+@click.argument("models", type=FOLDER, nargs=-1, required=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on. There is no password.")
+@click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True, help="0 takes any free one.")
+@click.option("--max-bytes", type=click.IntRange(1), default=100_000, show_default=True, help="Of a request's body.")
+@_terms_option
+@click.option(
+    "--languages",
+    nargs=2,
+    multiple=True,
+    metavar="SOURCE TARGET",
+    help="Codes such as mg en, once for each model.  [default: the models' own]",
+)
+@threads_option
+def serve(
+    models: Sequence[Path],
+    host: str,
+    port: int,
+    max_bytes: int,
+    terms: Sequence[Path],
+    languages: Sequence[tuple[str, str]],
+    threads: int,
+) -> None:
+    """Answer LibreTranslate's /translate and /languages with these models. It needs the extra `serve`."""
+    if not (find_spec("flask") and find_spec("waitress")):
+        raise AdikaError("this needs the extra `serve`: pip install 'adika[serve]'")
+    from waitress import create_server
+
+    from adika.drafting.drafter import Drafter, Passage
+    from adika.drafting.server import Served, application
+
+    if languages and len(languages) != len(models):
+        raise click.UsageError("give --languages once for each model, or not at all")
+    served: dict[tuple[str, str], Served] = {}
+    for model, codes in zip(models, languages or [None] * len(models), strict=True):
+        if not (drafter := Drafter(model, threads, codes)).languages:
+            raise AdikaError(f"{model} does not name its languages; give them by --languages")
+        if (pair := (drafter.languages[0], drafter.languages[1])) in served:
+            raise AdikaError(f"{model} is the second model from {pair[0]} to {pair[1]}; serve one of them")
+        served[pair] = Served(drafter, _terms(drafter, terms, None))
+        # So that the first request does not wait for code to be compiled.
+        list(drafter.translate([Passage("a", model, 1)], None))
+    # The server takes in a whole body before the application can refuse it in JSON, so it has a limit of its own.
+    try:
+        server = create_server(
+            application(served, max_bytes), host=host, port=port, max_request_body_size=10 * max_bytes
+        )
+    except (OSError, ValueError) as error:
+        raise AdikaError(f"cannot listen on {host}, port {port} ({error})") from None
+    # A name such as localhost may have several addresses.
+    address, port = (getattr(server, "effective_listen", None) or [(server.effective_host, server.effective_port)])[0]
+    say(f"Serving {', '.join(map('-'.join, served))} at http://{f'[{address}]' if ':' in address else address}:{port}")
+    server.run()

@@ -1,0 +1,62 @@
+"""Reading LIFT, the XML in which FieldWorks and WeSay exchange dictionaries, as a word list."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from adika.corpus.codes import in_language
+from adika.corpus.reading import Request, Row
+from adika.corpus.xml import read_xml
+from adika.support.errors import AdikaError
+
+# A longer definition explains its word, and does not translate it.
+_DEFINITION_WORDS = 3
+_Forms = list[tuple[str, str]]  # language and text
+
+
+def _forms(element: Any, path: str) -> _Forms:
+    found = ((own.get("lang", ""), own.xpath("string(text)")) for own in element.iterfind(path))
+    return [(language, " ".join(text.split())) for language, text in found if text.strip()]
+
+
+def _entry(entry: Any) -> tuple[_Forms, _Forms]:
+    """Its headwords and their glosses. A citation form is the word where the lexeme is only a stem."""
+    heads, glosses = dict(_forms(entry, "lexical-unit/form")) | dict(_forms(entry, "citation/form")), []
+    for sense in entry.iter("sense", "subsense"):
+        own = _forms(sense, "gloss")
+        defined = (form for form in _forms(sense, "definition/form") if form[0] not in dict(own))
+        own += [form for form in defined if len(form[1].split()) <= _DEFINITION_WORDS]
+        glosses += [(language, part.strip()) for language, text in own for part in text.split(";") if part.strip()]
+    return list(heads.items()), list(dict.fromkeys(glosses))
+
+
+def _choice(request: Request, offered: Sequence[Sequence[str]]) -> tuple[list[str], int]:
+    """The language of the headwords and of the glosses, and -1 if the glosses are the source."""
+
+    def fitting(step: int) -> list[list[str]]:
+        return [in_language(name, own, request.names) for name, own in zip(request.names[::step], offered, strict=True)]
+
+    step = max((1, -1), key=lambda step: sum(map(bool, fitting(step))))
+    found = [own or list(every) for own, every in zip(fitting(step), offered, strict=True)]
+    if any(len(own) != 1 for own in found):
+        heads, glosses = (", ".join(own) or "no language" for own in offered)
+        cause = f"its headwords are in {heads} and its glosses in {glosses}; choose one of each"
+        raise AdikaError(f"{request.name}: {cause} by --columns, or by `columns` in the config")
+    return [own for [own] in found], step
+
+
+def lift_rows(request: Request) -> Iterator[Row]:
+    """A row for each gloss, in whichever direction the languages ask for. Affixes and deleted entries have none."""
+    if len(request.names) != 2:
+        raise AdikaError(f"{request.name} is a dictionary, and not running text; give it as a word list")
+    wanted = "entry[not(@dateDeleted)][not(trait[@name='morph-type'][contains(@value, 'fix')])]"
+    entries = [(*_entry(own), own.sourceline) for own in read_xml(request, "lift").xpath(wanted)]
+    offered = [
+        sorted({language for own in sides for language, _ in own})
+        for sides in ([e[0] for e in entries], [e[1] for e in entries])
+    ]
+    (head, gloss), step = _choice(request, offered)
+    request.say(f"{request.name}: LIFT; reading {' and '.join([repr(head), repr(gloss)][::step])}")
+    for heads, glosses, line in entries:
+        for language, text in glosses if head in dict(heads) else ():
+            if language == gloss:
+                yield Row([request.composed(own) for own in (dict(heads)[head], text)][::step], request.path, line)

@@ -1,0 +1,186 @@
+"""USFM, the markup of scripture, cut into its markers and text. What each marker is comes from usfmtc's grammar.
+
+usfmtc's own tree cannot be written back as it was read, and takes too long for a Bible that is read many times.
+"""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+
+from adika.corpus.delimited import require_line_feeds
+from adika.corpus.reading import Request, Row
+from adika.support.errors import AdikaError, FileError
+
+
+class Kind(Enum):
+    TEXT = auto()
+    BOOK = auto()
+    CHAPTER = auto()
+    VERSE = auto()
+    PARAGRAPH = auto()  # a verse runs on through it
+    CELL = auto()  # the same, in a table
+    HEADING = auto()  # or any other paragraph whose text is no verse's
+    OPEN = auto()
+    CLOSE = auto()
+    POINT = auto()  # with any content, none of which is to be translated
+    NOTE = auto()  # or a figure
+    PART = auto()  # of a note
+    NOTE_END = auto()
+
+
+class Bit(NamedTuple):
+    kind: Kind
+    raw: str
+    value: str  # the text without its escapes, the book's code, the number, or the marker's name
+    line: int
+
+
+class Verse(NamedTuple):
+    book: str
+    chapter: int
+    first: int
+    last: int  # of a range
+    text: str
+    path: Path
+    line: int
+
+
+_ATTRIBUTES = r'\|(?:[^\\]|\\")*+'
+_MARKER = regex.compile(
+    rf"""(?x) \\[^\w+*] (*SKIP)(*FAIL)
+    | (?:{_ATTRIBUTES})? \\\+? (?P<closed>[\w-]*) \*
+    | \\\+? (?P<opened>[\w-]+) (?: (?P<milestone> \s* (?:{_ATTRIBUTES})? \\\* ) | \s? )
+    | (?<!:) //
+    """
+)
+_NUMBER = regex.compile(r"\s*((\d{1,4})\p{L}?(?:\u200f?[-,–](\d{1,4})\p{L}?)*)[^\s\\]*\s?")
+_WORD, _LINE, _CONTENT = map(regex.compile, (r"\s*([^\s\\]*)\s?", r".*", r"(?:[^\\]|\\[^\w+*])*"))
+# What follows these is a reference, a number or a remark: up to the line's end, or else up to the next marker.
+_KEPT_LINES = {"ide", "usfm", "sts", "rem", "restore", "r", "mr", "sr", "cp", "periph"}
+_KEPT = {"ca", "va", "vp", "cat", "rq", "ref", "ior", "fr", "fv", "fm", "xo", "xop", "xt", "xot", "xnt", "xdc"}
+_KINDS = {"id": Kind.BOOK, "c": Kind.CHAPTER, "v": Kind.VERSE, "fig": Kind.NOTE, "tr": Kind.CELL, "pb": Kind.PARAGRAPH}
+_KINDS |= dict.fromkeys(("d", "qd"), Kind.HEADING)
+_CATEGORIES = {
+    **dict.fromkeys(("char", "introchar", "listchar"), Kind.OPEN),
+    **dict.fromkeys(("versepara", "list"), Kind.PARAGRAPH),
+    **dict.fromkeys(("footnote", "crossreference"), Kind.NOTE),
+    **dict.fromkeys(("footnotechar", "crossreferencechar"), Kind.PART),
+    "cell": Kind.CELL,
+    "milestone": Kind.POINT,
+}
+BLOCKS = {Kind.BOOK, Kind.CHAPTER, Kind.VERSE, Kind.PARAGRAPH, Kind.CELL, Kind.HEADING}
+
+
+@cache
+def _kind_of(name: str) -> Kind | None:
+    from usfmtc.usfmparser import Grammar
+
+    known = Grammar.marker_categories
+    category = known.get(name) or known.get(regex.sub(r"\d[\d-]*$", "1", name))
+    return _KINDS.get(name) or (_CATEGORIES.get(category, Kind.HEADING) if category else None)
+
+
+def escape(text: str) -> str:
+    return regex.sub(r"[\\|~]|(?<=(?<!:)/)/", r"\\\g<0>", text).replace("\xa0", "~")
+
+
+def _unescape(text: str) -> str:
+    return regex.sub(r"(?s)\\(.)|~", lambda own: own[1] or "\xa0", text) if "\\" in text or "~" in text else text
+
+
+def _rest(pattern: "regex.Pattern[str]", text: str, start: int) -> "regex.Match[str]":
+    found = pattern.match(text, start)
+    assert found  # each of these may be empty
+    return found
+
+
+def _opened(name: str, text: str, end: int, note: str, closed: set[str]) -> tuple[Kind, int, str]:
+    """The kind of an opening marker, where it ends with all that belongs to it, and its value."""
+    kind = _kind_of(name) or (Kind.OPEN if name in closed else Kind.HEADING)
+    if name in _KEPT:
+        end = _rest(_CONTENT, text, end).end()
+        closer = next((own for own in (f"\\{name}*", f"\\+{name}*") if text.startswith(own, end)), "")
+        return Kind.PART if note and not closer else Kind.POINT, end + len(closer), name
+    if kind in (Kind.CHAPTER, Kind.VERSE):
+        number = _NUMBER.match(text, end)
+        return kind, number.end() if number else end, number[1] if number else ""
+    if kind == Kind.BOOK or name in _KEPT_LINES:
+        rest = _rest(_LINE, text, end if text[end - 1] != "\n" else end - 1)
+        verse = regex.search(r"\\[vc]\s", rest[0])
+        return kind, max(rest.start() + verse.start() if verse else rest.end(), end), _rest(_WORD, text, end)[1].upper()
+    if kind == Kind.NOTE and name != "fig":
+        return kind, _rest(_WORD, text, end).end(), name
+    return Kind.OPEN if kind == Kind.PART and not note else kind, end, name
+
+
+def scan(text: str, path: Path) -> Iterator[Bit]:
+    """The bits' raw forms make up the text."""
+    closed, done, line = set(regex.findall(r"\\\+?(z[\w-]*)\*", text)), 0, 1
+    note, note_line = "", 0
+    while True:
+        marker = _MARKER.search(text, done)
+        if raw := text[done : marker.start() if marker else len(text)]:
+            yield Bit(Kind.TEXT, raw, _unescape(raw), line)
+            line += raw.count("\n")
+        if not marker:
+            break
+        kind, done, value = Kind.POINT, marker.end(), marker["closed"] or ""
+        if marker["opened"] and not marker["milestone"]:
+            kind, done, value = _opened(marker["opened"], text, done, note, closed)
+        elif value:
+            part = note and _kind_of(value) == Kind.PART
+            kind = Kind.NOTE_END if value == note else Kind.PART if part else Kind.CLOSE
+        if note and (kind in BLOCKS or (kind == Kind.NOTE and note == value)):
+            break
+        if kind in (Kind.CHAPTER, Kind.VERSE) and not value:
+            raise FileError(path, line, f"\\{marker['opened']} needs a number")
+        if kind == Kind.NOTE:
+            kind, note, note_line = (Kind.PART, note, note_line) if note else (kind, value, line)
+        note = "" if kind == Kind.NOTE_END else note
+        yield Bit(kind, raw := text[marker.start() : done], value, line)
+        line += raw.count("\n")
+    if note:
+        raise FileError(path, note_line, f"this \\{note} is not closed by \\{note}*")
+
+
+def text_in(request: Request) -> str:
+    require_line_feeds(request, lines := request.lines())
+    return "".join(f"{line}\n" for line in lines)
+
+
+def verses(request: Request) -> Iterator[Verse]:
+    """Without notes, headings and sidebars. A verse that is not translated yet has no text."""
+    book, chapter, reading, noted, aside = "", 0, False, False, False
+    found: list[tuple[Verse, list[str]]] = []
+    for kind, raw, value, line in scan(text_in(request), request.path):
+        if kind == Kind.TEXT and reading and not noted:
+            found[-1][1].append(value)
+        elif kind in (Kind.NOTE, Kind.NOTE_END):
+            noted = kind == Kind.NOTE
+        elif kind == Kind.POINT and reading and not noted and raw == "//":
+            found[-1][1].append(" ")
+        elif kind in BLOCKS:
+            book, chapter = (value, 0) if kind == Kind.BOOK else (book, chapter)
+            chapter = int(_rest(_NUMBER, value, 0)[2]) if kind == Kind.CHAPTER else chapter
+            aside = value == "esb" or (aside and value != "esbe")
+            if kind == Kind.VERSE:
+                if not book:
+                    raise FileError(request.path, line, "a verse, but no \\id before it to name the book")
+                first, last = _rest(_NUMBER, value, 0).group(2, 3)
+                numbers = int(first), max(int(first), int(last or first))
+                found.append((Verse(book, chapter or 1, *numbers, "", request.path, line), []))
+            begun = bool(found) and found[-1][0][:2] == (book, chapter or 1)
+            if reading := begun and not aside and kind in (Kind.VERSE, Kind.PARAGRAPH, Kind.CELL):
+                found[-1][1].append(" ")
+    for verse, parts in found:
+        yield verse._replace(text=request.composed(regex.sub(r"[ \t\r\n]+", " ", "".join(parts)).strip()))
+
+
+def usfm_rows(request: Request) -> Iterator[Row]:
+    if len(request.names) > 1:
+        raise AdikaError(f"{request.name} is USFM, which has one language; give each side by --source and --target")
+    return (Row((verse.text,), verse.path, verse.line) for verse in verses(request))

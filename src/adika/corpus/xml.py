@@ -1,0 +1,67 @@
+"""What the formats in XML share."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from adika.corpus.reading import Request
+from adika.support.errors import FileError
+
+# In TMX and XLIFF, these hold the formatting of the document that a segment came from.
+_CODES = {"bpt", "ept", "ph", "it", "ut", "x"}
+# Those that part words: by their own types, or by the HTML, Word or RTF code inside.
+_BREAK_TYPE = re.compile(r"(x-|xlf:)?(lb|pb|cb|br|tab|nbsp|.*break)", re.IGNORECASE)
+_BREAK_CODE = re.compile(r"</?(\w+:)?(br|p|div|li|t[dhr]|tab)\b|\\(n|t|line|par|tab)\b|&nbsp;|^\s+$", re.IGNORECASE)
+_PLACEHOLDER = "\0"  # which XML cannot hold
+_UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@contextmanager
+def well_formed(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        cause = " ".join(error.msg.split())
+        raise FileError(path, max(error.lineno or 1, 1), f"not well-formed XML ({cause})") from None
+
+
+def name_of(element: Any) -> str:
+    """Without its namespace. A comment has none."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def read_xml(request: Request, root: str) -> Any:
+    """The root element, which must have this name."""
+    with well_formed(request.path), request.open() as stream:
+        found = etree.fromstring(stream.read(), etree.XMLParser(resolve_entities="internal"))
+    if name_of(found) != root:
+        raise FileError(request.path, found.sourceline, f"expected <{root}>, found <{name_of(found)}>")
+    return found
+
+
+def writable(text: str) -> str:
+    """With a blank for each control character, since XML can hold none."""
+    return _UNWRITABLE.sub(" ", text)
+
+
+def _inline(element: Any) -> str:
+    if (tag := name_of(element)) not in _CODES:
+        return _content(element) if tag else ""
+    kind = element.get("subType") or element.get("ctype") or element.get("type", "")
+    if _BREAK_TYPE.fullmatch(kind) or _BREAK_CODE.search(element.text or ""):
+        return " "
+    return _PLACEHOLDER * (tag in ("ph", "x"))
+
+
+def _content(element: Any) -> str:
+    return (element.text or "") + "".join(_inline(child) + (child.tail or "") for child in element)
+
+
+def segment_text(*segments: Any) -> str:
+    """A placeholder stands for something, such as a picture, so the words on its two sides stay two."""
+    text = " ".join(map(_content, segments))
+    return re.sub(r"(?<=[^\s\0(\[\"'])\0+(?=\w)", " ", text).replace(_PLACEHOLDER, "")

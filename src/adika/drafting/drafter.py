@@ -1,0 +1,117 @@
+"""Translating passages with a model folder, its corrections and a user's terms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from adika.corpus.layout import MANIFEST
+from adika.corpus.text import require_short
+from adika.drafting.confidence import DRAWS, confidences, signs_of
+from adika.drafting.draft import Draft, DraftWord
+from adika.drafting.memory import Memory
+from adika.drafting.placeholders import is_positional
+from adika.drafting.rendering import Rendered, Renderer
+from adika.drafting.terms import Entry, Terms
+from adika.drafting.units import Unit, units_of
+from adika.support.files import read_json
+from adika.support.jit import Array
+from adika.support.manifest import languages_in
+from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
+from adika.translate.folder import open_model
+from adika.translate.options import Sentence
+from adika.translate.translator import Translator
+
+
+class Passage(NamedTuple):
+    text: str
+    path: Path
+    line: int
+
+
+class Job(NamedTuple):
+    """What holds for all the passages of a call."""
+
+    terms: Terms | None = None
+    whole: bool = True  # a passage is decoded as one sentence
+    alternatives: int = 0
+    weighed: bool = False  # its words' signs are wanted
+
+
+class Outcome(NamedTuple):
+    best: Rendered
+    alternatives: list[str]
+    signs: Array  # [the decoder's words, signs], if they were wanted
+
+
+def _keeps_order(units: Sequence[Unit], translation: Translation) -> bool:
+    starts = [start for start, *_ in translation.origins]
+    places = [start for start in starts if units[start].origin == "copied" and is_positional(units[start].own)]
+    return places == sorted(places)
+
+
+class Drafter:
+    def __init__(self, model: Path, threads: int, languages: Sequence[str] | None = None) -> None:
+        self._configuration, self._tokenisers = open_model(model)
+        self._threads, self.memory = threads, Memory(model, self._tokenisers)
+        self.languages = languages or languages_in(read_json(model / MANIFEST))
+        decoder = Decoder(self._configuration, threads)
+        self._translator = Translator(self._tokenisers, decoder.translate, self._configuration.recaser)
+
+    def terms(self, entries: Iterable[Entry]) -> Terms:
+        return Terms(entries, self._tokenisers[0])
+
+    def _decoded(
+        self, decoder: Decoder, given: Sequence[tuple[Sequence[Unit], Sentence]], job: Job
+    ) -> Iterator[tuple[list[Translation], list[Translation]]]:
+        """A sentence whose placeholders would change places is translated again, without reordering."""
+        sizes = 1 + 2 * job.alternatives, DRAWS * job.weighed
+        monotone = Decoder(replace(decoder.configuration, distortion_limit=0), 1)
+        for (units, sentence), (best, drawn) in zip(
+            given, decoder.sampled([own for _, own in given], *sizes), strict=True
+        ):
+            if not _keeps_order(units, best[0]):
+                [(best, drawn)] = monotone.sampled([sentence], *sizes)
+            yield [own for own in best if _keeps_order(units, own)], drawn
+
+    def run(self, passages: Sequence[Passage], job: Job) -> Iterator[Outcome]:
+        """A passage that is too long is refused before any is translated."""
+        self.memory.refresh()
+        corrections, configuration = self.memory.sentences, self._configuration
+        if corrections:
+            configuration = replace(configuration, features=[*configuration.features, self.memory.cache])
+        split = [units_of(own.text, self._tokenisers[0], job.terms, corrections, job.whole) for own in passages]
+        for (_, path, line), sentences in zip(passages, split, strict=True):
+            if (longest := max(map(len, sentences), default=0)) > MAX_TOKENS:
+                require_short(path, np.array([longest]), MAX_TOKENS, line)
+        renderers = [Renderer(sentences, self._tokenisers) for sentences in split]
+        given = [
+            pair
+            for own, renderer in zip(split, renderers, strict=True)
+            for pair in zip(own, renderer.sentences, strict=True)
+        ]
+        decoded, casing = self._decoded(Decoder(configuration, self._threads), given, job), self.memory.casing
+        for renderer in renderers:
+            found = list(islice(decoded, len(renderer.sentences)))
+            ranks = range(max((len(best) for best, _ in found), default=1))
+            chosen = ([best[min(rank, len(best) - 1)] for best, _ in found] for rank in ranks)
+            first, *others = (renderer.render(own, self._translator, casing) for own in chosen)
+            texts = list(dict.fromkeys(own.text for own in (first, *others)))[1 : 1 + job.alternatives]
+            parts = zip(renderer.sentences, found, strict=True) if job.weighed else ()
+            signs = [signs_of(configuration, sentence, best[0], drawn) for sentence, (best, drawn) in parts]
+            yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]))
+
+    def translate(self, passages: Sequence[Passage], terms: Terms | None) -> Iterator[str]:
+        return (own.best.text for own in self.run(passages, Job(terms)))
+
+    def drafts(self, passages: Sequence[Passage], terms: Terms | None, alternatives: int) -> Iterator[Draft]:
+        outcomes = self.run(passages, Job(terms, alternatives=alternatives, weighed=True))
+        for (text, _, _), (best, others, signs) in zip(passages, outcomes, strict=True):
+            chances, words, end = confidences(signs), [], 0
+            for gap, word, origin, links, _, place in best.words:
+                start, end = end + len(gap), end + len(gap + word)
+                words.append(DraftWord(word, start, end, list(links), origin, 1.0 if place is None else chances[place]))
+            yield Draft(text, best.text, [text[a:b] for a, b in best.source], best.source, words, others)

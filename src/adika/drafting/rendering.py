@@ -1,0 +1,125 @@
+"""From the decoder's words to a passage's text, with prescribed forms written as they were given."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from adika.drafting.units import STAND_IN, Unit
+from adika.phrases.extract import LONGEST
+from adika.translate.decoder import Translation
+from adika.translate.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, Sentence
+from adika.translate.translator import Translator, sentence_of
+from adika.writing.marks import BLANK, Token, is_unspaced, is_word
+from adika.writing.sentences import sentence_starts
+from adika.writing.tokeniser import Tokeniser
+
+_ORIGINS = {COPIED: "copied", FIRST_TABLE: "seen", DECIPHERED: "induced", CORRECTED: "corrected"}
+
+
+class Written(NamedTuple):
+    """A word or mark of a translation. Source words are counted from the start of the passage."""
+
+    gap: str
+    text: str
+    origin: str
+    links: Sequence[int]
+    phrase: range  # the source words that were translated together with its own
+    place: int | None  # among the decoder's words, unless it was prescribed
+
+
+class Rendered(NamedTuple):
+    source: list[tuple[int, int]]  # where each source word is in the text
+    words: list[Written]
+    bounds: list[tuple[int, int]]  # each sentence's first source word and first word, and the ends
+
+    @property
+    def text(self) -> str:
+        return "".join(word.gap + word.text for word in self.words)
+
+
+class Renderer:
+    """One passage, given by sentence."""
+
+    def __init__(self, sentences: Sequence[Sequence[Unit]], tokenisers: Sequence[Tokeniser]) -> None:
+        self._units, self._target = [unit for sentence in sentences for unit in sentence], tokenisers[1]
+        self._starts = list(accumulate(map(len, sentences), initial=0))
+        self._firsts = list(accumulate((len(unit.words) for unit in self._units), initial=0))
+        self._forms = [{self._decoded(unit, form): form for form in reversed(unit.forms)} for unit in self._units]
+        self._whole = sentence_of(tokenisers[0], [unit.token for unit in self._units])
+        self._whole = self._whole._replace(forms=[tuple(reversed(own)) for own in self._forms])
+        self.sentences = [Sentence(*(own[a:b] for own in self._whole)) for a, b in pairwise(self._starts)]
+
+    def _decoded(self, unit: Unit, form: str) -> tuple[str, ...]:
+        """What the decoder is given of a prescribed form. Its neighbours can see only its two ends."""
+        words = [STAND_IN] if unit.origin == "copied" else self._target.fold(form) or [STAND_IN]
+        return tuple(words if len(words) <= LONGEST else words[: LONGEST // 2] + words[-LONGEST // 2 :])
+
+    def _joined(self, translations: Sequence[Translation]) -> Translation:
+        words, origins = [word for own in translations for word in own.words], []
+        for shift, own in zip(self._starts, translations, strict=False):
+            for start, end, kind, link in own.origins:
+                kind = FIRST_TABLE if self._units[start + shift].origin else kind
+                origins.append([start + shift, end + shift, kind, link + shift * (link >= 0)])
+        return Translation(words, origins, np.empty(0), 0)
+
+    def _prescribed(self, number: int, form: str, gap: str) -> Iterator[Written]:
+        unit, source = self._units[number], range(*self._firsts[number : number + 2])
+        places = [] if unit.origin == "copied" else [own[1:] for own in self._target.placed(form)]
+        ends = [*(end for _, end in places[:-1]), len(form)]
+        starts = [0, *(max(start, end) for (start, _), end in zip(places[1:], ends, strict=False))]
+        links: list[Sequence[int]] = [source] * len(ends)
+        if unit.correction:
+            # Its links count tokens that are no words, and lack those that stand for markup.
+            sides = ([at for at, token in enumerate(own) if token != BLANK] for own in unit.correction.tokens)
+            ours, theirs = ({at: place for place, at in enumerate(own)} for own in sides)
+            found: list[list[int]] = [[] for _ in ends]
+            for i, j in unit.correction.links:
+                if ours.get(i, len(source)) < len(source) and theirs.get(j, len(ends)) < len(ends):
+                    found[theirs[j]].append(source[ours[i]])
+            links = list(found)
+        for before, start, end, own in zip([0, *ends], starts, ends, links, strict=False):
+            yield Written(form[before:start] if start else gap, form[start:end], unit.origin, own, source, None)
+
+    def _form(self, number: int, words: Sequence[str], first: Token, opens: bool) -> str:
+        """A term takes a capital where it opens a sentence, if other words would."""
+        unit, form = self._units[number], self._forms[number][tuple(words)]
+        own = unit.origin == "term" and form != unit.own and form.split(" ")[0].islower()
+        return self._target.capitalise(form) if own and opens and not first.written.islower() else form
+
+    def _touches(self, before: Written, number: int, link: int) -> bool:
+        """Whether a word and a placeholder, which had no blank between them, are side by side again."""
+        pair = self._units[number - 1 : number + 1]
+        if link != number or not number or self._firsts[number] - 1 not in before.links:
+            return False
+        spaced = all(is_word(unit.token.form) and not is_unspaced(unit.token.form) for unit in pair)
+        return spaced and pair[0].words[-1][1] == pair[1].words[0][0] and "copied" in (pair[0].origin, pair[1].origin)
+
+    def render(
+        self, translations: Sequence[Translation], translator: Translator, casing: Mapping[str, str]
+    ) -> Rendered:
+        """`casing` has the forms of words from corrections."""
+        whole, units, firsts = self._joined(translations), self._units, self._firsts
+        cased = {
+            place: word if units[start].origin else casing[word]
+            for place, (word, (start, _, kind, _)) in enumerate(zip(whole.words, whole.origins, strict=True))
+            if units[start].origin or (kind == CORRECTED and word in casing)
+        }
+        tokens = translator.written([unit.token for unit in units], self._whole, whole, cased)
+        openers, words, reached = set(sentence_starts(whole.words)), list[Written](), [0] * (len(tokens) + 1)
+        for (start, end, kind), group in groupby(range(len(tokens)), lambda place: whole.origins[place][:3]):
+            places, phrase = list(group), range(firsts[start], firsts[end])
+            for place in places[:1] if units[start].origin else places:
+                link, (form, text, gap) = whole.origins[place][3], tokens[place]
+                gap = "" if words and self._touches(words[-1], start, link) else gap
+                if units[start].origin:
+                    chosen = self._form(start, [whole.words[at] for at in places], tokens[place], place in openers)
+                    words += self._prescribed(start, chosen, gap)
+                elif form != BLANK or text:
+                    links = range(firsts[link], firsts[link + 1]) if link >= 0 else ()
+                    words.append(Written(gap, text, _ORIGINS[kind], links, phrase, place))
+            reached[places[-1] + 1] = len(words)
+        ends = accumulate((len(own.words) for own in translations), initial=0)
+        bounds = [(firsts[start], reached[end]) for start, end in zip(self._starts, ends, strict=True)]
+        return Rendered([word for unit in units for word in unit.words], words, bounds)

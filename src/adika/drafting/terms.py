@@ -1,0 +1,68 @@
+"""A user's terms: source words and phrases whose translations are prescribed."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from adika.corpus.formats import pair_of, read_rows
+from adika.corpus.reading import Request
+from adika.support.errors import FileError
+from adika.writing.marks import is_unspaced, normalise, visible
+from adika.writing.pieces import characters
+from adika.writing.tokeniser import Tokeniser
+
+# A source and the forms that its translation may take. An empty form leaves it as it is.
+Entry = tuple[str, Sequence[str]]
+
+
+class Occurrence(NamedTuple):
+    start: int
+    end: int
+    forms: list[str]
+
+
+def read_terms(request: Request) -> Iterator[Entry]:
+    """From a word list in any format, with | between a cell's forms."""
+    for source, target, path, line in (pair_of(row, request.columns) for row in read_rows(request)):
+        if source.strip():
+            yield source, [form for form in target.split("|") if form.strip()]
+        elif target.strip():
+            raise FileError(path, line, f"{target.strip()[:30]!r} is the translation of nothing; give its source")
+
+
+class Terms:
+    def __init__(self, entries: Iterable[Entry], tokeniser: Tokeniser) -> None:
+        self._tokeniser = tokeniser
+        self._forms: dict[tuple[str, ...], dict[str, list[str]]] = {}  # by its atoms, and then by its spelling
+        self._lengths: dict[str, set[int]] = {}  # by its first atom
+        for source, forms in entries:
+            if atoms := tuple(atom for atom, _, _ in self._atoms(source)):
+                spelling = " ".join(normalise(source).split())
+                own = self._forms.setdefault(atoms, {}).setdefault(spelling, [])
+                for form in (" ".join(unicodedata.normalize("NFC", form).split()) for form in forms or [""]):
+                    own.append("" if normalise(form) == spelling or not normalise(form).strip() else form)
+                self._lengths.setdefault(atoms[0], set()).add(len(atoms))
+
+    def _atoms(self, text: str) -> Iterator[tuple[str, int, int]]:
+        """Lowercased tokens with their places. A script without blanks is cut by its context, so it gives letters."""
+        for form, start, end in self._tokeniser.placed(text):
+            if is_unspaced(form):
+                cuts = accumulate(map(len, characters(text[start:end])), initial=start)
+                yield from ((own, a, b) for a, b in pairwise(cuts) if (own := visible(text[a:b])))
+            else:
+                yield self._tokeniser.lower(form), start, end
+
+    def find(self, text: str) -> Iterator[Occurrence]:
+        """From the left, and the longest where several start together. Case only chooses among terms."""
+        atoms = list(self._atoms(text)) if self._forms else []
+        words, place = tuple(atom for atom, _, _ in atoms), 0
+        while place < len(words):
+            lengths = (own for own in self._lengths.get(words[place], ()) if place + own <= len(words))
+            length = max((own for own in lengths if words[place : place + own] in self._forms), default=0)
+            if length:
+                start, end = atoms[place][1], atoms[place + length - 1][2]
+                spellings = self._forms[words[place : place + length]]
+                exact = spellings.get(" ".join(normalise(text[start:end]).split()))
+                yield Occurrence(start, end, exact or [form for own in spellings.values() for form in own])
+            place += length or 1

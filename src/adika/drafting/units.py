@@ -1,0 +1,116 @@
+"""A passage as the decoder sees it: its tokens, with one in place of each term, placeholder and corrected sentence."""
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from adika.corpus.corrections import Correction
+from adika.drafting.memory import key_of
+from adika.drafting.placeholders import OBJECT, PLACEHOLDER
+from adika.drafting.terms import Terms
+from adika.writing.marks import BLANK, Token
+from adika.writing.sentences import split_sentences
+from adika.writing.tokeniser import Tokeniser
+
+# A word that no model knows, and that is spaced as any other.
+STAND_IN = "xqzx"
+# A correction is looked for in runs of up to this many sentences, and in the whole passage.
+_MOST_SENTENCES = 8
+
+
+class Unit(NamedTuple):
+    token: Token
+    words: Sequence[tuple[int, int]]  # where the words that it stands for are in the text; a BLANK has none
+    origin: str = ""  # what prescribes its translation, if anything does: "term", "copied" or "corrected"
+    forms: Sequence[str] = ()  # the translations that it may have
+    own: str = ""  # the form that is its own text, and so keeps its case
+    correction: Correction | None = None
+
+
+def _plain_units(tokeniser: Tokeniser, text: str, start: int = 0) -> list[Unit]:
+    places = ((start + a, start + b) for _, a, b in tokeniser.placed(text))
+    last = (start + len(text),) * 2
+    return [Unit(token, [next(places, last)] if token.form != BLANK else []) for token in tokeniser.read(text)]
+
+
+def _cut(units: Iterable[Unit], cuts: Sequence[int], text: str, tokeniser: Tokeniser) -> Iterator[Unit]:
+    """With each token cut where a term starts or ends inside it."""
+    for unit in units:
+        start, end = unit.words[0] if unit.words else (0, 0)
+        if inside := cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]:
+            bounds = pairwise([start, *inside, end])
+            first, *rest = (own for a, b in bounds for own in _plain_units(tokeniser, text[a:b], a))
+            yield from (first._replace(token=first.token._replace(gap=unit.token.gap)), *rest)
+        else:
+            yield unit
+
+
+def _joined(units: Sequence[Unit], origin: str, forms: Sequence[str], own: str = "") -> Unit:
+    """The longest word stands for the rest, in the features that look at the source."""
+    token = max((unit.token for unit in units), key=lambda token: len(token.form))._replace(gap=units[0].token.gap)
+    token = token._replace(form=STAND_IN) if origin == "copied" else token
+    return Unit(token, [word for unit in units for word in unit.words], origin, list(dict.fromkeys(forms)), own)
+
+
+def _merged(units: list[Unit], text: str, found: Iterable[tuple[int, int, Sequence[str]]], origin: str) -> list[Unit]:
+    """With one unit for the tokens that each (start, end, forms) touches, unless one of them is prescribed."""
+    starts = list(accumulate((unit.words[0][0] if unit.words else 0 for unit in units), max))
+    merged, done = [], 0
+    for start, end, forms in found:
+        # A BLANK has the start of the token before it, and so is never first or last.
+        first, last = (bisect_left(starts, starts[max(bisect_right(starts, at) - 1, 0)]) for at in (start, end - 1))
+        first, last = max(first, done), last + 1
+        if first < last and not any(unit.origin for unit in units[first:last]):
+            own = unicodedata.normalize("NFC", text[starts[first] : units[last - 1].words[-1][1]])
+            own = " ".join(own.split()) if forms else own
+            merged += [*units[done:first], _joined(units[first:last], origin, [f or own for f in forms or [""]], own)]
+            done = last
+    return merged + units[done:]
+
+
+def _with_corrections(
+    sentences: list[list[Unit]], text: str, corrections: Mapping[str, Correction]
+) -> list[list[Unit]]:
+    """The longest corrected runs of sentences, from the left, become one unit each."""
+    found, first = [], 0
+    while first < len(sentences):
+        lasts = range(min(first + _MOST_SENTENCES, len(sentences)), first, -1)
+        for last in lasts if first else [len(sentences), *lasts]:
+            start, end = sentences[first][0].words[0][0], sentences[last - 1][-1].words[-1][1]
+            if correction := corrections.get(key_of(text[start:end])):
+                unit = _joined(
+                    [own for each in sentences[first:last] for own in each], "corrected", [correction.target]
+                )
+                words = [(a, b) for a, b in unit.words if text[a:b] != OBJECT]
+                found.append([unit._replace(words=words, correction=correction)])
+                break
+        else:
+            found.append(sentences[first])
+        first = last
+    return found
+
+
+def units_of(
+    text: str, tokeniser: Tokeniser, terms: Terms | None, corrections: Mapping[str, Correction], whole: bool
+) -> list[list[Unit]]:
+    """By sentence. If the text is to be decoded `whole`, it is cut only round what has been corrected."""
+    units, found = _plain_units(tokeniser, text), list(terms.find(text)) if terms else []
+    if found:
+        units = list(_cut(units, sorted({at for own in found for at in own[:2]}), text, tokeniser))
+    if placeholders := [(*own.span(), ()) for own in PLACEHOLDER.finditer(text)]:
+        units = _merged(units, text, placeholders, "copied")
+    units = _merged(units, text, found, "term") if found else units
+    if whole and not corrections:
+        return [units] if units else []
+    # A term starts a sentence as its own first word does.
+    forms = [text[slice(*unit.words[0])] if unit.origin == "term" else unit.token.form for unit in units]
+    bounds = pairwise(accumulate(map(len, split_sentences(forms)), initial=0))
+    sentences: list[list[Unit]] = []
+    for own in _with_corrections([units[a:b] for a, b in bounds], text, corrections):
+        if whole and sentences and not (own[0].correction or sentences[-1][0].correction):
+            sentences[-1] += own
+        else:
+            sentences.append(own)
+    return sentences

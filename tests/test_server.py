@@ -1,0 +1,73 @@
+"""`adika serve`, as LibreTranslate's clients use it."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import requests
+from libretranslatepy import LibreTranslateAPI
+
+import adika as api
+
+STORED = Path(__file__).with_name("stored")
+LINE, DRAFT = "Mahita vary ny alika.", "The dog sees rice."
+
+
+@pytest.fixture(scope="module")
+def model(tiny_model, tmp_path_factory):
+    return shutil.copytree(tiny_model, tmp_path_factory.mktemp("served") / "model")
+
+
+@pytest.fixture(scope="module")
+def address(model):
+    flags = "--languages", "mg", "en", "--languages", "mg", "fr", "--port", "0", "--max-bytes", "2000"
+    command = [sys.executable, "-m", "adika", "serve", model, model, *flags]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+        finally:
+            process.kill()
+
+
+def post(address, **fields):
+    return requests.post(f"{address}/translate", json={"q": LINE, "source": "mg", "target": "en"} | fields, timeout=120)
+
+
+def test_a_client_lists_the_languages_and_translates_with_the_latest_corrections(address, model):
+    client = LibreTranslateAPI(f"{address}/")
+    assert client.languages()[0] == {"code": "mg", "name": "Malagasy", "targets": ["en", "fr"]}
+    assert client.translate(f"{LINE}\n\nSaka", "mg", "en") == f"{DRAFT}\n\nCat"
+    api.Translator(model).learn([("Tsara.", "Good.")])
+    assert client.translate("Tsara.", "auto", "en-GB") == "Good."
+
+
+def test_json_may_have_a_list_markup_or_alternatives(address):
+    assert post(address, q=["<b>Alika</b>", ""], format="html").json() == {"translatedText": ["<b>Dog</b>", ""]}
+    answer = post(address, alternatives=2).json()
+    assert answer["translatedText"] == DRAFT and len({DRAFT, *answer["alternatives"]}) == 3
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "message"),
+    [
+        ({"q": "a " * 1000}, 413, "limit of 2,000 bytes"),
+        ({"q": None}, 400, "give the text"),
+        ({"q": "\ud800"}, 400, "give the text"),
+        ({"target": "de"}, 400, "mg to de is not served"),
+        ({"source": 1}, 400, "give the languages"),
+        ({"format": "pdf"}, 400, "text or html"),
+        ({"alternatives": "some"}, 400, "whole number"),
+    ],
+)
+def test_a_faulty_request_gets_its_cause(address, fields, status, message):
+    answer = post(address, **fields)
+    assert answer.status_code == status and message in answer.json()["error"]
+
+
+def test_a_model_must_name_its_languages_and_the_extra_is_asked_for(adika, monkeypatch):
+    assert "give them by --languages" in adika("serve", STORED / "1/model-baseline", fails=True)
+    monkeypatch.setattr("adika.cli.drafts.find_spec", lambda _: None)
+    assert "adika[serve]" in adika("serve", STORED / "1/model-baseline", fails=True)

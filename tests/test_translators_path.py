@@ -1,0 +1,49 @@
+"""The commands of docs/drafting.md, from USFM to a corrected draft and a dictionary."""
+
+import json
+import re
+
+from lxml import etree
+from running import script_of, shell
+
+from adika.corpus.parts import Part
+from adika.support.files import read_lines, write_lines
+
+NOTE = r"\f + \fr 1:1 \ft Selah\f*"
+
+
+def book(code, verses):
+    yield f"\\id {code}"
+    for number, verse in enumerate(verses):
+        yield from [f"\\c {number // 50 + 1}", "\\p"] * (number % 50 == 0)
+        yield f"\\v {number % 50 + 1} {verse}"
+
+
+def test_the_walk_through(generated, tmp_path):
+    english, other = (list(read_lines(generated / f"train.{side}"))[:300] for side in ("target", "source"))
+    mark = [rf"The \nd holy spirit\nd*{NOTE} came.", "The lord came.", *english[:3]]
+    for name, verses in {
+        "en/MAT": english,
+        "mg/MAT": other,
+        "en/MRK": mark,
+        "checked/MRK": ["Tonga ny fanahy madio.", ""],
+    }.items():
+        write_lines(tmp_path / f"{name}.usfm", book(name[-3:], verses))
+    less = "tuning: {runs: 1, iterations: 2}\ndecoding_shards: 1\ndecipherment: {rounds: 0}"
+    script = script_of("drafting").replace("adika check\n", f"echo '{less}' >> config.yaml\nadika check\n")
+    printed = shell(f"{script}\nadika run $model --forcerun choose_run", tmp_path)
+    folder = tmp_path / "bible"
+    source, draft, second = (
+        path.read_text() for path in (tmp_path / "en/MRK.usfm", folder / "draft/MRK.usfm", folder / "second/MRK.usfm")
+    )
+    assert re.findall(r"\\\w+\*?", source) == re.findall(r"\\\w+\*?", draft) == re.findall(r"\\\w+\*?", second)
+    assert rf"\nd Fanahy Masina\nd*{NOTE}" in draft and re.search("Tompo|Jehovah", draft)
+    assert "\\v 1 Tonga ny fanahy madio.\n" in re.sub(r"\\nd\*|\\nd ", "", second.replace(NOTE, ""))
+    assert "term" in [own["origin"] for own in json.loads((folder / "weak.jsonl").read_text())["words"]]
+    assert "USFM: 300 pairs" in printed and re.search(r"^holy spirit\n.*\(corrections 1\)", printed, re.MULTILINE)
+    assert (
+        len(etree.parse(folder / "dictionary.lift").xpath("//entry[lexical-unit/form/@lang='mg']/sense/example")) > 50
+    )
+    # The model has been made again, and its corrections are training text.
+    kept = Part(str(folder), "", files="results/en-mg/joint-plus/model/corrections.jsonl", languages=["en", "mg"])
+    assert list(kept.pairs()) == [("The holy spirit came.", "Tonga ny fanahy madio.")]
