@@ -15,14 +15,14 @@ from adika.drafting.drafter import Drafter, Job, Passage
 from adika.features.recaser import fit
 from adika.support.files import read_lines, write_lines
 from adika.support.resources import resource_path
-from adika.translate.folder import open_text
+from adika.translate.folder import open_model
 
 
 def labelled(folder: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
     """The signs of each word that the decoder chose for a set, and whether its line's reference has that word."""
     model = folder / "joint-plus/model"
     sources, references = (list(read_lines(folder / f"common/{name}.{side}")) for side in ("source", "target"))
-    passages, target = [Passage(line, folder, at) for at, line in enumerate(sources, 1)], open_text(model)[1][1]
+    passages, target = [Passage(line, folder, at) for at, line in enumerate(sources, 1)], open_model(model)[1][1]
     signs, truth = [], []
     for outcome, reference in zip(Drafter(model, THREADS).run(passages, Job(weighed=True)), references, strict=True):
         wanted = {*target.fold(reference), *(target.lower(own.written) for own in target.read(reference))}

@@ -202,6 +202,7 @@ def test_an_encoder_helps_where_it_knows_the_languages_and_else_changes_nothing(
     assert f1(loaded.align(new), [*linked[1][40:], []]) > 0.95 > f1(plain.align(new), [*linked[1][40:], []])
     text = write("pairs", "a ||| b")
     assert "has only 2 layers" in adika("align", "-i", text, "--encoder", seeing, "--encoder-layer", 3, fails=True)
+    assert "needs --encoder" in adika("align", "-i", text, "--encoder-layer", 3, fails=True)
     assert "can be read" in adika("align", "-i", text, "--encoder", tmp_path, fails=True)
 
 

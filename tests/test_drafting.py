@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import adika as api
 from adika.corpus.corrections import keep_corrections, kept_corrections
+from adika.drafting.postedit import inherited_links
 from adika.drafting.terms import Terms
 from adika.drafting.units import units_of
 from adika.phrases.spotting import spot
@@ -127,6 +128,14 @@ def test_a_correction_comes_back_and_its_phrases_are_preferred(tiny):
         assert "hound" in new and "McThing" in new and "seeks" in new.lower()
     (tiny / "corrections.jsonl").unlink()
     assert "dog" in running.translate([LINE])[0]
+
+
+def test_a_word_that_replaces_another_in_a_draft_takes_its_links():
+    draft = [("The", [2]), ("dog", [3]), ("sees", [0]), ("rice", [1]), (".", [4])]
+    source = ["Mahita", "vary", "ny", "alika", "."]
+    found = inherited_links([source, ["The", "dog", "is", "seeing", "rice", "."]], draft)
+    assert found == [(0, 2), (0, 3), (1, 4), (2, 0), (3, 1), (4, 5)]
+    assert inherited_links([source, ["Rice", "is", "what", "a", "hound", "sees", "."]], draft) is None
 
 
 def test_learning_changes_no_file_that_is_shared(adika, tiny, write, tmp_path):

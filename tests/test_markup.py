@@ -143,7 +143,8 @@ def test_xliff_gets_targets_where_they_are_awaited(translate):
         '<source>Tia <x id="1"/> ny saka.</source><target/><note>alika</note>',
         "<source>Alika</source><target>Hound</target>",
         '<source>Alika</source><target state="new">Alika</target>',
-        '<source>x</source><seg-source><mrk mtype="seg" mid="1">Saka</mrk> <mrk mtype="seg" mid="2">Vary</mrk></seg-source>',
+        '<source>x</source><seg-source><mrk mtype="seg" mid="1">Saka</mrk> '
+        '<mrk mtype="seg" mid="2">Vary</mrk></seg-source>',
     ]
     units = "".join(f'<trans-unit id="{at}">{own}</trans-unit>' for at, own in enumerate(sources))
     found = translate(

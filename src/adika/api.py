@@ -247,6 +247,6 @@ class Translator:
         from adika.corpus.formats import Pair
 
         given = enumerate(zip(*_sides(pairs), strict=True), 1)
-        self._inner.memory.learn(
+        self._inner.learn(
             Pair(_line(source, "pairs"), _line(target, "pairs"), Path("pairs"), at) for at, (source, target) in given
         )

@@ -11,8 +11,9 @@ from adika.align.grid import build_grid, even_spans, lone_cells
 from adika.align.posteriors import Sums, first_jumps, next_jumps
 from adika.align.stems import build_views, pair_ends
 from adika.corpus.bitext import Bitext
-from adika.support.arrays import numbers_in
+from adika.support.arrays import numbers_in, pack_words, unpack_words
 from adika.support.jit import Array
+from adika.support.memory import release_memory
 from adika.support.threads import ordered_map
 
 # A count this small moves no link.
@@ -33,13 +34,20 @@ class ClassCounts(NamedTuple):
 class SoftLinks:
     def __init__(self, bitext: Bitext, stemmers: Sequence[Callable[[str], str]], threads: int) -> None:
         self.grid, self.pairs = build_grid(bitext, (len(bitext.source.words), len(bitext.target.words) + 1))
-        self._views, self._names = build_views(bitext, self.pairs, stemmers)
+        self._views, names = build_views(bitext, self.pairs, stemmers)
+        # Only the structure of `pairs` is used, and the names only for what is saved.
+        self.pairs.data, self._packed = np.broadcast_to(True, self.pairs.nnz), pack_words(names)
         self.cells = np.zeros(len(self.grid.slots), np.float32)
         self.boost = np.empty(0, np.float32)  # as in Model
         self.jumps = np.stack([first_jumps()] * 2)
         self.bitext, self._threads = bitext, threads
 
+    @property
+    def _names(self) -> list[str]:
+        return unpack_words(self._packed)
+
     def _link_counts(self) -> LinkCounts:
+        release_memory()
         # NumPy asks for large pages, which Numba does not, and random reads are faster on them.
         totals = LinkCounts(np.zeros(self._views.size), np.zeros(len(self._views.sizes)))
         sum_links(self.grid, self.cells, self.pairs.indptr, self.pairs.indices, self._views, totals)

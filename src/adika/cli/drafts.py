@@ -96,6 +96,7 @@ def translate(
 @click.option("--target", type=_PATH, help="Their corrected translations.")
 @_languages_option
 @columns_option
+@threads_option
 def learn(
     model: Path,
     pairs: Path | None,
@@ -103,6 +104,7 @@ def learn(
     target: Path | None,
     languages: tuple[str, str] | None,
     columns: tuple[str, str] | None,
+    threads: int,
 ) -> None:
     """Add corrected sentences to a model, with no training.
 
@@ -114,20 +116,19 @@ def learn(
     from adika.corpus.layout import CORRECTIONS
     from adika.corpus.parts import Part
     from adika.corpus.reading import Request
-    from adika.drafting.memory import Memory
-    from adika.translate.folder import open_text
+    from adika.drafting.drafter import Drafter
 
     if bool(pairs) == bool(source or target) or bool(source) != bool(target):
         raise click.UsageError("give either PAIRS (with - for standard input), or --source and --target")
-    named, tokenisers = open_text(model)
-    codes = languages or named or ("", "")
+    drafter = Drafter(model, threads, languages)
+    codes = drafter.languages or ("", "")
     if pairs:
         found = (pair_of(row, columns or ()) for row in read_rows(Request(pairs, codes, columns or (), say=say)))
     else:
         part = Part(".", "", str(source), str(target), languages=codes, say=say, warn=say)
         found = (pair for pair in part.placed_pairs())
-    count = (memory := Memory(model, tokenisers)).learn(found)
-    say(f"Learned {count:,} pair{'s' * (count != 1)}. {model / CORRECTIONS} now has {len(memory.sentences):,}.")
+    count = drafter.learn(found)
+    say(f"Learned {count:,} pair{'s' * (count != 1)}. {model / CORRECTIONS} now has {len(drafter.memory.sentences):,}.")
 
 
 @click.command()

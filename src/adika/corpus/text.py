@@ -50,6 +50,8 @@ class Text:
         """The text with each word changed. Words that become equal are merged."""
         index: dict[str, int] = {}
         merged = np.array([index.setdefault(change(word), len(index)) for word in self.words], np.int32)
+        if list(index) == self.words and (np.diff(self.counts) <= 0).all():
+            return self  # which saves a copy
         return _by_frequency(list(index), merged[self.ids], self.offsets)
 
     def lowered(self) -> "Text":

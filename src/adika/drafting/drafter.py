@@ -8,15 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adika.corpus.formats import Pair
 from adika.corpus.layout import MANIFEST
 from adika.corpus.text import require_short
 from adika.drafting.confidence import DRAWS, confidences, signs_of
 from adika.drafting.draft import Draft, DraftWord
 from adika.drafting.memory import Memory
 from adika.drafting.placeholders import is_positional
+from adika.drafting.postedit import Drafted
 from adika.drafting.rendering import Rendered, Renderer
 from adika.drafting.terms import Entry, Terms
 from adika.drafting.units import Unit, units_of
+from adika.features.cache import Cache
 from adika.support.files import read_json
 from adika.support.jit import Array
 from adika.support.manifest import languages_in
@@ -82,7 +85,8 @@ class Drafter:
         self.memory.refresh()
         corrections, configuration = self.memory.sentences, self._configuration
         if corrections:
-            configuration = replace(configuration, features=[*configuration.features, self.memory.cache])
+            cache = Cache.of(self.memory.occurrences, configuration.unit)
+            configuration = replace(configuration, features=[*configuration.features, cache])
         split = [units_of(own.text, self._tokenisers[0], job.terms, corrections, job.whole) for own in passages]
         for (_, path, line), sentences in zip(passages, split, strict=True):
             if (longest := max(map(len, sentences), default=0)) > MAX_TOKENS:
@@ -103,6 +107,15 @@ class Drafter:
             parts = zip(renderer.sentences, found, strict=True) if job.weighed else ()
             signs = [signs_of(configuration, sentence, best[0], drawn) for sentence, (best, drawn) in parts]
             yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]))
+
+    def learn(self, pairs: Iterable[Pair]) -> int:
+        """Returns how many there were."""
+
+        def drafted(sources: Sequence[str]) -> Iterator[Drafted]:
+            outcomes = self.run([Passage(own, Path(), 0) for own in sources], Job())
+            return ([(word.text, word.links) for word in own.best.words] for own in outcomes)
+
+        return self.memory.learn(pairs, drafted)
 
     def translate(self, passages: Sequence[Passage], terms: Terms | None) -> Iterator[str]:
         return (own.best.text for own in self.run(passages, Job(terms)))

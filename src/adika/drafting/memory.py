@@ -1,7 +1,7 @@
 """A model's corrections in use: a translation memory of whole sentences, and a cache of their phrases."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,8 @@ from adika.corpus.layout import CORRECTIONS, LEXICON
 from adika.corpus.text import encode
 from adika.drafting.linking import Linker
 from adika.drafting.placeholders import OBJECT
-from adika.features.cache import Cache, Occurrences
+from adika.drafting.postedit import Drafted, inherited_links
+from adika.features.cache import Occurrences
 from adika.support.errors import FileError
 from adika.support.progress import progress
 from adika.support.threads import spans
@@ -47,7 +48,7 @@ class Memory:
 
     def _hold(self, sentences: dict[str, Correction], stamp: tuple[int, ...]) -> None:
         self.sentences, self._stamp = sentences, stamp
-        for name in ("cache", "casing"):
+        for name in ("occurrences", "casing"):
             vars(self).pop(name, None)
 
     def refresh(self) -> None:
@@ -59,10 +60,10 @@ class Memory:
         return [list(map(own.lower, side)) for own, side in zip(self._tokenisers, tokens, strict=True)]
 
     @cached_property
-    def cache(self) -> Cache:
+    def occurrences(self) -> Occurrences:
         pairs = [self._lowered(own.tokens) for own in self.sentences.values()]
         links = [own.links for own in self.sentences.values()]
-        return Cache.of(Occurrences.of(encode(pair[0] for pair in pairs), [pair[1] for pair in pairs], links))
+        return Occurrences.of(encode(pair[0] for pair in pairs), [pair[1] for pair in pairs], links)
 
     @cached_property
     def casing(self) -> dict[str, str]:
@@ -88,12 +89,16 @@ class Memory:
             raise FileError(pair.path, pair.line, f"this pair has no {side}; fill it in or remove it")
         return Correction(source, target, tokens, []) if all(tokens) else None
 
-    def learn(self, pairs: Iterable[Pair]) -> int:
-        """All of them or none. Returns how many there were."""
+    def learn(self, pairs: Iterable[Pair], drafted: Callable[[Sequence[str]], Iterable[Drafted]]) -> int:
+        """All of them or none. Returns how many there were. `drafted` gives the model's drafts of some sources."""
         new = list(filter(None, map(self._unlinked, pairs)))
         for start, stop in progress(spans(len(new), _AT_ONCE), "linking"):
-            links = self._linker.links([self._lowered(own.tokens) for own in new[start:stop]])
-            new[start:stop] = (own._replace(links=ends) for own, ends in zip(new[start:stop], links, strict=True))
+            batch = new[start:stop]
+            links = self._linker.links([self._lowered(own.tokens) for own in batch])
+            found = zip(batch, drafted([own.source for own in batch]), links, strict=True)
+            new[start:stop] = [
+                own._replace(links=inherited_links(own.tokens, words) or ends) for own, words, ends in found
+            ]
         # The file is replaced and never written to, so a copy of the folder that shares it by a hard link is safe.
         with self._path.with_name(".learning").open("a") as lock:
             portalocker.lock(lock, portalocker.LOCK_EX)

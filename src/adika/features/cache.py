@@ -4,80 +4,104 @@ Pairs are extracted when a phrase is asked for, from its latest occurrences, so 
 tuning has seen them, so each is scored from the best that the rest of the model does with its phrase.
 """
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from adika.corpus.corrections import Link
 from adika.corpus.reserved import hash_escaped
-from adika.corpus.text import Text
+from adika.corpus.text import Text, encode
 from adika.features.feature import Entries, Phrases
 from adika.features.offers import Dictionary, Offer
 from adika.features.penalties import UNKNOWN
 from adika.features.reordering import TYPICAL
 from adika.phrases.extract import LONGEST
 from adika.phrases.spotting import spot
-from adika.support.arrays import rows_of
+from adika.support.arrays import find, rows_of
 from adika.support.jit import Array
 from adika.support.scan import hash_runs
+from adika.writing.marks import is_word
 
 _WORDS, _LATEST = 5, 40
-P = {"smoothing": 1.0, "share": 1.0, "phrase": 1.0, "word": 1.0, "lm": 0.5, "edges": 1}
+# docs/drafting.md has the formula. The first three give a pair's lead over the rest of the model, in nats.
+_SHARE, _PHRASE, _WORD = 2.5, 0.5, 0.5
+_NEW_WORD, _BIGRAM, _FORGIVEN = 2.0, 0.3, 0.75
+# The further lead of a replacement, which falls by a factor of e over this many later corrections.
+_INSISTENCE, _MEMORY = 6.0, 50
+
+
+class _Found(NamedTuple):
+    words: tuple[str, ...]
+    links: int  # as in Entries
+    lead: float
+    insistence: float
 
 
 class Occurrences(NamedTuple):
-    """Each phrase of some linked pairs, by its hash and then from the earliest."""
+    """Each source phrase of some linked pairs, by its hash and then from the earliest."""
 
     keys: Array
     lines: Array
     starts: Array
     targets: Sequence[Sequence[str]]
     links: Sequence[Sequence[Link]]
+    bigrams: Array  # sorted hashes, of the targets
 
     @staticmethod
     def of(source: Text, targets: Sequence[Sequence[str]], links: Sequence[Sequence[Link]]) -> "Occurrences":
         """Both sides are lowercased."""
-        lines = rows_of(source.offsets)
+        lines, target = rows_of(source.offsets), encode(targets)
         room = source.offsets[lines + 1] - np.arange(len(lines))
         starts, extra = map(np.ascontiguousarray, np.nonzero(np.arange(_WORDS) < room[:, None]))
         keys = hash_runs(hash_escaped(source.words)[source.ids], starts, starts + extra + 1)
         starts = starts[order := np.argsort(keys, kind="stable")]
-        return Occurrences(keys[order], lines[starts], starts - source.offsets[lines[starts]], targets, links)
+        bigrams = np.unique(_bigrams(hash_escaped(target.words)[target.ids], target.offsets)[1])
+        return Occurrences(keys[order], lines[starts], starts - source.offsets[lines[starts]], targets, links, bigrams)
 
-    def translations(self, first: int, last: int, length: int) -> list[tuple[tuple[str, ...], float, int]]:
-        """Of these occurrences of one phrase: each translation, its share, and its latest links as in Entries."""
-        counts, shapes = Counter[tuple[str, ...]](), {}
+    def translations(self, first: int, last: int, length: int) -> Iterator[_Found]:
+        """Of these occurrences of one phrase."""
+        counts, latest = Counter[tuple[str, ...]](), {}
         for line, start in zip(self.lines[first:last].tolist(), self.starts[first:last].tolist(), strict=True):
             if (own := spot(self.links[line], start, start + length)) and own.stop - own.start <= LONGEST:
-                if not P["edges"] and not {0, length - 1} <= {i for i, _ in own.links}:
-                    continue
                 counts[words := tuple(self.targets[line][own.start : own.stop])] += 1
-                shapes[words] = sum(1 << LONGEST * j + i for i, j in set(own.links))
-        return [(words, count / (last - first + P["smoothing"]), shapes[words]) for words, count in counts.items()]
+                latest[words] = line, own.links
+        for words, (line, links) in latest.items():
+            lead = _SHARE * math.log(counts[words] / (last - first + 1)) + _PHRASE + _WORD * length
+            # All its occurrences agree, and its words cannot be translated one by one.
+            whole = length == 1 or (len({i for i, _ in links}) == length and len({j for _, j in links}) == 1)
+            sure = whole and counts[words] == last - first and any(map(is_word, words))
+            insistence = sure * _INSISTENCE * math.exp((line + 1 - len(self.targets)) / _MEMORY)
+            yield _Found(words, sum(1 << LONGEST * j + i for i, j in set(links)), lead, insistence)
 
 
-def _rivals(entries: Entries, rows: Array, spans: Array, parts: Array) -> Array:
-    """[phrases, 2]: the score and the guess of the best way to cover each phrase with these entries."""
-    phrases = entries.phrases
-    best = np.full((len(phrases.start) + 1, 2), -np.inf)
-    rows = rows[np.argsort(parts[rows].sum(axis=1), kind="stable")]
-    best[entries.phrase[rows]] = parts[rows]
+def _bigrams(words: Array, offsets: Array) -> tuple[Array, Array]:
+    """The row and the hash of each two neighbours within a row."""
+    rows = rows_of(offsets)
+    starts = np.flatnonzero(rows[1:] == rows[:-1])
+    return rows[starts], hash_runs(words, starts, starts + 2)
+
+
+def _rivals(entries: Entries, best: Array, spans: Array, parts: Array) -> Array:
+    """[phrases, 2]: the score and the guess of the best way to cover each phrase, given each one's best entry."""
+    phrases, found = entries.phrases, np.vstack([parts, [-np.inf] * 2])[best]
     for length in range(2, _WORDS + 1):
         own = np.flatnonzero(phrases.length == length)
         for cut in range(1, length):
-            both = best[spans[phrases.start[own], cut - 1]] + best[spans[phrases.start[own] + cut, length - cut - 1]]
-            best[own] = np.where((both.sum(axis=1) > best[own].sum(axis=1))[:, None], both, best[own])
-    return best
+            both = found[spans[phrases.start[own], cut - 1]] + found[spans[phrases.start[own] + cut, length - cut - 1]]
+            found[own] = np.where((both.sum(axis=1) > found[own].sum(axis=1))[:, None], both, found[own])
+    return found
 
 
 class Cache(Dictionary):
-    """It stands in no moses.ini. Its one value is the logarithm of a translation's share."""
+    """It stands in no moses.ini. Its values are any entry's corrected bigrams, and its own entries' two leads."""
 
     @staticmethod
-    def of(occurrences: Occurrences) -> "Cache":
-        cache = Cache((0.0,), None, {"table-limit": 5})
+    def of(occurrences: Occurrences, unit: float) -> "Cache":
+        """`unit` is the weight of a nat."""
+        cache = Cache((_BIGRAM * unit, 0, 0), None, {"table-limit": 5})
         cache._loaded.append(occurrences)
         return cache
 
@@ -87,23 +111,26 @@ class Cache(Dictionary):
 
     def offer(self, phrases: Phrases) -> Offer:
         firsts, lasts = (np.searchsorted(self.data.keys, phrases.hashes, side) for side in ("left", "right"))
-        found = [
-            (phrase, *own)
-            for phrase in np.flatnonzero(lasts > firsts).tolist()
-            for own in self.data.translations(
-                max(firsts[phrase], lasts[phrase] - _LATEST), lasts[phrase], int(phrases.length[phrase])
-            )
-        ]
-        numbers, words, shares, links = ([own[at] for own in found] for at in range(4))
-        offer = Offer.for_words(np.array(numbers, np.int64), np.log(shares).reshape(-1, 1), words)
-        return offer._replace(pairs=offer.pairs + TYPICAL, links=np.array(links, np.uint64))
+        bounds = np.column_stack([np.maximum(firsts, lasts - _LATEST), lasts, phrases.length])
+        known = np.flatnonzero(lasts > firsts).tolist()
+        found = [(phrase, own) for phrase in known for own in self.data.translations(*bounds[phrase].tolist())]
+        values = np.array([(0, own.lead, own.insistence) for _, own in found]).reshape(-1, 3)
+        offer = Offer.for_words(np.array([at for at, _ in found], np.int64), values, [own.words for _, own in found])
+        return offer._replace(pairs=offer.pairs + TYPICAL, links=np.array([own.links for _, own in found], np.uint64))
 
-    @staticmethod
-    def scores(
-        unit: float, entries: Entries, rows: Array, offer: Offer, spans: Array, score: Array, guess: Array
-    ) -> Array:
-        """For the cache's `rows` among the entries. docs/drafting.md has the formula."""
-        parts = np.column_stack([np.where(score < UNKNOWN / 2, score - UNKNOWN * (entries.table < 0), score), guess])
-        rival = _rivals(entries, np.delete(np.arange(len(score)), rows), spans, parts)[offer.phrase]
-        lead = P["share"] * offer.values[:, 0] + P["phrase"] + P["word"] * entries.phrases.length[offer.phrase]
-        return rival[:, 0] + P["lm"] * (rival[:, 1] - guess[rows]) + unit * lead
+    def values(self, entries: Entries) -> Array:
+        rows, hashes = _bigrams(entries.vocabulary[entries.words], entries.offsets)
+        return np.outer(np.bincount(rows, find(self.data.bigrams, hashes) >= 0, len(entries.phrase)), [1, 0, 0])
+
+    def scores(self, entries: Entries, rows: Array, offer: Offer, spans: Array, score: Array, guess: Array) -> Array:
+        """For its own `rows` among the entries, whose scores and guesses at the rest are given."""
+        parts = np.column_stack([score - UNKNOWN * (entries.table < 0) * (score < UNKNOWN / 2), guess])
+        others, best = np.delete(np.arange(len(score)), rows), np.full(len(entries.phrases.start) + 1, -1)
+        others = others[np.argsort(parts[others].sum(axis=1), kind="stable")]
+        best[entries.phrase[others]] = others
+        spelling = hash_runs(entries.vocabulary[entries.words], entries.offsets[:-1], entries.offsets[1:])
+        replaces = spelling[rows] != spelling[best[offer.phrase]]
+        new = (entries.phrases.length[offer.phrase] == 1) & ~np.isin(offer.phrase, entries.phrase[entries.table == 0])
+        lead = offer.values[:, 1] + _NEW_WORD * new + offer.values[:, 2] * replaces
+        rival = _rivals(entries, best, spans, parts)[offer.phrase]
+        return rival[:, 0] + _FORGIVEN * (rival[:, 1] - guess[rows]) + self.weights[0] / _BIGRAM * lead

@@ -12,6 +12,7 @@ from scipy.special import log_softmax, logsumexp
 
 from adika.prior.signals import Pairs, Signals
 from adika.support.jit import Array
+from adika.support.memory import release_memory
 from adika.support.threads import ordered_map, spans
 
 _PENALTY, _NEGATIVES, _MOST = 1.0, 30, 1e4
@@ -55,6 +56,7 @@ def fit(features: Array, truth: Array, start: Array) -> Array:
     features = features.astype(float)
     # The search runs on scaled weights, which it converges on in far fewer steps.
     scale = 1 / np.sqrt(features.var(axis=(0, 1)) * truth.sum() + _PENALTY)
+    release_memory()
 
     def penalised(scaled: Array) -> tuple[float, Array]:
         change = scaled * scale
@@ -73,9 +75,11 @@ def fit_prior(signals: Signals, hidden: Pairs, seed: int) -> LogLinear:
     negatives = np.random.default_rng(seed).choice(len(counts), shape, p=counts / counts.sum())
     candidates = np.column_stack([hidden.target, negatives])
     named = signals.features(np.repeat(hidden.source, _NEGATIVES + 1), candidates.ravel())
-    features = np.stack(list(named.values()), axis=1, dtype=np.float32).reshape(*candidates.shape, -1)
+    names = list(named)
+    features = np.stack([named.pop(name) for name in names], axis=1, dtype=np.float32).reshape(*candidates.shape, -1)
+    release_memory()
     truth = np.column_stack([hidden.weight, np.zeros(shape)])
-    weights = fit(features, truth, np.array([float(name == "spelling") for name in named]))
+    weights = fit(features, truth, np.array([float(name == "spelling") for name in names]))
     logs = features[:, 1:] @ weights
     # A negative that happens to be a true translation would swamp the mean.
-    return LogLinear(list(named), weights, logsumexp(np.minimum(logs, np.quantile(logs, 0.999))) - np.log(logs.size))
+    return LogLinear(names, weights, logsumexp(np.minimum(logs, np.quantile(logs, 0.999))) - np.log(logs.size))

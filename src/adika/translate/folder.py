@@ -8,14 +8,14 @@ from typing import Any
 from adika.corpus.layout import CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST, TOKENISERS
 from adika.support.errors import AdikaError
 from adika.support.files import read_json, read_lines, share, staged
-from adika.support.manifest import languages_in, read_manifest, write_manifest
+from adika.support.manifest import read_manifest, write_manifest
 from adika.translate.ini import Configuration, read_configuration, write_configuration
 from adika.writing.legacy import FixedTokeniser
 from adika.writing.tokeniser import Tokeniser
 
 
-def open_text(folder: Path) -> tuple[Sequence[str], list[Tokeniser]]:
-    """The languages' codes, if the folder has them, and the source's and the target's tokeniser."""
+def open_model(folder: Path, weights: Path | None = None) -> tuple[Configuration, list[Tokeniser]]:
+    """The decoder's configuration, with any tuning run's weights, and the source's and the target's tokeniser."""
     manifest = read_manifest(folder / MANIFEST, "a model folder", FORMAT)
     try:
         if manifest["format"] == 1:
@@ -27,12 +27,6 @@ def open_text(folder: Path) -> tuple[Sequence[str], list[Tokeniser]]:
             tokenisers = [Tokeniser.load(folder / name) for name in TOKENISERS]
     except (KeyError, TypeError, AttributeError, ValueError, RuntimeError):
         raise AdikaError(f"{folder} is damaged: it should give two tokenisers") from None
-    return languages_in(manifest), tokenisers
-
-
-def open_model(folder: Path, weights: Path | None = None) -> tuple[Configuration, list[Tokeniser]]:
-    """The decoder's configuration, with any tuning run's weights, and the tokenisers."""
-    tokenisers = open_text(folder)[1]
     configuration = read_configuration(folder / CONFIGURATION)
     return configuration.weighted(read_json(weights)["weights"]) if weights else configuration, tokenisers
 

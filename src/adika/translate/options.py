@@ -132,9 +132,10 @@ class Batch:
             if not isinstance(feature, WordPenalty):
                 values[bound, start:stop] = 0
         score = np.einsum("nf,f->n", values, weights)
-        for number in np.flatnonzero(cached).tolist():
-            own = np.flatnonzero(entries.table == number)
-            score[own] = Cache.scores(configuration.unit, entries, own, offers[number], self.spans, score, guess)
+        for number, cache in enumerate(dictionaries):
+            if isinstance(cache, Cache):
+                own = np.flatnonzero(entries.table == number)
+                score[own] = cache.scores(entries, own, offers[number], self.spans, score, guess)
         estimate = score + guess
 
         limits = np.array([*(own.numbers["table-limit"] or np.inf for own in dictionaries), np.inf])
