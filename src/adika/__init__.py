@@ -4,7 +4,7 @@ The public interface is the names below, the `adika` command and the workflow's 
 """
 
 from adika.api import Aligner, Lexicon, Translator
-from adika.drafting.draft import Draft, DraftWord
+from adika.drafting.details import Draft, DraftWord
 from adika.support.errors import AdikaError
 from adika.tools.details import Alignment
 from adika.tools.lookup import Example, Translation

@@ -8,7 +8,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from adika.drafting.draft import Draft
+from adika.drafting.details import Draft
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
 from adika.support.threads import usable_cores

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from adika.cli.drafts import learn, serve, translate
 from adika.cli.links import align, project
 from adika.cli.metrics import score, score_links
 from adika.cli.options import (
@@ -26,6 +25,7 @@ from adika.cli.options import (
 )
 from adika.cli.stages import stage
 from adika.cli.words import export, lookup
+from adika.cli.workbench import learn, serve, translate
 from adika.cli.workflow import check, init, run
 from adika.support.errors import AdikaError
 

@@ -12,7 +12,7 @@ from adika.corpus.formats import Pair
 from adika.corpus.layout import MANIFEST
 from adika.corpus.text import require_short
 from adika.drafting.confidence import DRAWS, confidences, signs_of
-from adika.drafting.draft import Draft, DraftWord
+from adika.drafting.details import Draft, DraftWord
 from adika.drafting.memory import Memory
 from adika.drafting.placeholders import is_positional
 from adika.drafting.postedit import Drafted

@@ -13,7 +13,7 @@ from adika.corpus.corrections import Correction, read_corrections, write_correct
 from adika.corpus.formats import Pair
 from adika.corpus.layout import CORRECTIONS, LEXICON
 from adika.corpus.text import encode
-from adika.drafting.linking import Linker
+from adika.drafting.lexicon_links import Linker
 from adika.drafting.placeholders import OBJECT
 from adika.drafting.postedit import Drafted, inherited_links
 from adika.features.cache import Occurrences
