@@ -51,7 +51,7 @@ def write_corrections(path: Path, corrections: Iterable[Correction]) -> None:
 
 
 def kept_corrections(model: Path) -> Path:
-    return model.with_name(f"kept-{CORRECTIONS}")
+    return model.with_name(CORRECTIONS)
 
 
 def keep_corrections(results: Path) -> None:
