@@ -118,6 +118,7 @@ def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder):
     assert set(outputs) == {"joint", "scores.tsv", "words.tsv", "report.html", "common"}
 
 
+@pytest.mark.slow
 def test_a_run_that_is_killed_again_and_again_on_one_thread_ends_with_the_same_bytes(folder, results, tmp_path):
     shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     shutil.rmtree(tmp_path / "results/demo/joint")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib.util import find_spec
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -165,7 +166,7 @@ def serve(
     if languages and len(languages) != len(models):
         raise click.UsageError("give --languages once for each model, or not at all")
     served: dict[tuple[str, str], Served] = {}
-    for model, codes in zip(models, languages or [None] * len(models), strict=True):
+    for model, codes in zip_longest(models, languages):
         if not (drafter := Drafter(model, threads, codes)).languages:
             raise AdikaError(f"{model} does not name its languages; give them by --languages")
         if (pair := (drafter.languages[0], drafter.languages[1])) in served:

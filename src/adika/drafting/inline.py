@@ -181,8 +181,8 @@ def carried(items: Sequence[Item], rendered: Rendered) -> list[Item]:
         words.append([word.text])
         if word.origin == "copied" and word.place is None:
             start, end = rendered.source[word.phrase[0]][0], rendered.source[word.phrase[-1]][1]
-            places = (at for at in range(start, end) if text[at] == OBJECT)
-            words[-1] = [things.pop(next(places), own) if own == OBJECT else own for own in word.text]
+            objects = (at for at in range(start, end) if text[at] == OBJECT)
+            words[-1] = [things.pop(next(objects), own) if own == OBJECT else own for own in word.text]
     # A corrected sentence has no place for a thing, which is then a point.
     tree = _tree([(offset, own) for offset, own in marks if own.role != Role.THING or offset in things])
     events = _Layout(text, rendered).events(tree, range(len(rendered.source)), range(len(words)))

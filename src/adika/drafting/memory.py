@@ -68,7 +68,7 @@ class Memory:
     @cached_property
     def casing(self) -> dict[str, str]:
         """The target words that have had a capital wherever they stood inside a sentence, as last written."""
-        found, small = {}, set()
+        found, small = dict[str, str](), set[str]()
         for forms in (own.tokens[1] for own in self.sentences.values() if not is_heading(own.tokens[1])):
             starts = set(sentence_starts(forms))
             found |= {self._tokenisers[1].lower(form): form for at, form in enumerate(forms) if at not in starts}

@@ -49,7 +49,8 @@ class Renderer:
         self._forms = [{self._decoded(unit, form): form for form in reversed(unit.forms)} for unit in self._units]
         self._whole = sentence_of(tokenisers[0], [unit.token for unit in self._units])
         self._whole = self._whole._replace(forms=[tuple(reversed(own)) for own in self._forms])
-        self.sentences = [Sentence(*(own[a:b] for own in self._whole)) for a, b in pairwise(self._starts)]
+        words, capitals, forms = self._whole
+        self.sentences = [Sentence(words[a:b], capitals[a:b], forms[a:b]) for a, b in pairwise(self._starts)]
 
     def _decoded(self, unit: Unit, form: str) -> tuple[str, ...]:
         """What the decoder is given of a prescribed form. Its neighbours can see only its two ends."""

@@ -65,7 +65,7 @@ def _translated(served: Served, texts: Sequence[str], kind: object, wanted: int)
 
 def _answer(models: Models, given: Mapping[str, Any]) -> dict[str, Any]:
     several = isinstance(given.get("q"), list)
-    texts = given["q"] if several else [given.get("q")]
+    texts: list[Any] = given["q"] if several else [given.get("q")]
     if not all(isinstance(text, str) and not re.search("[\0\ud800-\udfff]", text) for text in texts):
         raise AdikaError("give the text as `q`, or a list of texts")
     if not re.fullmatch("[0-9]{1,9}", wanted := str(given.get("alternatives") or 0)):

@@ -76,8 +76,8 @@ def _entries(book: Wordbook, languages: Sequence[str]) -> Iterator[Any]:
             sense.append(_form(languages[1], book.tokenisers[1].casing.get(gloss, gloss), "gloss"))
             if shown := evidence.examples.get((word, gloss), None if order else evidence.examples.get((word, ""))):
                 own, other = map(_sentence, book.tokenisers, shown.sides)
-                translation = [E.translation(_form(languages[1], other))] if other else []
-                sense.append(E.example(_form(languages[0], own), *translation))
+                rendering = [E.translation(_form(languages[1], other))] if other else []
+                sense.append(E.example(_form(languages[0], own), *rendering))
             sense.append(E.note(_form("en", f"Machine-made. Probability {mixed[gloss]:.2f}; {basis}.")))
             senses.append(sense)
         if senses:
