@@ -70,4 +70,4 @@ def test_a_faulty_request_gets_its_cause(address, fields, status, message):
 def test_a_model_must_name_its_languages_and_the_extra_is_asked_for(adika, monkeypatch):
     assert "give them by --languages" in adika("serve", STORED / "1/model-baseline", fails=True)
     monkeypatch.setattr("adika.cli.workbench.find_spec", lambda _: None)
-    assert "adika[serve]" in adika("serve", STORED / "1/model-baseline", fails=True)
+    assert ".[serve]" in adika("serve", STORED / "1/model-baseline", fails=True)

@@ -157,7 +157,7 @@ def serve(
 ) -> None:
     """Answer LibreTranslate's /translate and /languages with these models. It needs the extra `serve`."""
     if not (find_spec("flask") and find_spec("waitress")):
-        raise AdikaError("this needs the extra `serve`: pip install 'adika[serve]'")
+        raise AdikaError("this needs the extra `serve`: run `pip install '.[serve]'` in adika's folder")
     from waitress import create_server
 
     from adika.drafting.drafter import Drafter, Passage
