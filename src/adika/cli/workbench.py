@@ -1,6 +1,6 @@
 """The commands that translate with a model, correct it and serve it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from itertools import zip_longest
 from pathlib import Path
@@ -113,7 +113,7 @@ def learn(
     or XLIFF. A corrected sentence then comes back as corrected, and its phrases are preferred in others. They are
     kept in the model's corrections.jsonl.
     """
-    from adika.corpus.formats import pair_of, read_rows
+    from adika.corpus.formats import Pair, pair_of, read_rows
     from adika.corpus.layout import CORRECTIONS
     from adika.corpus.parts import Part
     from adika.corpus.reading import Request
@@ -123,11 +123,12 @@ def learn(
         raise click.UsageError("give either PAIRS (with - for standard input), or --source and --target")
     drafter = Drafter(model, threads, languages)
     codes = drafter.languages or ("", "")
+    found: Iterable[Pair]
     if pairs:
         found = (pair_of(row, columns or ()) for row in read_rows(Request(pairs, codes, columns or (), say=say)))
     else:
         part = Part(".", "", str(source), str(target), languages=codes, say=say, warn=say)
-        found = (pair for pair in part.placed_pairs())
+        found = part.placed_pairs()
     count = drafter.learn(found)
     say(f"Learned {count:,} pair{'s' * (count != 1)}. {model / CORRECTIONS} now has {len(drafter.memory.sentences):,}.")
 

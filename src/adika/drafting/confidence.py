@@ -1,7 +1,7 @@
 """Word-level confidence estimation (Blatz et al. 2004; Ueffing and Ney 2007), by logistic regression.
 
 The main sign is a word's posterior: the share of translations drawn from the search that have it. The weights are the
-same for every language, and benchmarks/drafts.py fits them.
+same for every language, and benchmarks/confidence.py fits them.
 """
 
 from collections import Counter
@@ -14,6 +14,7 @@ from scipy.special import expit
 from adika.corpus.reserved import hash_escaped
 from adika.features.language_model import KENLM
 from adika.lm.model import score_phrases, word_numbers
+from adika.support.arrays import offsets_of, ranges
 from adika.support.jit import Array
 from adika.support.resources import read_resource
 from adika.translate.decoder import Translation
@@ -53,10 +54,7 @@ def _language_model(configuration: Configuration, words: Sequence[str]) -> tuple
     numbers, places = word_numbers(model, hash_escaped(words)), np.arange(len(words))
 
     def runs(starts: Array, stops: Array) -> Array:
-        chosen = np.array(
-            [at for start, stop in zip(starts, stops, strict=True) for at in range(start, stop)], np.int64
-        )
-        return score_phrases(model, numbers[chosen], np.concatenate(([0], np.cumsum(stops - starts))))
+        return score_phrases(model, numbers[ranges(starts, stops - starts)], offsets_of(stops - starts))
 
     starts, alone = np.maximum(places - 2, 0), runs(places, places + 1)
     return np.maximum(alone, -16), runs(starts, places + 1) - runs(starts, places) - alone

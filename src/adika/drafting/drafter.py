@@ -89,8 +89,7 @@ class Drafter:
             configuration = replace(configuration, features=[*configuration.features, cache])
         split = [units_of(own.text, self._tokenisers[0], job.terms, corrections, job.whole) for own in passages]
         for (_, path, line), sentences in zip(passages, split, strict=True):
-            if (longest := max(map(len, sentences), default=0)) > MAX_TOKENS:
-                require_short(path, np.array([longest]), MAX_TOKENS, line)
+            require_short(path, np.array([max(map(len, sentences), default=0)]), MAX_TOKENS, line)
         renderers = [Renderer(sentences, self._tokenisers) for sentences in split]
         given = [
             pair

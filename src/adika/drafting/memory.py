@@ -89,16 +89,18 @@ class Memory:
             raise FileError(pair.path, pair.line, f"this pair has no {side}; fill it in or remove it")
         return Correction(source, target, tokens, []) if all(tokens) else None
 
+    def _linked(self, batch: Sequence[Correction], drafts: Iterable[Drafted]) -> list[Correction]:
+        """The lexicon is read only for pairs that are no post-edits."""
+        inherited = [inherited_links(own.tokens, draft) for own, draft in zip(batch, drafts, strict=True)]
+        rest = [self._lowered(own.tokens) for own, links in zip(batch, inherited, strict=True) if not links]
+        others = iter(self._linker.links(rest) if rest else ())
+        return [own._replace(links=links or next(others)) for own, links in zip(batch, inherited, strict=True)]
+
     def learn(self, pairs: Iterable[Pair], drafted: Callable[[Sequence[str]], Iterable[Drafted]]) -> int:
         """All of them or none. Returns how many there were. `drafted` gives the model's drafts of some sources."""
         new = list(filter(None, map(self._unlinked, pairs)))
         for start, stop in progress(spans(len(new), _AT_ONCE), "linking"):
-            batch = new[start:stop]
-            links = self._linker.links([self._lowered(own.tokens) for own in batch])
-            found = zip(batch, drafted([own.source for own in batch]), links, strict=True)
-            new[start:stop] = [
-                own._replace(links=inherited_links(own.tokens, words) or ends) for own, words, ends in found
-            ]
+            new[start:stop] = self._linked(new[start:stop], drafted([own.source for own in new[start:stop]]))
         # The file is replaced and never written to, so a copy of the folder that shares it by a hard link is safe.
         with self._path.with_name(".learning").open("a") as lock:
             portalocker.lock(lock, portalocker.LOCK_EX)
