@@ -6,6 +6,9 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed-$(EXTRAS)
 PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint envs/pins.txt
 
+# pip compiles nothing here, so Python must keep what it compiles. Else each of a run's jobs starts seconds later.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run ablation news benchmarks demo claims figures test lint format setup
 
 run: $(INSTALLED)
