@@ -1,5 +1,6 @@
 """Studies, and the thinned texts that they train on."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -8,6 +9,7 @@ from generators import bitext_of
 from adika.corpus.bigrams import adjacent_bigrams
 from adika.corpus.text import encode
 from adika.corpus.thinning import thinned_bitext, thinned_text
+from adika.evaluate.plots import study_plot
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
 from adika.workflow.experiment import Experiment
@@ -84,3 +86,11 @@ def test_a_fault_in_a_study_is_named(study, message):
 def test_a_placebo_is_paired_with_its_own_system():
     experiment = Experiment(DEMO | {"systems": ["baseline", "joint-adjacent", "joint", "joint-placebo"]})
     assert experiment.placebos() == {"joint-adjacent": None, "joint": "joint-placebo"}
+
+
+def test_a_plot_is_as_wide_as_its_legend():
+    def width(system):
+        scores = {(system, name, "bleu"): {"value": 2, "low": 1, "high": 3} for name in ("tune", "all")}
+        return float(re.search(r'width="([\d.]+)pt"', study_plot("alpha", [(system, "1", system)], scores, system))[1])
+
+    assert width("a" * 60) > 1.5 * width("a")

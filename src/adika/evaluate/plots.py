@@ -27,7 +27,9 @@ _styled = matplotlib.rc_context(
 
 def _svg(figure: Figure) -> str:
     text = io.StringIO()
-    figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    # The picture grows round a legend that is wider than its panels.
+    metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    figure.savefig(text, format="svg", metadata=metadata, bbox_inches="tight")
     return text.getvalue()[text.getvalue().index("<svg") :]
 
 
