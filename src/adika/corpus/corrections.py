@@ -20,11 +20,15 @@ class Correction(NamedTuple):
     links: list[Link]
 
 
+def links_in(text: str) -> list[Link]:
+    """From their `i-j` form."""
+    return [(int(i), int(j)) for i, j in (link.split("-") for link in text.split())]
+
+
 def _correction(line: str) -> Correction | None:
     match json.loads(line):
         case {"source": str(source), "target": str(target), "tokens": [str(ours), str(theirs)], "links": str(ends)}:
-            tokens = ours.split(" "), theirs.split(" ")
-            links = [(int(i), int(j)) for i, j in (link.split("-") for link in ends.split())]
+            tokens, links = (ours.split(" "), theirs.split(" ")), links_in(ends)
             if all(map(all, tokens)) and all(i < len(tokens[0]) and j < len(tokens[1]) for i, j in links):
                 return Correction(source, target, tokens, links)
     return None

@@ -26,7 +26,7 @@ from adika.support.manifest import languages_in
 from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
 from adika.translate.folder import open_model
 from adika.translate.options import Sentence
-from adika.translate.translator import Translator
+from adika.translate.translator import Finisher
 
 
 class Passage(NamedTuple):
@@ -61,8 +61,8 @@ class Drafter:
         self._configuration, self._tokenisers = open_model(model)
         self._threads, self.memory = threads, Memory(model, self._tokenisers)
         self.languages = languages or languages_in(read_json(model / MANIFEST))
-        decoder = Decoder(self._configuration, threads)
-        self._translator = Translator(self._tokenisers, decoder.translate, self._configuration.recaser)
+        self._configuration.load()
+        self._finisher = Finisher(self._tokenisers[0], self._tokenisers[1], self._configuration.recaser)
 
     def terms(self, entries: Iterable[Entry]) -> Terms:
         return Terms(entries, self._tokenisers[0])
@@ -90,7 +90,7 @@ class Drafter:
         split = [units_of(own.text, self._tokenisers[0], job.terms, corrections, job.whole) for own in passages]
         for (_, path, line), sentences in zip(passages, split, strict=True):
             require_short(path, np.array([max(map(len, sentences), default=0)]), MAX_TOKENS, line)
-        renderers = [Renderer(sentences, self._tokenisers) for sentences in split]
+        renderers = [Renderer(sentences, self._finisher) for sentences in split]
         given = [
             pair
             for own, renderer in zip(split, renderers, strict=True)
@@ -101,7 +101,7 @@ class Drafter:
             found = list(islice(decoded, len(renderer.sentences)))
             ranks = range(max((len(best) for best, _ in found), default=1))
             chosen = ([best[min(rank, len(best) - 1)] for best, _ in found] for rank in ranks)
-            first, *others = (renderer.render(own, self._translator, casing) for own in chosen)
+            first, *others = (renderer.render(own, casing) for own in chosen)
             texts = list(dict.fromkeys(own.text for own in (first, *others)))[1 : 1 + job.alternatives]
             parts = zip(renderer.sentences, found, strict=True) if job.weighed else ()
             signs = [signs_of(configuration, sentence, best[0], drawn) for sentence, (best, drawn) in parts]

@@ -10,10 +10,9 @@ from adika.drafting.units import STAND_IN, Unit
 from adika.phrases.extract import LONGEST
 from adika.translate.decoder import Translation
 from adika.translate.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, Sentence
-from adika.translate.translator import Translator, sentence_of
+from adika.translate.translator import Finisher, sentence_of
 from adika.writing.marks import BLANK, Token, is_unspaced, is_word
 from adika.writing.sentences import sentence_starts
-from adika.writing.tokeniser import Tokeniser
 
 _ORIGINS = {COPIED: "copied", FIRST_TABLE: "seen", DECIPHERED: "induced", CORRECTED: "corrected"}
 
@@ -42,12 +41,13 @@ class Rendered(NamedTuple):
 class Renderer:
     """One passage, given by sentence."""
 
-    def __init__(self, sentences: Sequence[Sequence[Unit]], tokenisers: Sequence[Tokeniser]) -> None:
-        self._units, self._target = [unit for sentence in sentences for unit in sentence], tokenisers[1]
+    def __init__(self, sentences: Sequence[Sequence[Unit]], finisher: Finisher) -> None:
+        self._units, self._target = [unit for sentence in sentences for unit in sentence], finisher.target
+        self._finisher = finisher
         self._starts = list(accumulate(map(len, sentences), initial=0))
         self._firsts = list(accumulate((len(unit.words) for unit in self._units), initial=0))
         self._forms = [{self._decoded(unit, form): form for form in reversed(unit.forms)} for unit in self._units]
-        self._whole = sentence_of(tokenisers[0], [unit.token for unit in self._units])
+        self._whole = sentence_of(finisher.source, [unit.token for unit in self._units])
         self._whole = self._whole._replace(forms=[tuple(reversed(own)) for own in self._forms])
         words, capitals, forms = self._whole
         self.sentences = [Sentence(words[a:b], capitals[a:b], forms[a:b]) for a, b in pairwise(self._starts)]
@@ -97,9 +97,7 @@ class Renderer:
         spaced = all(is_word(unit.token.form) and not is_unspaced(unit.token.form) for unit in pair)
         return spaced and pair[0].words[-1][1] == pair[1].words[0][0] and "copied" in (pair[0].origin, pair[1].origin)
 
-    def render(
-        self, translations: Sequence[Translation], translator: Translator, casing: Mapping[str, str]
-    ) -> Rendered:
+    def render(self, translations: Sequence[Translation], casing: Mapping[str, str]) -> Rendered:
         """`casing` has the forms of words from corrections."""
         whole, units, firsts = self._joined(translations), self._units, self._firsts
         cased = {
@@ -107,7 +105,7 @@ class Renderer:
             for place, (word, (start, _, kind, _)) in enumerate(zip(whole.words, whole.origins, strict=True))
             if units[start].origin or (kind == CORRECTED and word in casing)
         }
-        tokens = translator.written([unit.token for unit in units], self._whole, whole, cased)
+        tokens = self._finisher.written([unit.token for unit in units], self._whole, whole, cased)
         openers, words, reached = set(sentence_starts(whole.words)), list[Written](), [0] * (len(tokens) + 1)
         for (start, end, kind), group in groupby(range(len(tokens)), lambda place: whole.origins[place][:3]):
             places, phrase = list(group), range(firsts[start], firsts[end])

@@ -14,7 +14,7 @@ import numpy as np
 from adika.corpus.corrections import Link
 from adika.corpus.reserved import hash_escaped
 from adika.corpus.text import Text, encode
-from adika.features.feature import Entries, Phrases
+from adika.features.feature import Entries, Feature, Phrases, phrase_places
 from adika.features.offers import Dictionary, Offer
 from adika.features.penalties import UNKNOWN
 from adika.features.reordering import TYPICAL
@@ -53,10 +53,8 @@ class Occurrences(NamedTuple):
     @staticmethod
     def of(source: Text, targets: Sequence[Sequence[str]], links: Sequence[Sequence[Link]]) -> "Occurrences":
         """Both sides are lowercased."""
-        lines, target = rows_of(source.offsets), encode(targets)
-        room = source.offsets[lines + 1] - np.arange(len(lines))
-        starts, extra = map(np.ascontiguousarray, np.nonzero(np.arange(_WORDS) < room[:, None]))
-        keys = hash_runs(hash_escaped(source.words)[source.ids], starts, starts + extra + 1)
+        lines, target, (starts, lengths) = rows_of(source.offsets), encode(targets), phrase_places(source, _WORDS)
+        keys = hash_runs(hash_escaped(source.words)[source.ids], starts, starts + lengths)
         starts = starts[order := np.argsort(keys, kind="stable")]
         bigrams = np.unique(_bigrams(hash_escaped(target.words)[target.ids], target.offsets)[1])
         return Occurrences(keys[order], lines[starts], starts - source.offsets[lines[starts]], targets, links, bigrams)
@@ -98,12 +96,12 @@ def _rivals(entries: Entries, best: Array, spans: Array, parts: Array) -> Array:
 class Cache(Dictionary):
     """It stands in no moses.ini. Its values are any entry's corrected bigrams, and its own entries' two leads."""
 
+    relative = True
+
     @staticmethod
-    def of(occurrences: Occurrences, unit: float) -> "Cache":
+    def of(occurrences: Occurrences, unit: float) -> Feature:
         """`unit` is the weight of a nat."""
-        cache = Cache((_BIGRAM * unit, 0, 0), None, {"table-limit": 5})
-        cache._loaded.append(occurrences)
-        return cache
+        return Cache((_BIGRAM * unit, 0, 0), None, {"table-limit": 5}).holding(occurrences)
 
     @property
     def longest(self) -> int:
@@ -123,7 +121,6 @@ class Cache(Dictionary):
         return np.outer(np.bincount(rows, find(self.data.bigrams, hashes) >= 0, len(entries.phrase)), [1, 0, 0])
 
     def scores(self, entries: Entries, rows: Array, offer: Offer, spans: Array, score: Array, guess: Array) -> Array:
-        """For its own `rows` among the entries, whose scores and guesses at the rest are given."""
         parts = np.column_stack([score - UNKNOWN * (entries.table < 0) * (score < UNKNOWN / 2), guess])
         others, best = np.delete(np.arange(len(score)), rows), np.full(len(entries.phrases.start) + 1, -1)
         others = others[np.argsort(parts[others].sum(axis=1), kind="stable")]

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
+
 from adika.corpus.text import Text
 from adika.features.material import Material
 from adika.support.jit import Array, inner
@@ -27,6 +29,13 @@ class Phrases(NamedTuple):
     hashes: Array
     start: Array
     length: Array
+
+
+def phrase_places(text: Text, longest: int) -> tuple[Array, Array]:
+    """The first token and the length of each run of up to `longest` words within a sentence."""
+    room = np.repeat(text.offsets[1:], text.lengths) - np.arange(len(text.ids))
+    starts, extra = np.nonzero(np.arange(longest) < room[:, None])
+    return np.ascontiguousarray(starts), extra + 1
 
 
 class Entries(NamedTuple):
@@ -91,6 +100,7 @@ class Feature:
     key: ClassVar[str] = ""  # what a recipe calls it, if it is one of ours, which a system has only on request
     file: ClassVar[str] = ""  # the name of what `learn` writes
     reads_links: ClassVar[bool] = False  # so each system learns its own
+    judges_forms: ClassVar[bool] = False  # its `values` count for the prescribed forms of a term too
 
     @property
     def name(self) -> str:

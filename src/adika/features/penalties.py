@@ -16,7 +16,7 @@ class UnknownWordPenalty(Feature):
 
 
 class WordPenalty(Feature):
-    start = (-1.0,)
+    start, judges_forms = (-1.0,), True
 
     def values(self, entries: Entries) -> Array:
         return -np.diff(entries.offsets)[:, None]

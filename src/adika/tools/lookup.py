@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.corpus.corrections import Link, read_corrections
+from adika.corpus.corrections import Link, links_in, read_corrections
 from adika.corpus.examples import read_examples
 from adika.corpus.layout import (
     ALIGNER_MANIFEST,
@@ -92,7 +92,7 @@ class Wordbook:
         return [own.lower(side).split(" ") for own, side in zip(self.tokenisers, sentence.sides, strict=True)]
 
     def links(self, sentence: Shown) -> list[Link]:
-        return [(int(i), int(j)) for i, j in (link.split("-")[:: self.step] for link in sentence.links.split())]
+        return [(i, j) if self.step > 0 else (j, i) for i, j in links_in(sentence.links)]
 
     def example(self, sentence: Shown) -> Example:
         return Example(*map(readable, sentence.sides[:: self.step]))

@@ -45,8 +45,7 @@ def search_batch(
 class Decoder:
     def __init__(self, configuration: Configuration, threads: int) -> None:
         self.configuration, self._threads = configuration, threads
-        # Every file is read now, since the folder may later be moved or replaced.
-        self._loaded = [feature.data for feature in configuration.features]
+        configuration.load()
 
     def translate(self, sentences: Sequence[Sentence]) -> Iterator[Translation]:
         return (best[0] for best in self.n_best(sentences, 1))

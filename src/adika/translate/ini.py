@@ -73,6 +73,11 @@ class Configuration:
     def weights(self) -> Array:
         return np.concatenate([feature.weights for feature in self.features])
 
+    def load(self) -> None:
+        """Read every file now, since the folder may later be moved or replaced."""
+        for feature in self.features:
+            _ = feature.data
+
     def by_name(self, vector: Iterable[float]) -> dict[str, list[float]]:
         values = map(float, vector)
         return {feature.name: [next(values) for _ in feature.weights] for feature in self.features}

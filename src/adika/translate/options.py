@@ -8,10 +8,8 @@ import numpy as np
 from adika.corpus.reserved import hash_escaped
 from adika.corpus.text import encode
 from adika.features.anchors import option_anchors
-from adika.features.cache import Cache
-from adika.features.feature import Entries, Phrases, Source
+from adika.features.feature import Entries, Phrases, Source, phrase_places
 from adika.features.offers import Dictionary, Offer
-from adika.features.penalties import WordPenalty
 from adika.support.arrays import offsets_of, ranges, ranks_within
 from adika.support.jit import Array
 from adika.support.scan import hash_runs
@@ -56,15 +54,13 @@ def _phrases(sentences: Sequence[Sentence], prescribed: Array, longest: int) -> 
     """Also spans[token, length - 1]: the phrase that starts there, or -1 past the sentence's end."""
     text = encode(own.words for own in sentences)
     capitals = np.array([flag for own in sentences for flag in own.capitals or [False] * len(own.words)], np.bool_)
-    hashes = hash_escaped(text.words)[text.ids]
-    room = np.repeat(text.offsets[1:], text.lengths) - np.arange(len(hashes))
-    starts, extra = map(np.ascontiguousarray, np.nonzero(np.arange(longest) < room[:, None]))
+    hashes, (starts, lengths) = hash_escaped(text.words)[text.ids], phrase_places(text, longest)
     # The same words with other capitals or forms are another phrase.
-    keys = hash_runs(hashes + capitals + 2 * prescribed, starts, starts + extra + 1)
+    keys = hash_runs(hashes + capitals + 2 * prescribed, starts, starts + lengths)
     _, examples, numbers = np.unique(keys, return_index=True, return_inverse=True)
     spans = np.full((len(hashes), longest), -1, np.int64)
-    spans[starts, extra] = numbers
-    start, length = starts[examples], extra[examples] + 1
+    spans[starts, lengths - 1] = numbers
+    start, length = starts[examples], lengths[examples]
     return Phrases(Source(text, capitals), hash_runs(hashes, start, start + length), start, length), spans
 
 
@@ -112,9 +108,9 @@ class Batch:
         forms, prescribed = _prescribed(sentences)
         phrases, self.spans = _phrases(sentences, prescribed, max(own.longest for own in dictionaries))
         offers = [own.offer(phrases) for own in dictionaries]
-        # The cache is scored against what the rest would do, so it never stands in the way of a copy.
-        cached = np.array([*(isinstance(own, Cache) for own in dictionaries), False])
-        others = [offer for offer, own in zip(offers, cached, strict=False) if not own]
+        # What is scored against the rest must not stand in the way of a copy.
+        relative = np.array([*(own.relative for own in dictionaries), False])
+        others = [offer for offer, own in zip(offers, relative, strict=False) if not own]
         entries = _joined(phrases, [*offers, _copies(phrases, others, forms, prescribed)])
         before = offsets_of(prescribed > 0)
         bound = np.append(before[phrases.start + phrases.length] > before[phrases.start], False)[entries.phrase]
@@ -129,13 +125,12 @@ class Batch:
                 number = dictionaries.index(feature)
                 values[entries.table == number, start:stop] += offers[number].values
             # The features of context choose among prescribed forms.
-            if not isinstance(feature, WordPenalty):
+            if not feature.judges_forms:
                 values[bound, start:stop] = 0
         score = np.einsum("nf,f->n", values, weights)
-        for number, cache in enumerate(dictionaries):
-            if isinstance(cache, Cache):
-                own = np.flatnonzero(entries.table == number)
-                score[own] = cache.scores(entries, own, offers[number], self.spans, score, guess)
+        for number in np.flatnonzero(relative).tolist():
+            own = np.flatnonzero(entries.table == number)
+            score[own] = dictionaries[number].scores(entries, own, offers[number], self.spans, score, guess)
         estimate = score + guess
 
         limits = np.array([*(own.numbers["table-limit"] or np.inf for own in dictionaries), np.inf])
@@ -160,6 +155,6 @@ class Batch:
             kept.offsets,
             kept.words,
             kept.vocabulary,
-            np.select([kept.table == 0, cached[kept.table], same], [FIRST_TABLE, CORRECTED, COPIED], DECIPHERED),
+            np.select([kept.table == 0, relative[kept.table], same], [FIRST_TABLE, CORRECTED, COPIED], DECIPHERED),
             option_anchors(kept.links, kept.offsets),
         )
