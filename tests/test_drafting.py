@@ -162,6 +162,13 @@ def test_a_learn_that_fails_or_is_interrupted_leaves_the_model_as_it_was(adika, 
     assert translator.translate([LINE]) == [CORRECTED]
 
 
+def test_corrections_whose_sides_are_exchanged_get_a_warning(tiny, capsys):
+    (translator := api.Translator(tiny)).learn([(LINE, "Rice is what a hound sees.")])
+    assert "warning" not in capsys.readouterr().err
+    translator.learn([(CORRECTED, LINE)])
+    assert "the translations look like source text" in capsys.readouterr().err
+
+
 def test_damaged_corrections_are_named(adika, tiny, write):
     write("tiny/corrections.jsonl", '\n{"source": "a", "target": "b", "tokens": ["a", "b"], "links": "0-1"}\n')
     assert "corrections.jsonl, line 2: not as" in adika("translate", tiny, "-i", write("in", "a"), fails=True)

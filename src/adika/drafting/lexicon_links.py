@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -68,6 +68,11 @@ class Linker:
                 cells[f, number[other]] = max(cells.get((f, number[other]), 0), words[other])
         ends = np.array(list(cells), np.int32).reshape(-1, 2).T
         return csr_array((np.array(list(cells.values()), float), tuple(ends)), (len(source.words), len(number)))
+
+    def known(self, sentences: Iterable[Sequence[str]]) -> float:
+        """The share of their words that the lexicon has as source words."""
+        found = [word in self._rows for own in sentences for word in own if is_word(word)]
+        return sum(found) / max(len(found), 1)
 
     def links(self, pairs: Sequence[Sequence[Sequence[str]]]) -> list[list[Link]]:
         """For pairs of lowercased tokens. No pair's links depend on the others."""

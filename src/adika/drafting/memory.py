@@ -18,7 +18,7 @@ from adika.drafting.placeholders import OBJECT
 from adika.drafting.postedit import Drafted, inherited_links
 from adika.features.cache import Occurrences
 from adika.support.errors import FileError
-from adika.support.progress import progress
+from adika.support.progress import note, progress
 from adika.support.threads import spans
 from adika.writing.marks import normalise
 from adika.writing.sentences import sentence_starts
@@ -26,6 +26,8 @@ from adika.writing.tokeniser import Tokeniser, is_heading
 
 _IDLE_BLANK = regex.compile(r"(?<!\w) | (?!\w)")
 _AT_ONCE = 500  # pairs
+# The sides seem exchanged if the share of known source words is this much larger among the translations.
+_EXCHANGED = 0.25
 
 
 def key_of(sentence: str) -> str:
@@ -93,6 +95,9 @@ class Memory:
         """The lexicon is read only for pairs that are no post-edits."""
         inherited = [inherited_links(own.tokens, draft) for own, draft in zip(batch, drafts, strict=True)]
         rest = [self._lowered(own.tokens) for own, links in zip(batch, inherited, strict=True) if not links]
+        known = [self._linker.known(side) for side in zip(*rest, strict=True)]
+        if known and known[1] > known[0] + _EXCHANGED:
+            note(f"warning: the translations look like source text; if they are, delete their lines in {self._path}")
         others = iter(self._linker.links(rest) if rest else ())
         return [own._replace(links=links or next(others)) for own, links in zip(batch, inherited, strict=True)]
 
