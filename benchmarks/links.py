@@ -29,7 +29,7 @@ from adika.systems.aligner import Run
 from adika.tools.aligner import TrainedAligner, choose_aligner
 
 MONOLINGUAL = [Path(f"results/es-en-small/common/monolingual.{side}") for side in ("target", "source")]
-PREFIXES = 3, 4, 5
+PREFIXES, EFLOMAL_RUNS = (3, 4, 5), 3
 # The language whose letters are enciphered. The encoder takes three times as long over such text.
 ENCIPHERED = "et"
 Found = Iterable[Iterable[tuple[int, int]]]
@@ -58,17 +58,19 @@ def accalign(own: Language, encoder: Encoder) -> Found:
 
 
 def eflomal(folder: Path) -> tuple[str, dict[str, tuple[float, float]]]:
-    """Its best prefix and way of joining, and its scores with those."""
+    """Its best prefix and way of joining, and its mean scores with those. It takes no seed, so its runs differ."""
     scores: dict[str, dict[str, tuple[float, float]]] = {}
     for code, letters in itertools.product(DATASETS, PREFIXES):
         bitext, files = language(code).bitext, (folder / "source", folder / "target")
         for text, path in zip(bitext.lowered(), files, strict=True):
             write_lines(path, map(" ".join, text.sentences()))
-        run_eflomal(*files, folder, letters)
-        both = directions(bitext, folder)
+        runs = []
+        for _ in range(EFLOMAL_RUNS):
+            run_eflomal(*files, folder, letters)
+            runs.append(directions(bitext, folder))
         for method in METHODS:
-            found = f1(language(code), symmetrise(*both, method).sentences())
-            scores.setdefault(f"eflomal, {letters} letters, {method}", {})[code] = found
+            dev, test = np.mean([f1(language(code), symmetrise(*both, method).sentences()) for both in runs], axis=0)
+            scores.setdefault(f"eflomal, {letters} letters, {method}", {})[code] = dev, test
     return max(scores.items(), key=lambda own: fmean(dev for dev, _ in own[1].values()))
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from adika.align.chances import Corrected
 from adika.align.classifier import PLAIN_MAPS, SHIPPED, Classifier, fit
 from adika.align.gold import Link, parse_links
+from adika.align.reliance import ENCODER_MAPS
 from adika.corpus.bitext import Bitext, encode_pairs
 from adika.corpus.download import download
 from adika.support.config import defaults
@@ -65,7 +66,7 @@ def lessons(code: str, encoder: str | None) -> list[tuple[np.ndarray, np.ndarray
 
 def fitted(codes: Sequence[str]) -> Classifier:
     networks = []
-    for encoder, maps in ((None, PLAIN_MAPS), (ENCODER, PLAIN_MAPS + 2)):
+    for encoder, maps in ((None, PLAIN_MAPS), (ENCODER, PLAIN_MAPS + ENCODER_MAPS)):
         cues, truth = map(np.concatenate, zip(*(own for code in codes for own in lessons(code, encoder)), strict=True))
         networks.append(fit(cues, truth, maps, np.random.default_rng(1)))
     return Classifier(*networks)

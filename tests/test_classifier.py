@@ -14,11 +14,14 @@ from scipy.special import log_expit
 import adika as api
 from adika.align.classifier import Evidence, Network
 from adika.align.cues import CARRY, Tokens, exchanged
+from adika.align.encoder import Encoded, Subwords
 from adika.align.grid import build_grid, token_sums
 from adika.align.habits import AFTER_MARK, BEFORE_MARK, LEAN, LENGTH, TRAITS, Habits
 from adika.align.reliance import Reliance, blocks
+from adika.align.similarity import Likeness, learn_whitening
 from adika.align.subwords import WAYS, cut, learn_cutting, pooled
 from adika.corpus.text import encode
+from adika.support.arrays import unit
 from adika.support.files import read_lines, read_table
 
 PAIRS = st.lists(
@@ -68,7 +71,7 @@ def cues_of(maps, j, i, f, e):
     return found
 
 
-@given(PAIRS, rngs, st.sampled_from([2, 4]))
+@given(PAIRS, rngs, st.sampled_from([2, 5]))
 def test_the_cues_are_what_their_formulas_say_and_the_same_from_either_side(pairs, rng, count):
     bitext = bitext_of(pairs)
     grid, tokens = grid_of(bitext), [Tokens(text.ids, rng.random((3, TRAITS), np.float32)) for text in bitext]
@@ -209,5 +212,28 @@ def test_an_encoder_helps_where_it_knows_the_languages_and_else_changes_nothing(
 def test_trust_ignores_what_any_encoder_would_match():
     bitext = bitext_of([(["paris", ",", "aa", "bb"], ["paris", ",", "xx", "yy"])] * 50)
     soft = np.tile(np.eye(4, 5, dtype=np.float32).ravel(), 50)
-    wrong = np.tile(np.eye(4, 5, dtype=np.float32)[[0, 1, 3, 2]].ravel(), 50)
-    assert (Reliance.of(bitext, soft, soft).trust, Reliance.of(bitext, soft, wrong).trust) == (1, 0)
+    sides = [Subwords(np.arange(4), np.eye(4, dtype=np.float32)[order]) for order in ([0, 1, 2, 3], [0, 1, 3, 2])]
+    right, wrong = (Reliance.of(bitext, soft, [Encoded(line, sides[0], own) for line in range(50)]) for own in sides)
+    assert (right.trust, wrong.trust) == (1, 0)
+
+
+def test_whitening_finds_the_links_that_a_shared_direction_hides():
+    rng = np.random.default_rng(0)
+    meanings, places = unit(rng.normal(size=(1200, 32))).reshape(200, 6, 32), np.arange(6)
+    pairs = [
+        Encoded(line, *(Subwords(places, unit(own + np.outer(rng.normal(size=6), np.eye(32)[0]))) for _ in range(2)))
+        for line, own in enumerate(meanings)
+    ]
+    whitening = learn_whitening(pairs[:100], dict.fromkeys(range(100), np.array([places, places])))
+    plain, whitened = (
+        np.mean([Likeness.of(pair, (6, 6), own).cosines.argmax(axis=1) == places for pair in pairs[100:]])
+        for own in (None, whitening)
+    )
+    assert plain < 0.8 and whitened > 0.97
+
+
+def test_a_word_matches_as_many_subwords_as_answer_to_its_own():
+    vectors = np.eye(3, dtype=np.float32)
+    pair = Encoded(0, Subwords(np.array([0, 0, 1]), vectors), Subwords(np.array([0, 0, 2]), vectors))
+    cosines, matches = Likeness.of(pair, (2, 3))
+    assert cosines.tolist() == [[1, 0, 0], [0, 0, 1]] and matches.round(3).tolist() == [[2, 0, 0], [0, 0, 1]]

@@ -18,8 +18,8 @@ from adika.prior.neighbours import weighted_sums
 from adika.prior.ranker import Examples, Layers, Ranker, forward, gradient
 from adika.prior.signals import cosines
 from adika.prior.spelling import DOUBT, TAIL, Spelling, expect_edits, log_odds
-from adika.prior.vectors import SIZE, ppmi, shared_space, unit
-from adika.support.arrays import offsets_of
+from adika.prior.vectors import SIZE, ppmi, shared_space
+from adika.support.arrays import offsets_of, unit
 
 WORDS = st.text("abé", min_size=1, max_size=3)
 

@@ -1,14 +1,14 @@
-"""Similarities of words in context, from a pretrained multilingual encoder (Jalili Sabet et al. 2020)."""
+"""Vectors of words in context, from a pretrained multilingual encoder (Jalili Sabet et al. 2020)."""
 
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from adika.align.grid import cell_offsets
 from adika.corpus.bitext import Bitext
+from adika.support.arrays import unit
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
 from adika.support.progress import progress
@@ -26,6 +26,12 @@ class Subwords(NamedTuple):
 
     words: Array  # the word that each subword is from, in order
     vectors: Array
+
+
+class Encoded(NamedTuple):
+    line: int
+    source: Subwords
+    target: Subwords
 
 
 def require_encoder() -> None:
@@ -90,16 +96,12 @@ class Encoder:
         for number, own in enumerate(windows):
             yield Subwords(np.array(split.word_ids(number), np.int64), np.concatenate(list(islice(vectors, len(own)))))
 
-    def cosines(self, bitext: Bitext) -> Array:
-        """For each cell, the largest cosine between subwords of its two tokens. Each sentence's mean is taken off."""
-        offsets, sentences = cell_offsets(bitext), [text.sentences() for text in bitext]
-        cells, heights = np.zeros(offsets[-1], np.float32), bitext.source.lengths
-        for start, stop in progress(spans(len(bitext.source), _BLOCK), "encoding"):
-            sides = (self.encode(list(islice(own, stop - start))) for own in sentences)
-            for line, (source, target) in enumerate(zip(*sides, strict=True), start):
-                if offsets[line] < offsets[line + 1] and len(source.words) and len(target.words):
-                    block = cells[offsets[line] : offsets[line + 1]].reshape(heights[line], -1)
-                    f, e = (own.vectors - own.vectors.mean(axis=0) for own in (source, target))
-                    f, e = (own / np.maximum(np.linalg.norm(own, axis=1, keepdims=True), 1e-6) for own in (f, e))
-                    np.maximum.at(block, np.ix_(source.words, target.words), f @ e.T)
-        return cells
+    def pairs(self, bitext: Bitext, lines: Array) -> Iterator[Encoded]:
+        """The chosen pairs, a mask, but for those with an empty side. Each sentence's mean vector is taken off."""
+        chosen = compress(enumerate(zip(*(text.sentences() for text in bitext), strict=True)), lines)
+        for start, stop in progress(spans(int(lines.sum()), _BLOCK), "encoding"):
+            numbers, pairs = zip(*islice(chosen, stop - start), strict=True)
+            for line, pair, *sides in zip(numbers, pairs, *map(self.encode, zip(*pairs, strict=True)), strict=True):
+                if all(pair) and all(len(own.words) for own in sides):
+                    source, target = (Subwords(words, unit(own - own.mean(axis=0))) for words, own in sides)
+                    yield Encoded(line, source, target)

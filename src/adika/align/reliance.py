@@ -1,17 +1,20 @@
 """How far an encoder can be relied on for a pair of languages, as the bitext's own links show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+from scipy.special import log_softmax
 
+from adika.align.encoder import Encoded
 from adika.align.grid import cell_offsets
+from adika.align.similarity import Likeness, learn_whitening, mutual
 from adika.corpus.bitext import Bitext
 from adika.support.jit import Array
 
-_SURE, _SAMPLE = 0.8, 2000
+ENCODER_MAPS = 3
+_SURE, _SAMPLE = 0.8, 60_000  # tokens
 _SHARPNESS = 5, 40
 # An encoder that finds less than the first share of the sure links gets no trust, and from the second it gets all.
 _BLIND, _SEEING = 0.35, 0.85
@@ -28,40 +31,70 @@ def blocks(bitext: Bitext, *maps: Array) -> Iterator[tuple[int, list[Array]]]:
         yield line, [own[offsets[line] : offsets[line + 1]].reshape(heights[line], -1)[:, :-1] for own in maps]
 
 
+def sampled(bitext: Bitext) -> Array:
+    """A mask of the pairs that are learned from, whose vectors are held in memory."""
+    return np.arange(len(bitext.source)) % (1 + sum(len(text.ids) for text in bitext) // _SAMPLE) == 0
+
+
+def _telling(bitext: Bitext, line: int, links: Array) -> list[tuple[int, int]]:
+    """Any encoder matches marks, numbers and copied names, so only links between other words count."""
+    sides = zip(bitext, links, strict=True)
+    words = ([text.words[own] for own in text.ids[text.offsets[line] + at]] for text, at in sides)
+    pairs = zip(links.T.tolist(), *words, strict=True)
+    return [(j, i) for (j, i), f, e in pairs if f != e and all(any(map(str.isalpha, word)) for word in (f, e))]
+
+
+def _choices(
+    bitext: Bitext, sample: Sequence[Encoded], sure: Mapping[int, Array], whitening: Array | None = None
+) -> tuple[Array, list[int]]:
+    """For each end of each telling link, a row of cosines with the other sentence's tokens, and the linked one."""
+    rows: list[tuple[Array, int]] = []
+    heights, widths = (text.lengths for text in bitext)
+    for pair in sample:
+        own = Likeness.of(pair, (heights[pair.line], widths[pair.line]), whitening).cosines
+        rows += [row for j, i in _telling(bitext, pair.line, sure[pair.line]) for row in ((own[j], i), (own[:, i], j))]
+    table = np.full((len(rows), max((len(row) for row, _ in rows), default=1)), -1e3, np.float32)
+    for number, (row, _) in enumerate(rows):
+        table[number, : len(row)] = row
+    return table, [at for _, at in rows]
+
+
 class Reliance(NamedTuple):
-    sharpness: Annotated[float, "sharpness"]  # what cosines are multiplied by in a softmax
-    trust: Annotated[float, "trust"]
+    trust: Annotated[float, "trust"] = 0.0
+    sharpness: Annotated[float, "sharpness"] = sum(_SHARPNESS) / 2  # what cosines are multiplied by in a softmax
+    whitening: Annotated[Array, "whitening"] = np.empty(0, np.float32)
 
     @staticmethod
-    def of(bitext: Bitext, soft: Array, cosines: Array) -> "Reliance":
-        """Any encoder matches marks, numbers and copied names, so only links between other words count."""
-        rows: list[tuple[Array, int]] = []
-        source, target = bitext
-        step = 1 + len(source) // _SAMPLE
-        for line, (q, own) in blocks(bitext, soft, cosines):
-            for j, i in np.argwhere(q > _SURE).tolist() if line % step == 0 else ():
-                f, e = (text.words[text.ids[text.offsets[line] + at]] for text, at in ((source, j), (target, i)))
-                if f != e and all(any(map(str.isalpha, word)) for word in (f, e)):
-                    rows += [(own[j], i), (own[:, i], j)]
-        if not rows:
-            return Reliance(float(np.mean(_SHARPNESS)), 1.0)
-        table, right = np.full((len(rows), max(len(row) for row, _ in rows)), -1e3, np.float32), [at for _, at in rows]
-        for number, (row, _) in enumerate(rows):
-            table[number, : len(row)] = row
+    def of(bitext: Bitext, soft: Array, sample: Sequence[Encoded]) -> "Reliance":
+        """Trust is judged before whitening, which could fit a few links even for an encoder that is blind."""
+        lines = {pair.line for pair in sample}
+        sure = {line: np.argwhere(q > _SURE).T for line, [q] in blocks(bitext, soft) if line in lines}
+        if not (sample := [pair for pair in sample if pair.line in sure]):
+            return Reliance()
+        table, right = _choices(bitext, sample, sure)
+        found = (np.sum(table.argmax(axis=1) == right) + _DOUBT * _SEEING) / (len(right) + _DOUBT)
+        if not (trust := float(np.clip((found - _BLIND) / (_SEEING - _BLIND), 0, 1))):
+            return Reliance()
+        table, right = _choices(bitext, sample, sure, whitening := learn_whitening(sample, sure))
+        if not right:
+            return Reliance(trust, whitening=whitening)
         best = minimize_scalar(
             lambda sharpness: -log_softmax(sharpness * table, axis=1)[np.arange(len(table)), right].mean(),
             bounds=_SHARPNESS,
             options={"xatol": 0.1},
         )
-        found = (np.sum(table.argmax(axis=1) == right) + _DOUBT * _SEEING) / (len(rows) + _DOUBT)
-        return Reliance(float(best.x), float(np.clip((found - _BLIND) / (_SEEING - _BLIND), 0, 1)))
+        return Reliance(trust, float(best.x), whitening)
 
-    def chances(self, bitext: Bitext, cosines: Array) -> Array:
-        """For each cell, the geometric mean of a softmax over its row and one over its column."""
-        found = np.zeros_like(cosines)
-        for _, (own, out) in blocks(bitext, cosines, found):
-            out[:] = np.sqrt(softmax(self.sharpness * own, axis=0) * softmax(self.sharpness * own, axis=1))
-        return found
+    def maps(self, bitext: Bitext, pairs: Iterable[Encoded]) -> list[Array]:
+        """For each cell, its chance of being a link, and its two kinds of likeness."""
+        offsets, heights = cell_offsets(bitext), bitext.source.lengths
+        maps = np.zeros((ENCODER_MAPS, offsets[-1]), np.float32)
+        for pair in pairs:
+            if (cells := maps[:, offsets[pair.line] : offsets[pair.line + 1]]).size:
+                block = cells.reshape(ENCODER_MAPS, heights[pair.line], -1)[..., :-1]
+                own = Likeness.of(pair, block.shape[1:], self.whitening)
+                block[:] = mutual(self.sharpness * own.cosines), *own
+        return list(maps)
 
     def boost(self, chances: Array) -> Array:
         """A prior on each cell's link, which is 1 where the encoder is undecided among a few tokens."""

@@ -14,7 +14,8 @@ from adika.prior.nearest import Nearest, largest, letter_runs, nearest
 from adika.prior.neighbours import ContextModel
 from adika.prior.signals import Pairs, Signals, cosines
 from adika.prior.spelling import log_odds
-from adika.prior.vectors import Space, rows_or_zeros, unit
+from adika.prior.vectors import Space, rows_or_zeros
+from adika.support.arrays import unit
 from adika.support.jit import Array
 from adika.writing.marks import is_alphabetic
 

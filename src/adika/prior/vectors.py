@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from adika.corpus.text import Text
 from adika.prior.contexts import Window, context_counts
 from adika.prior.nearest import largest
-from adika.support.arrays import rows_of
+from adika.support.arrays import rows_of, unit
 from adika.support.jit import Array
 from adika.support.threads import spans
 
@@ -35,10 +35,6 @@ class Space(NamedTuple):
     target: Array
     source_hubness: Array
     target_hubness: Array
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
 
 
 def rows_or_zeros(vectors: Array, words: Array) -> Array:

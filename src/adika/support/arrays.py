@@ -55,3 +55,7 @@ def numbers_in(known: Sequence[str], words: Iterable[str]) -> Array:
 def stored_fields(kind: Any) -> dict[str, Any]:
     """A named tuple's types, by the names that files give them. Each field is `Annotated[type, "that name"]`."""
     return {hint.__metadata__[0]: hint.__origin__ for hint in get_type_hints(kind, include_extras=True).values()}
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)

@@ -1,7 +1,8 @@
 """The aligner of joint-plus: soft links by agreement, and then links by a threshold or by the classifier."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -10,10 +11,10 @@ from threadpoolctl import threadpool_limits
 from adika.align.chances import Scored
 from adika.align.classifier import Classifier, Evidence
 from adika.align.cues import Tokens
-from adika.align.encoder import Encoder, require_encoder
+from adika.align.encoder import Encoded, Encoder, require_encoder
 from adika.align.grid import Grid, lone_cells, token_sums
 from adika.align.habits import Habits
-from adika.align.reliance import Reliance
+from adika.align.reliance import Reliance, sampled
 from adika.align.subwords import WAYS, affordable, cut, learn_cutting, pooled
 from adika.corpus.bitext import Bitext
 from adika.support.arrays import pack_words
@@ -50,7 +51,7 @@ class Soft(NamedTuple):
     grid: Grid
     words: Array
     pieces: Sequence[Array]
-    encoded: Sequence[Array]  # the encoder's chances and cosines, if it is trusted at all
+    encoded: Sequence[Array]  # the encoder's maps, if it is trusted at all
     trust: float
 
     def habits(self) -> list[Habits]:
@@ -91,9 +92,9 @@ class Agreement(Aligner):
         further = "".join(part.format(own) for key, part in parts.items() if (own := self.settings.get(key)))
         return f"HMMs that agree, under a prior from spelling and any monolingual text{further}"
 
-    def _cosines(self, bitext: Bitext, threads: int) -> Array:
+    def _encoded(self, cased: Bitext, lines: Array, threads: int) -> Iterator[Encoded]:
         self._encoder = self._encoder or Encoder(self.settings["encoder"], self.settings.get("encoder_layer"), threads)
-        return self._encoder.cosines(bitext)
+        return self._encoder.pairs(cased, lines)
 
     def _threshold(self) -> float:
         return self.settings["agreement"].get("threshold", _THRESHOLDS["classifier" in self.settings])
@@ -102,16 +103,17 @@ class Agreement(Aligner):
         """All of training but the drawing of links. Also returns what makes the lexicon, given those."""
         # The default seed, 1, makes the draws that gave users their links before this aligner took one.
         seed, without, bitext = self.settings["seed"] ^ 1, self.settings["without"], corpus.bitext
-        cosines = self._cosines(corpus.cased or bitext, run.threads) if "encoder" in self.settings else None
+        cased, encodes = corpus.cased or bitext, "encoder" in self.settings
+        sample = list(self._encoded(cased, sampled(cased), run.threads)) if encodes else []
         # BLAS rounds differently on different numbers of threads.
-        with threadpool_limits(1):
+        with threadpool_limits(1, "blas"):
             training, encoded, trust = Training(corpus, without, seed, run), [], 0.0
             training.train("agreement", SCHEDULE)
-            if cosines is not None:
-                self.models["reliance"] = reliance = Reliance.of(bitext, training.soft.cells, cosines)
+            if encodes:
+                self.models["reliance"] = reliance = Reliance.of(bitext, training.soft.cells, sample)
                 note(f"trust in the encoder, from 0 to 1: {(trust := reliance.trust):.2f}")
                 if trust:
-                    encoded = [reliance.chances(bitext, cosines), cosines]
+                    encoded = reliance.maps(bitext, chain(sample, self._encoded(cased, ~sampled(cased), run.threads)))
                     training.soft.boost = reliance.boost(encoded[0])
                     training.train("agreement with the encoder", AGAIN)
             if run.keep:
@@ -156,11 +158,10 @@ class Agreement(Aligner):
         return Trained(scored.links, partial(lexicon, scored.links), scored=scored)
 
     def align(self, cased: Bitext, threads: int) -> Scored:
-        bitext, reliance = cased.lowered(), self.models.get("reliance", Reliance(0, 0))
-        encoded = (
-            [reliance.chances(bitext, cosines := self._cosines(cased, threads)), cosines] if reliance.trust else []
-        )
-        with threadpool_limits(1):
+        bitext, reliance = cased.lowered(), self.models.get("reliance", Reliance())
+        with threadpool_limits(1, "blas"):
+            every = np.ones(len(cased.source), np.bool_)
+            encoded = reliance.maps(bitext, self._encoded(cased, every, threads)) if reliance.trust else []
             own = self.models["agreement"].soft_links(bitext, threads, *map(reliance.boost, encoded[:1]))
             pieces = []
             for cutting, model in filter(None, map(self.models.get, _PIECES)):
