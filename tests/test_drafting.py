@@ -5,20 +5,26 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import adika as api
 from adika.corpus.corrections import keep_corrections, kept_corrections
+from adika.corpus.text import encode
 from adika.drafting.postedit import inherited_links
 from adika.drafting.terms import Terms
 from adika.drafting.units import units_of
+from adika.features.cache import Cache, Occurrences
 from adika.phrases.spotting import spot
 from adika.support.files import files_under, read_lines
+from adika.translate.folder import open_model
+from adika.translate.options import Batch, Sentence
 from adika.writing.tokeniser import Tokeniser
 
 STORED = Path(__file__).with_name("stored")
@@ -128,6 +134,19 @@ def test_a_correction_comes_back_and_its_phrases_are_preferred(tiny):
         assert "hound" in new and "McThing" in new and "seeks" in new.lower()
     (tiny / "corrections.jsonl").unlink()
     assert "dog" in running.translate([LINE])[0]
+
+
+def test_the_models_own_pairs_gain_by_corrected_links_and_bigrams(tiny):
+    lines, links = [["vary", "ny"], ["vary"], ["ny"]], [[(0, 0), (1, 1)], [(0, 0)], []]
+    known = Occurrences.of(encode(lines), [["rice", "the"], ["rice", "the"], ["a", "dog"]], links)
+    configuration = open_model(tiny)[0]
+    configuration = replace(configuration, features=[*configuration.features, Cache.of(known, 1)])
+    batch = Batch(configuration, [Sentence(["vary", "ny", "alika"])])
+    words = np.split(np.array(batch.words)[batch.options.words], batch.options.offsets[1:-1])
+    gains = dict(zip(map(" ".join, words), batch.options.values[:, -3], strict=True))
+    # Two of the three bigrams are repeats, so a word pays two thirds of 0.3.
+    wanted = {"rice": 1.5 * 2 / 3 - 0.2, "dog": -0.2, "the dog": 1.5 / 3 - 0.4}
+    assert {own: gains[own] for own in wanted} == pytest.approx(wanted)
 
 
 def test_a_word_that_replaces_another_in_a_draft_takes_its_links():

@@ -27,10 +27,12 @@ from adika.writing.marks import is_word
 
 _WORDS, _LATEST = 5, 40
 # docs/drafting.md has the formula. The first three give a pair's lead over the rest of the model, in nats.
-_SHARE, _PHRASE, _WORD = 2.5, 0.5, 0.5
-_NEW_WORD, _BIGRAM, _FORGIVEN = 2.0, 0.3, 0.75
+_SHARE, _PHRASE, _WORD = 2.5, -0.5, 0.25
+_NEW_WORD, _FORGIVEN = 4.0, 0.75
+# What any entry gains by a corrected bigram, and by a word's corrected translation.
+_BIGRAM, _LINK = 0.3, 1.5
 # The further lead of a replacement, which falls by a factor of e over this many later corrections.
-_INSISTENCE, _MEMORY = 6.0, 50
+_INSISTENCE, _MEMORY = 7.25, 50
 
 
 class _Found(NamedTuple):
@@ -49,15 +51,24 @@ class Occurrences(NamedTuple):
     targets: Sequence[Sequence[str]]
     links: Sequence[Sequence[Link]]
     bigrams: Array  # sorted hashes, of the targets
+    coverage: float  # the chance that a new text's bigram is among those (Good 1953)
+    linked: Array  # sorted hashes, of pairs of words
+    shares: Array  # of its source word's occurrences, for each of those; then a zero
 
     @staticmethod
     def of(source: Text, targets: Sequence[Sequence[str]], links: Sequence[Sequence[Link]]) -> "Occurrences":
         """Both sides are lowercased."""
         lines, target, (starts, lengths) = rows_of(source.offsets), encode(targets), phrase_places(source, _WORDS)
-        keys = hash_runs(hash_escaped(source.words)[source.ids], starts, starts + lengths)
+        f, e = (hash_escaped(text.words)[text.ids] for text in (source, target))
+        keys = hash_runs(f, starts, starts + lengths)
         starts = starts[order := np.argsort(keys, kind="stable")]
-        bigrams = np.unique(_bigrams(hash_escaped(target.words)[target.ids], target.offsets)[1])
-        return Occurrences(keys[order], lines[starts], starts - source.offsets[lines[starts]], targets, links, bigrams)
+        bigrams, seen = np.unique(_bigrams(e, target.offsets)[1], return_counts=True)
+        line, i, j = np.array([(line, *own) for line, pair in enumerate(links) for own in pair], int).reshape(-1, 3).T
+        i, j = source.offsets[line] + i, target.offsets[line] + j
+        linked, examples, counts = np.unique(_pairs(f[i], e[j]), return_index=True, return_counts=True)
+        shares = np.append(np.minimum(counts / (source.counts[source.ids[i[examples]]] + 1), 1), 0)
+        places = keys[order], lines[starts], starts - source.offsets[lines[starts]]
+        return Occurrences(*places, targets, links, bigrams, seen[seen > 1].sum() / max(seen.sum(), 1), linked, shares)
 
     def translations(self, first: int, last: int, length: int) -> Iterator[_Found]:
         """Of these occurrences of one phrase."""
@@ -82,6 +93,11 @@ def _bigrams(words: Array, offsets: Array) -> tuple[Array, Array]:
     return rows[starts], hash_runs(words, starts, starts + 2)
 
 
+def _pairs(source: Array, target: Array) -> Array:
+    starts = 2 * np.arange(len(source))
+    return hash_runs(np.column_stack([source, target]).ravel(), starts, starts + 2)
+
+
 def _rivals(entries: Entries, best: Array, spans: Array, parts: Array) -> Array:
     """[phrases, 2]: the score and the guess of the best way to cover each phrase, given each one's best entry."""
     phrases, found = entries.phrases, np.vstack([parts, [-np.inf] * 2])[best]
@@ -94,14 +110,14 @@ def _rivals(entries: Entries, best: Array, spans: Array, parts: Array) -> Array:
 
 
 class Cache(Dictionary):
-    """It stands in no moses.ini. Its values are any entry's corrected bigrams, and its own entries' two leads."""
+    """It stands in no moses.ini. Its values are any entry's gain, in nats, and its own entries' two leads."""
 
     relative = True
 
     @staticmethod
     def of(occurrences: Occurrences, unit: float) -> Feature:
         """`unit` is the weight of a nat."""
-        return Cache((_BIGRAM * unit, 0, 0), None, {"table-limit": 5}).holding(occurrences)
+        return Cache((unit, 0, 0), None, {"table-limit": 5}).holding(occurrences)
 
     @property
     def longest(self) -> int:
@@ -116,9 +132,23 @@ class Cache(Dictionary):
         offer = Offer.for_words(np.array([at for at, _ in found], np.int64), values, [own.words for _, own in found])
         return offer._replace(pairs=offer.pairs + TYPICAL, links=np.array([own.links for _, own in found], np.uint64))
 
+    def _shares(self, entries: Entries) -> Array:
+        """For each entry, the sum over its source words of the largest share that one of its words has."""
+        text, rows, total = entries.phrases.source.text, rows_of(entries.offsets), np.zeros(len(entries.phrase))
+        source, phrase = hash_escaped(text.words)[text.ids], entries.phrase[rows]
+        for place in range(entries.phrases.length.max(initial=0)):
+            own, best = np.flatnonzero(entries.phrases.length[phrase] > place), np.zeros(len(total))
+            pairs = _pairs(source[entries.phrases.start[phrase[own]] + place], entries.vocabulary[entries.words[own]])
+            np.maximum.at(best, rows[own], self.data.shares[find(self.data.linked, pairs)])
+            total += best
+        return total
+
     def values(self, entries: Entries) -> Array:
+        """A word pays what it can expect from its bigram, or translations would grow longer."""
         rows, hashes = _bigrams(entries.vocabulary[entries.words], entries.offsets)
-        return np.outer(np.bincount(rows, find(self.data.bigrams, hashes) >= 0, len(entries.phrase)), [1, 0, 0])
+        bigrams = np.bincount(rows, find(self.data.bigrams, hashes) >= 0, len(entries.phrase))
+        excess = bigrams - self.data.coverage * np.diff(entries.offsets)
+        return np.outer(_BIGRAM * excess + _LINK * self._shares(entries), [1, 0, 0])
 
     def scores(self, entries: Entries, rows: Array, offer: Offer, spans: Array, score: Array, guess: Array) -> Array:
         parts = np.column_stack([score - UNKNOWN * (entries.table < 0) * (score < UNKNOWN / 2), guess])
@@ -130,4 +160,4 @@ class Cache(Dictionary):
         new = (entries.phrases.length[offer.phrase] == 1) & ~np.isin(offer.phrase, entries.phrase[entries.table == 0])
         lead = offer.values[:, 1] + _NEW_WORD * new + offer.values[:, 2] * replaces
         rival = _rivals(entries, best, spans, parts)[offer.phrase]
-        return rival[:, 0] + _FORGIVEN * (rival[:, 1] - guess[rows]) + self.weights[0] / _BIGRAM * lead
+        return rival[:, 0] + _FORGIVEN * (rival[:, 1] - guess[rows]) + self.weights[0] * lead
