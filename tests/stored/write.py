@@ -44,6 +44,7 @@ ALIGNERS = {
     "joint": ("--system", "joint", *MONOLINGUAL),
     "joint-plus": ("--system", "joint-plus"),
     "joint-plus-monolingual": ("--system", "joint-plus", *MONOLINGUAL),
+    "joint-plus-raw-gold": ("--system", "joint-plus", "--raw", "--gold", "gold.txt"),
 }
 WORDS = "trano", "polisy", "AMIN’", "Parisy", "gone"
 
@@ -71,6 +72,10 @@ def main(out, work):
     for name, own in texts.items():
         for side, language in enumerate(("mg", "en")):
             save(work / f"{name}.{language}", (pair[side] for pair in own))
+    save(
+        work / "corrected.tsv", [f"{texts['new'][0][0]}\tIt is corrected.", "Tia vary ny alika.\tThe hound likes rice."]
+    )
+    save(work / "gold.txt", ["0-2 1-3"])
     out.mkdir()
     save(out / "story.txt", [*(source for source, _ in texts["new"]), *ODD])
     save(out / "pairs.txt", map(" ||| ".join, [*texts["train"][:3], *texts["new"], ("McRabe x", "y McRabe"), ("", "")]))
@@ -80,6 +85,8 @@ def main(out, work):
     for name in CONFIG["systems"]:
         hidden = shutil.ignore_patterns(".*")
         folder = shutil.copytree(work / f"results/tiny/{name}/model", out / f"model-{name}", ignore=hidden)
+        if name == "joint":
+            adika("learn", folder, "corrected.tsv")
         outputs[folder.name] = {"translate": adika("translate", folder, "-i", out / "story.txt")}
     for name, flags in ALIGNERS.items():
         adika(
