@@ -87,14 +87,14 @@ class Reliance(NamedTuple):
 
     def maps(self, bitext: Bitext, pairs: Iterable[Encoded]) -> list[Array]:
         """For each cell, its chance of being a link, and its two kinds of likeness."""
-        offsets, heights = cell_offsets(bitext), bitext.source.lengths
-        maps = np.zeros((ENCODER_MAPS, offsets[-1]), np.float32)
+        maps = list(np.zeros((ENCODER_MAPS, cell_offsets(bitext)[-1]), np.float32))
+        views = dict(blocks(bitext, *maps))
         for pair in pairs:
-            if (cells := maps[:, offsets[pair.line] : offsets[pair.line + 1]]).size:
-                block = cells.reshape(ENCODER_MAPS, heights[pair.line], -1)[..., :-1]
-                own = Likeness.of(pair, block.shape[1:], self.whitening)
-                block[:] = mutual(self.sharpness * own.cosines), *own
-        return list(maps)
+            if pair.line in views:
+                chances, cosines, matches = views[pair.line]
+                cosines[:], matches[:] = Likeness.of(pair, chances.shape, self.whitening)
+                chances[:] = mutual(self.sharpness * cosines)
+        return maps
 
     def boost(self, chances: Array) -> Array:
         """A prior on each cell's link, which is 1 where the encoder is undecided among a few tokens."""

@@ -9,7 +9,7 @@ import portalocker
 import regex
 
 from adika.corpus.bitext import MAX_TOKENS
-from adika.corpus.corrections import Correction, read_corrections, write_corrections
+from adika.corpus.corrections import Correction, Link, read_corrections, write_corrections
 from adika.corpus.formats import Pair
 from adika.corpus.layout import CORRECTIONS, LEXICON
 from adika.corpus.text import encode
@@ -91,14 +91,17 @@ class Memory:
             raise FileError(pair.path, pair.line, f"this pair has no {side}; fill it in or remove it")
         return Correction(source, target, tokens, []) if all(tokens) else None
 
+    def _by_lexicon(self, pairs: Sequence[Sequence[Sequence[str]]]) -> list[list[Link]]:
+        sources, translations = map(self._linker.known, zip(*pairs, strict=True))
+        if translations > sources + _EXCHANGED:
+            note(f"warning: the translations look like source text; if they are, delete their lines in {self._path}")
+        return self._linker.links(pairs)
+
     def _linked(self, batch: Sequence[Correction], drafts: Iterable[Drafted]) -> list[Correction]:
         """The lexicon is read only for pairs that are no post-edits."""
         inherited = [inherited_links(own.tokens, draft) for own, draft in zip(batch, drafts, strict=True)]
         rest = [self._lowered(own.tokens) for own, links in zip(batch, inherited, strict=True) if not links]
-        known = [self._linker.known(side) for side in zip(*rest, strict=True)]
-        if known and known[1] > known[0] + _EXCHANGED:
-            note(f"warning: the translations look like source text; if they are, delete their lines in {self._path}")
-        others = iter(self._linker.links(rest) if rest else ())
+        others = iter(self._by_lexicon(rest) if rest else ())
         return [own._replace(links=links or next(others)) for own, links in zip(batch, inherited, strict=True)]
 
     def learn(self, pairs: Iterable[Pair], drafted: Callable[[Sequence[str]], Iterable[Drafted]]) -> int:
