@@ -1,8 +1,5 @@
-from pathlib import Path
-
 from snakemake.utils import min_version
 
-from adika.corpus.corrections import keep_corrections
 from adika.workflow.launch import clear_dead_locks, default_config, read_plan, refuse_repeated_keys
 
 min_version("9.27")
@@ -31,7 +28,6 @@ onstart:
     # timer that wakes the scheduler every second, and together they take a good part of a core from the jobs.
     if workflow.local_exec:
         workflow.scheduler.job_rate_limiter = None
-    keep_corrections(Path("results", plan.name))
 
 
 include: "workflow/rules/common.smk"
@@ -43,3 +39,13 @@ rule all:
     default_target: True
     input:
         rules.write_overview.output if plan.directions else rules.write_report.output,
+
+
+# A model folder is no output, so its path is made the name of a rule.
+for spelling, model in plan.models().items():
+
+    rule:
+        name:
+            spelling
+        input:
+            f"{model}/.published",

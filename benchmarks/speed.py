@@ -27,7 +27,7 @@ from adika.support.config import defaults
 from adika.support.files import read_json, read_lines, write_json, write_lines
 from adika.support.scan import hash_words
 from adika.syntax.shards import read_shards
-from adika.translate.folder import copy_with_weights, open_model
+from adika.translate.folder import open_model, publish_model
 from adika.translate.ini import read_configuration
 from adika.writing.tokeniser import Tokeniser
 
@@ -194,7 +194,7 @@ class Bench:
         files = {"source": self.text / "tune.source", "reference": self.text / "tune.target"}
 
         def quality() -> str:
-            copy_with_weights(self.model, folder / "weights", folder / "tuned")
+            publish_model(self.model, folder / "weights", folder / "tuned")
             return self.bleu(folder / "tuned")
 
         done = stage(

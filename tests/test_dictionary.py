@@ -49,7 +49,7 @@ def test_corrections_reach_the_dictionary(adika, tiny, tmp_path):
 
 @pytest.mark.parametrize(("flags", "word", "gloss"), [((), "alika", "dog"), (("--reverse",), "dog", "alika")])
 def test_lift_has_senses_and_examples_is_marked_and_is_read_back(adika, tiny, tmp_path, flags, word, gloss):
-    adika("export", tiny, out := tmp_path / "out.lift", "--languages", "mg", "en", *flags)
+    adika("export", tiny, out := tmp_path / "out.lift", "--languages", "mg", "en", "--examples", *flags)
     root = etree.parse(out).getroot()
     [sense] = root.xpath(f"entry[lexical-unit//text='{word}']/sense[@order='0']")
     assert sense.findtext("gloss/text") == gloss and gloss in sense.findtext("example/translation/form/text")
@@ -59,10 +59,27 @@ def test_lift_has_senses_and_examples_is_marked_and_is_read_back(adika, tiny, tm
     assert ("alika", "dog") in Part(str(tmp_path), "", files="out.lift", format="words", languages=["mg", "en"]).pairs()
 
 
+def test_lift_holds_no_sentence_unless_asked(adika, tiny):
+    api.Translator(tiny).learn(
+        [("Zavatra", "It is a very private thing"), ("Tia zavatra ny saka.", "The cat likes it.")]
+    )
+    root = etree.fromstring("".join(adika("export", tiny, "-", "--format", "lift")).encode())
+    texts = root.xpath("//text[not(ancestor::note)]/text()")
+    assert "dog" in texts and max(len(own.split()) for own in texts) <= 3 and not root.xpath("//example")
+
+
+def test_no_cell_of_an_exported_table_is_a_formula(adika, tiny, write):
+    words = ["=1+1", "+a", "-", "@-@", '"=1"', "'=1", "'tis", "a=b"]
+    write("tiny/lexicon.tsv", "f\te\tP\tt\tcount\n" + "".join(f"{own}\t{own}\t1\t1e-05\t0\n" for own in words))
+    write("tiny/adika.json", '{"format": 2}')
+    rows = [line.split("\t") for line in adika("export", tiny, "-")[1:]]
+    assert rows == [[own, own, "1", "1e-05", "0"] for own in [f"'{own}" for own in words[:6]] + words[6:]]
+
+
 def test_lift_is_valid_against_its_schema(adika, tiny, tmp_path):
     if not (schema := os.environ.get("LIFT_SCHEMA")):
         pytest.skip("needs the variable LIFT_SCHEMA to name SIL's lift.rng, version 0.13")
-    adika("export", tiny, out := tmp_path / "out.lift")
+    adika("export", tiny, out := tmp_path / "out.lift", "--examples")
     etree.RelaxNG(file=schema).assertValid(etree.parse(out))
 
 

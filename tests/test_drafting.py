@@ -15,14 +15,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import adika as api
-from adika.corpus.corrections import keep_corrections, kept_corrections
 from adika.corpus.text import encode
 from adika.drafting.postedit import inherited_links
 from adika.drafting.terms import Terms
 from adika.drafting.units import units_of
 from adika.features.cache import Cache, Occurrences
 from adika.phrases.spotting import spot
-from adika.support.files import files_under, read_lines
+from adika.support.files import files_under
 from adika.translate.folder import open_model
 from adika.translate.options import Batch, Sentence
 from adika.writing.tokeniser import Tokeniser
@@ -78,7 +77,7 @@ def test_each_occurrence_of_a_term_or_placeholder_appears_once(stored, words):
 
 def test_a_term_is_found_inside_the_pieces_of_a_script_without_blanks():
     tokeniser = Tokeniser({"split": "words"})
-    [units] = units_of("我爱圣灵啊", tokeniser, Terms([("圣灵", ["Spirit"])], tokeniser), {}, True)
+    [units] = units_of("我爱圣灵啊", tokeniser, Terms([("圣灵", ["Spirit"])], tokeniser), {}.get, True)
     assert [(own.token.form, own.forms) for own in units] == [("我爱", ()), ("圣灵", ["Spirit"]), ("啊", ())]
 
 
@@ -136,7 +135,7 @@ def test_a_correction_comes_back_and_its_phrases_are_preferred(tiny):
     assert "dog" in running.translate([LINE])[0]
 
 
-def test_the_models_own_pairs_gain_by_corrected_links_and_bigrams(tiny):
+def test_the_models_own_pairs_gain_by_corrected_links(tiny):
     lines, links = [["vary", "ny"], ["vary"], ["ny"]], [[(0, 0), (1, 1)], [(0, 0)], []]
     known = Occurrences.of(encode(lines), [["rice", "the"], ["rice", "the"], ["a", "dog"]], links)
     configuration = open_model(tiny)[0]
@@ -144,8 +143,7 @@ def test_the_models_own_pairs_gain_by_corrected_links_and_bigrams(tiny):
     batch = Batch(configuration, [Sentence(["vary", "ny", "alika"])])
     words = np.split(np.array(batch.words)[batch.options.words], batch.options.offsets[1:-1])
     gains = dict(zip(map(" ".join, words), batch.options.values[:, -3], strict=True))
-    # Two of the three bigrams are repeats, so a word pays two thirds of 0.3.
-    wanted = {"rice": 1.5 * 2 / 3 - 0.2, "dog": -0.2, "the dog": 1.5 / 3 - 0.4}
+    wanted = {"rice": 1.5 * 2 / 3, "dog": 0, "the dog": 1.5 / 3}
     assert {own: gains[own] for own in wanted} == pytest.approx(wanted)
 
 
@@ -181,26 +179,9 @@ def test_a_learn_that_fails_or_is_interrupted_leaves_the_model_as_it_was(adika, 
     assert translator.translate([LINE]) == [CORRECTED]
 
 
-def test_corrections_whose_sides_are_exchanged_get_a_warning(tiny, capsys):
-    (translator := api.Translator(tiny)).learn([(LINE, "Rice is what a hound sees.")])
-    assert "warning" not in capsys.readouterr().err
-    translator.learn([(CORRECTED, LINE)])
-    assert "the translations look like source text" in capsys.readouterr().err
-
-
 def test_damaged_corrections_are_named(adika, tiny, write):
     write("tiny/corrections.jsonl", '\n{"source": "a", "target": "b", "tokens": ["a", "b"], "links": "0-1"}\n')
     assert "corrections.jsonl, line 2: not as" in adika("translate", tiny, "-i", write("in", "a"), fails=True)
-
-
-def test_corrections_are_kept_before_a_model_is_made_again(write, tmp_path):
-    model = write("results/pair/system/model/adika.json", "{}").parent
-    corrections = write("results/pair/system/model/corrections.jsonl", "mine\n")
-    keep_corrections(tmp_path / "results")
-    assert list(read_lines(kept_corrections(model))) == ["mine"]
-    corrections.unlink()
-    keep_corrections(tmp_path / "results")
-    assert not kept_corrections(model).exists()
 
 
 def test_json_lines_say_where_each_word_is_from(adika, tiny, write):

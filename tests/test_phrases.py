@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from adika.corpus.text import encode
 from adika.phrases.build import write_tables
 from adika.phrases.numbering import number_phrases
-from adika.support.files import read_lines
+from adika.support.files import create, read_lines
 
 
 def read_table(path):
@@ -44,7 +44,9 @@ def lexical_weight(words, given_words, links, counts):
 @given(pairs(0, 5), rngs, st.integers(1, 4))
 def test_tables_equal_their_definition(tmp_path, sentence_pairs, rng, longest):
     link_sets = [{link for link in np.ndindex(len(f), len(e)) if rng.random() < 0.25} for f, e in sentence_pairs]
-    write_tables(bitext_of(sentence_pairs), links_of(link_sets), longest, False, tmp_path, 2)
+    write_tables(
+        bitext_of(sentence_pairs), links_of(link_sets), longest, False, lambda name: create(tmp_path / name), 2
+    )
     found, word_counts = defaultdict(list), Counter()
     for (f, e), links in zip(sentence_pairs, link_sets, strict=True):
         word_counts.update((f[i], e[j]) for i, j in links)
@@ -80,7 +82,7 @@ def test_a_weighted_line_scores_as_that_many_copies_of_it(tmp_path, sentence_pai
     def scores(repeats, weights):
         own = [line for line, count in zip(lines, repeats, strict=True) for _ in range(count)]
         bitext, links = bitext_of([line[:2] for line in own]), links_of([line[2] for line in own])
-        write_tables(bitext, links, 3, False, tmp_path, 1, weights)
+        write_tables(bitext, links, 3, False, lambda name: create(tmp_path / name), 1, weights)
         return {pair: row[0] for pair, row in read_table(tmp_path / "phrase-table.gz").items()}
 
     plain, repeated = scores([1] * len(lines), None), scores(copies, None)

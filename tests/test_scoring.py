@@ -125,7 +125,7 @@ def test_chinese_is_scored_as_sacrebleu_scores_it(write, flags):
 
 
 def test_the_median_run_is_chosen_by_the_languages_own_bleu(write, tmp_path, monkeypatch):
-    monkeypatch.setattr("adika.evaluate.scores.copy_with_weights", lambda *_: None)
+    monkeypatch.setattr("adika.evaluate.scores.publish_model", lambda *_: None)
     runs = [write(f"run{kept}", CHINESE[0][:kept]) for kept in (5, 12, 8)]
     out, reference = tmp_path / "out", write("reference", CHINESE[0])
     choose_run(runs, reference, runs, runs, runs, [], [out], tmp_path / "pieces", tmp_path / "model", ["en", "zh"])

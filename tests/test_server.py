@@ -11,6 +11,7 @@ import requests
 from libretranslatepy import LibreTranslateAPI
 
 import adika as api
+from adika.drafting.server import answers_to
 
 STORED = Path(__file__).with_name("stored")
 LINE, DRAFT = "Mahita vary ny alika.", "The dog sees rice."
@@ -24,6 +25,7 @@ def model(tiny_model, tmp_path_factory):
 @pytest.fixture(scope="module")
 def address(model):
     flags = "--languages", "mg", "en", "--languages", "mg", "fr", "--port", "0", "--max-bytes", "2000"
+    flags += "--allow-host", "Desk.Example"
     command = [sys.executable, "-m", "adika", "serve", model, model, *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -71,3 +73,19 @@ def test_a_model_must_name_its_languages_and_the_extra_is_asked_for(adika, monke
     assert "give them by --languages" in adika("serve", STORED / "1/model-baseline", fails=True)
     monkeypatch.setattr("adika.cli.workbench.find_spec", lambda _: None)
     assert ".[serve]" in adika("serve", STORED / "1/model-baseline", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [("localhost:1", 200), ("desk.example", 200), ("other.example", 403), ("127.0.0.1.other.example", 403)],
+)
+def test_it_answers_only_to_its_own_names(address, host, status):
+    fields = {"q": LINE, "source": "mg", "target": "en"}
+    for path in ("languages", "translate"):
+        assert requests.post(f"{address}/{path}", fields, headers={"Host": host}, timeout=120).status_code == status
+
+
+def test_on_every_address_it_answers_to_any_address_but_not_to_any_name():
+    hosts = "192.0.2.7:5000", "[::1]:5000", "LOCALHOST.", "other.example", ""
+    assert [answers_to(own, ["0.0.0.0"]) for own in hosts] == [True, True, True, False, False]
+    assert [answers_to(own, ["::1"]) for own in hosts] == [False, True, True, False, False]

@@ -1,11 +1,17 @@
 """The commands of docs/drafting.md, from USFM to a corrected draft and a dictionary."""
 
 import json
+import os
 import re
+import signal
+import subprocess
+import sys
 
+import pytest
 from lxml import etree
 from running import script_of, shell
 
+import adika as api
 from adika.corpus.parts import Part
 from adika.support.files import read_lines, write_lines
 
@@ -19,7 +25,9 @@ def book(code, verses):
         yield f"\\v {number % 50 + 1} {verse}"
 
 
-def test_the_walk_through(generated, tmp_path):
+@pytest.fixture(scope="module")
+def walked(generated, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("home")
     english, other = (list(read_lines(generated / f"train.{side}"))[:300] for side in ("target", "source"))
     mark = [rf"The \nd holy spirit\nd*{NOTE} came.", "The lord came.", *english[:3]]
     for name, verses in {
@@ -31,7 +39,11 @@ def test_the_walk_through(generated, tmp_path):
         write_lines(tmp_path / f"{name}.usfm", book(name[-3:], verses))
     less = "tuning: {runs: 1, iterations: 2}\ndecoding_shards: 1\ndecipherment: {rounds: 0}"
     script = script_of("drafting").replace("adika check\n", f"echo '{less}' >> config.yaml\nadika check\n")
-    printed = shell(f"{script}\nadika run $model --forcerun choose_run", tmp_path)
+    return tmp_path, shell(f"{script}\nadika run $model/ --forcerun choose_run", tmp_path)
+
+
+def test_the_walk_through(walked):
+    tmp_path, printed = walked
     folder = tmp_path / "bible"
     source, draft, second = (
         path.read_text() for path in (tmp_path / "en/MRK.usfm", folder / "draft/MRK.usfm", folder / "second/MRK.usfm")
@@ -41,9 +53,25 @@ def test_the_walk_through(generated, tmp_path):
     assert "\\v 1 Tonga ny fanahy madio.\n" in re.sub(r"\\nd\*|\\nd ", "", second.replace(NOTE, ""))
     assert "term" in [own["origin"] for own in json.loads((folder / "weak.jsonl").read_text())["words"]]
     assert "USFM: 300 pairs" in printed and re.search(r"^holy spirit\n.*\(corrections 1\)", printed, re.MULTILINE)
-    assert (
-        len(etree.parse(folder / "dictionary.lift").xpath("//entry[lexical-unit/form/@lang='mg']/sense/example")) > 50
-    )
+    assert len(etree.parse(folder / "dictionary.lift").xpath("//entry[lexical-unit/form/@lang='mg']/sense/gloss")) > 50
     # The model has been made again, and its corrections are training text.
     kept = Part(str(folder), "", files="results/en-mg/joint-plus/model/corrections.jsonl", languages=["en", "mg"])
     assert list(kept.pairs()) == [("The holy spirit came.", "Tonga ny fanahy madio.")]
+
+
+def test_corrections_that_are_made_during_runs_survive_them_and_their_kills(walked):
+    model, folder = "results/en-mg/joint-plus/model", walked[0] / "bible"
+    translator = api.Translator(folder / model, threads=1)
+    wanted = [own.target for own in translator.corrections()]
+    for last in ("rule choose_run", "Finished jobid", "never"):
+        command = [sys.executable, "-m", "adika", "run", model, "--forcerun", "choose_run"]
+        with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+            for line in (line for line in run.stderr if re.search("rule |Finished jobid", line)):
+                translator.learn([("The lord came.", target := f"Tonga {len(wanted)}.")])
+                wanted.append(target)
+                if last in line:
+                    os.killpg(run.pid, signal.SIGKILL)
+        assert run.returncode == (0 if last == "never" else -signal.SIGKILL)
+    shell("adika run --delete-all-output", folder)
+    again = api.Translator(folder / model, threads=1)
+    assert [own.target for own in again.corrections()] == wanted and again.translate(["The lord came."]) == wanted[-1:]

@@ -8,7 +8,7 @@ from adika.phrases.build import build_phrases
 from adika.support.files import write_json, write_lines
 from adika.systems.lexicon import Entry, write_lexicon
 from adika.translate.assemble import assemble_model
-from adika.translate.folder import copy_with_weights, open_model
+from adika.translate.folder import open_model, publish_model
 from adika.writing.tokeniser import Line, Tokeniser
 
 NOUNS = {"alika": "dog", "saka": "cat", "vary": "rice", "rano": "water", "boky": "book"}
@@ -50,5 +50,5 @@ def build(folder):
     configuration = open_model(folder / "untuned")[0]
     write_json(folder / "weights", {"weights": configuration.by_name(configuration.weights) | WEIGHTS})
     further = [folder / name for name in ("lexicon.tsv", "induced.tsv", "examples.tsv.gz")]
-    copy_with_weights(folder / "untuned", folder / "weights", folder / "model", further, ["mg", "en"])
+    publish_model(folder / "untuned", folder / "weights", folder / "model", further, ["mg", "en"])
     return folder / "model"

@@ -5,6 +5,7 @@ The public interface is the names below, the `adika` command and the workflow's 
 
 from adika.api import Aligner, Lexicon, Translator
 from adika.drafting.details import Draft, DraftWord
+from adika.drafting.history import Correction
 from adika.support.errors import AdikaError
 from adika.tools.details import Alignment
 from adika.tools.lookup import Example, Translation
@@ -13,6 +14,7 @@ __all__ = [
     "AdikaError",
     "Aligner",
     "Alignment",
+    "Correction",
     "Draft",
     "DraftWord",
     "Example",

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from adika.drafting.details import Draft
+from adika.drafting.history import Correction, history, undo
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
 from adika.support.threads import usable_cores
@@ -214,13 +215,10 @@ class Translator:
         self._own_terms = self._terms(terms)
 
     def _terms(self, terms: _Terms) -> "Terms | None":
-        from adika.corpus.reading import Request
-        from adika.drafting.terms import read_terms
-
         if terms is None:
             return self._own_terms
         if isinstance(terms, str | os.PathLike):
-            return self._inner.terms(read_terms(Request(Path(terms), self._inner.languages or ("", ""), words=True)))
+            return self._inner.read_terms([Path(terms)])
         if not isinstance(terms, Mapping):
             raise _WrongType(f"terms: expected a path or a dict, found {reprlib.repr(terms)}")
         given = ((source, [forms] if isinstance(forms, str) else forms or []) for source, forms in terms.items())
@@ -242,11 +240,22 @@ class Translator:
             raise AdikaError(f"format: expected one of {', '.join(READERS)}, found {reprlib.repr(format)}")
         return translate_markup(self._inner, _exact(text, "text"), format, self._terms(terms))
 
-    def learn(self, pairs: Iterable[_Pair]) -> None:
-        """Add corrected (source, target) sentences to the model's folder. They count at once."""
+    def learn(self, pairs: Iterable[_Pair], *, as_is: bool = False) -> None:
+        """Add corrected (source, target) sentences to the model's folder. They count at once.
+
+        If one seems exchanged, or lacks a placeholder, all are refused, unless they are to be taken `as_is`.
+        """
         from adika.corpus.formats import Pair
 
         given = enumerate(zip(*_sides(pairs), strict=True), 1)
         self._inner.learn(
-            Pair(_line(source, "pairs"), _line(target, "pairs"), Path("pairs"), at) for at, (source, target) in given
+            [Pair(_line(f, "pairs"), _line(e, "pairs"), Path("pairs"), at) for at, (f, e) in given], as_is
         )
+
+    def corrections(self) -> list[Correction]:
+        """All that were ever made, from the earliest."""
+        return history(self._inner.folder)
+
+    def undo(self, number: int | None = None) -> None:
+        """Take back a correction, by default the latest. Its sentence's one before then counts again."""
+        undo(self._inner.folder, number)

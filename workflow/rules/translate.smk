@@ -165,7 +165,8 @@ rule choose_run:
     output:
         outs=[f"{OUT}/{{system}}/{name}.hyp" for name in experiment.sets],
         out_pieces=f"{OUT}/{{system}}/pieces.json",
-        out_model=directory(f"{OUT}/{{system}}/model"),
+        # Snakemake deletes outputs, so the folder that holds a user's corrections must not be one.
+        published=f"{OUT}/{{system}}/model/.published",
     log:
         f"{OUT}/logs/choose_run/{{system}}/job.log",
     benchmark:
@@ -184,4 +185,4 @@ rule choose_run:
         "adika stage {params.job:q} --models {input.models:q} --reference {input.reference:q} "
         "--weights {input.weights:q} --hypotheses {input.hypotheses:q} --outs {output.outs:q} "
         "--pieces {input.pieces:q} --further {input.further:q} --out-pieces {output.out_pieces:q} "
-        "--out-model {output.out_model:q} 2>&1 | tee {log:q}"
+        "--published {output.published:q} 2>&1 | tee {log:q}"

@@ -91,7 +91,7 @@ def read_corrected(path: Path, bitext: Bitext) -> Corrected:
 def _part_links(part: Part) -> Iterator[tuple[Path, list[Link]]]:
     if part.columns:
         turned = part.columns[0] == "target"
-        for cells, path, number in part.rows():
+        for cells, path, number, _ in part.rows():
             yield path, [link.reversed() if turned else link for link in parse_links(path, number, cells[2])]
         return
     paths, sources = part.paths(part.links), part.paths(part.source)

@@ -13,13 +13,13 @@ from adika.check.cost import Sizes, estimate, round_seconds
 from adika.check.findings import Body, drifted, dropped, empty, marked_up, repeated, swapped, tokenised_badly
 from adika.check.markup import Markup
 from adika.check.outlook import outlook
-from adika.check.sides import Sides
 from adika.corpus.bitext import MAX_CELLS, TOO_MANY_CELLS
 from adika.corpus.hold_out import ONE_IN
 from adika.corpus.learn import findings, rough_tokeniser, training_lines
 from adika.corpus.overlap import HeldOut
 from adika.corpus.parts import Part
 from adika.corpus.reading import SIDES
+from adika.corpus.sides import Sides
 from adika.corpus.text import MAX_TEXT, TOO_MUCH_TEXT
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError

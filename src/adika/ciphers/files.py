@@ -7,7 +7,8 @@ from adika.ciphers.letters import solve_letters
 from adika.ciphers.words import solve_words
 from adika.corpus.text import read_text
 from adika.support.errors import AdikaError, file_name
-from adika.support.files import write_table
+from adika.support.files import table_lines
+from adika.support.output import write_output
 
 
 def decipher_file(
@@ -24,7 +25,7 @@ def decipher_file(
     if key:
         rows = zip(cipher.words, solution.best, solution.probability, cipher.counts, strict=True)
         table = ((symbol, solution.units[best], f"{share:.4f}", count) for symbol, best, share, count in rows)
-        write_table(key, ("cipher", "plain", "probability", "count"), table)
+        write_output(key, table_lines(("cipher", "plain", "probability", "count"), table))
     if curve:
-        write_table(curve, ("stage", "iteration", "log_likelihood"), solution.curve)
+        write_output(curve, table_lines(("stage", "iteration", "log_likelihood"), solution.curve))
     return [between.join(solution.plain[start:stop]) for start, stop in itertools.pairwise(cipher.offsets.tolist())]

@@ -25,6 +25,8 @@ from adika.cli.options import (
     seed_option,
     threads_option,
 )
+from adika.cli.outputs import Writing
+from adika.support.output import STANDARD, write_output
 
 if TYPE_CHECKING:
     from adika.tools.aligner import TrainedAligner
@@ -46,7 +48,7 @@ def _loaded(folder: Path, raw: bool) -> "TrainedAligner":
     return trained
 
 
-@click.command()
+@click.command(cls=Writing)
 @pairs_option
 @click.option("--source", type=FILE, help="Source sentences, with --target in place of -i.")
 @click.option("--target", type=FILE, help="Their translations, line for line.")
@@ -89,7 +91,7 @@ def _loaded(folder: Path, raw: bool) -> "TrainedAligner":
 )
 @click.option("--save", type=NEW_FOLDER, help="Keep the aligner in this folder, for --load and `adika lookup`.")
 @click.option("--load", type=FOLDER, help="Use a saved aligner, in place of training.")
-@click.option("--table", type=NEW_FILE, help="Write the translation table here, with its probabilities.")
+@click.option("--table", type=NEW_FILE, help="Write the translation table here; with -, in place of the links.")
 @seed_option
 @threads_option
 def align(
@@ -122,9 +124,8 @@ def align(
     another system to repeat the paper, or to save time.
     """
     from adika.align.gold import read_corrected
-    from adika.support.files import write_lines
     from adika.systems.aligner import Run
-    from adika.systems.lexicon import write_lexicon
+    from adika.systems.lexicon import lexicon_lines
     from adika.tools.aligner import TrainedAligner, choose_aligner, require_room
     from adika.tools.segments import Segment, bitext_of, learn_tokeniser, split_sides, text_of
     from adika.tools.shown import alignments, json_line, page
@@ -157,13 +158,12 @@ def align(
     if save:
         trained.save(save)
     if table:
-        write_lexicon(table, trained.lexicon().entries)
+        write_output(table, lexicon_lines(trained.lexicon().entries))
     found = list(alignments(sides, trained.scored(bitext, threads))) if detailed else []
-    if html == Path("-"):
-        print_lines([page(found)])
-        return
     if html:
-        write_lines(html, [page(found)])
+        write_output(html, [page(found)])
+    if STANDARD in (html, table):
+        return
     print_lines((json_line(asdict(own)) for own in found) if form == "jsonl" else trained.lines(bitext, threads))
 
 

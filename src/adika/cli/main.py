@@ -23,11 +23,13 @@ from adika.cli.options import (
     seed_option,
     threads_option,
 )
+from adika.cli.outputs import Writing, inputs
 from adika.cli.stages import stage
 from adika.cli.words import export, lookup
-from adika.cli.workbench import learn, serve, translate
+from adika.cli.workbench import corrections, learn, serve, translate
 from adika.cli.workflow import check, init, run
 from adika.support.errors import AdikaError
+from adika.support.output import STANDARD, output
 
 
 class _Commands(click.Group):
@@ -51,7 +53,9 @@ def main() -> None:
     """
 
 
-for command in (init, check, run, translate, learn, serve, align, project, lookup, export, score, score_links, stage):
+for command in (init, check, run, stage, translate, learn, corrections, serve, lookup, export):
+    main.add_command(command)
+for command in (align, project, score, score_links):
     main.add_command(command)
 
 
@@ -87,7 +91,8 @@ def phrases(
 
     bitext = given_bitext(pairs, source, target, languages, columns)
     origin = pairs or source or Path()
-    write_tables(bitext, read_links(links, bitext, origin), max_length, good_turing, out, threads)
+    found = read_links(links, bitext, origin)
+    write_tables(bitext, found, max_length, good_turing, lambda name: output(out / name, inputs()), threads)
 
 
 @main.command()
@@ -124,7 +129,7 @@ def decode(ini: Path, n_best: int | None, pop_limit: int | None, path: Path, thr
         print_lines(lines)
 
 
-@main.command()
+@main.command(cls=Writing)
 @click.option("--plain", type=FILE, required=True, help="A sample of unrelated text in the plain language.")
 @click.option("--cipher", type=FILE, required=True, help="The cipher, with blanks between its symbols.")
 @click.option("--unit", type=click.Choice(["letter", "word"]), required=True, help="What a symbol stands for.")
@@ -143,4 +148,6 @@ def decipher(
     """
     from adika.ciphers.files import decipher_file
 
-    print_lines(decipher_file(plain, cipher, unit, key, curve, restarts, seed, threads))
+    lines = decipher_file(plain, cipher, unit, key, curve, restarts, seed, threads)
+    if STANDARD not in (key, curve):
+        print_lines(lines)

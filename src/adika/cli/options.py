@@ -1,12 +1,12 @@
 """What several commands share."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from adika.support.output import STANDARD, write_output
 from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from adika.corpus.text import Text
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
-NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 threads_option = click.option(
@@ -43,8 +43,7 @@ column_option = click.option(
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
-    sys.stdout.buffer.flush()
+    write_output(STANDARD, lines)
 
 
 def say(message: str) -> None:

@@ -12,7 +12,11 @@ from adika.cli.options import (
     print_lines,
     say,
 )
+from adika.cli.outputs import Writing
+from adika.support.output import STANDARD, output, write_output
 from adika.tools.lookup import Translation, Wordbook, open_lexicon
+
+_KINDS = "lift", "xlsx", "tsv"
 
 
 def _shown(word: str, translations: Sequence[Translation]) -> Iterator[str]:
@@ -41,31 +45,36 @@ def lookup(folder: Path, words: Sequence[str], top: int, examples: int, reverse:
         print_lines(_shown(word, lexicon.lookup(word, examples=examples, reverse=reverse)[:top]))
 
 
-@click.command()
+@click.command(cls=Writing)
 @click.argument("folder", type=FOLDER)
 @click.argument("out", type=NEW_FILE)
+@click.option("--format", "kind", type=click.Choice(_KINDS), help="[default: by the ending of OUT; tsv for -]")
 @click.option("--reverse", is_flag=True, help="For LIFT: the target language has the headwords.")
 @click.option("--languages", nargs=2, metavar="SOURCE TARGET", help="For LIFT: their codes.  [default: the model's]")
-def export(folder: Path, out: Path, reverse: bool, languages: tuple[str, str] | None) -> None:
+@click.option("--examples", is_flag=True, help="For LIFT: add sentences from the training text and the corrections.")
+def export(
+    folder: Path, out: Path, kind: str | None, reverse: bool, languages: tuple[str, str] | None, examples: bool
+) -> None:
     """Write the lexicon of a model or a saved aligner to OUT, with its probabilities.
 
-    OUT ends in .lift for a dictionary that FieldWorks and WeSay open, in .xlsx for a spreadsheet, which then takes
-    every word as text and runs no formula, or in .tsv for other programs.
+    OUT ends in .lift for a dictionary that FieldWorks and WeSay open, or in .xlsx or .tsv for a table. A spreadsheet
+    runs no word of either as a formula.
     """
-    from adika.support.files import read_lines, write_lines
-    from adika.tools.lift import UNNAMED, write_lift
-    from adika.tools.spreadsheet import write_workbook
+    from adika.tools.lift import UNNAMED, lift_lines
+    from adika.tools.spreadsheet import text_lines, workbook
 
     lexicon, named = open_lexicon(folder)
-    if out.suffix.lower() == ".lift":
+    endings = [own[1:].lower() for own in out.suffixes] + ["tsv"] * (out == STANDARD)
+    if not (kind := kind or next((own for own in reversed(endings) if own in _KINDS), None)):
+        raise click.BadParameter("its name should end in .lift, .xlsx or .tsv; or give --format", param_hint="OUT")
+    if kind == "lift":
         if not (languages or named):
             say(f"{folder} does not name its languages, so they are {' and '.join(UNNAMED)}; see --languages")
-        write_lift(Wordbook(folder, reverse), languages or named or UNNAMED, out)
-    elif reverse or languages:
-        raise click.UsageError("--reverse and --languages are for .lift; a table has both directions")
-    elif out.suffix.lower() == ".xlsx":
-        write_workbook(lexicon, out)
-    elif ".tsv" in out.suffixes:
-        write_lines(out, read_lines(lexicon))
+        write_output(out, lift_lines(Wordbook(folder, reverse), languages or named or UNNAMED, examples))
+    elif reverse or languages or examples:
+        raise click.UsageError("--reverse, --languages and --examples are for .lift; a table has both directions")
+    elif kind == "xlsx":
+        with output(out) as stream:
+            stream.write(workbook(lexicon))
     else:
-        raise click.BadParameter("its name should end in .lift, .xlsx or .tsv", param_hint="OUT")
+        write_output(out, text_lines(lexicon))

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -18,11 +17,9 @@ from adika.cli.options import (
     say,
     threads_option,
 )
+from adika.cli.outputs import Writing
 from adika.support.errors import AdikaError
-
-if TYPE_CHECKING:
-    from adika.drafting.drafter import Drafter
-    from adika.drafting.terms import Terms
+from adika.support.output import STANDARD, write_output
 
 _PATH = click.Path(exists=True, allow_dash=True, path_type=Path)
 _terms_option = click.option(
@@ -31,23 +28,18 @@ _terms_option = click.option(
     multiple=True,
     help="A word list or LIFT file of translations to obey. It may be repeated.",
 )
+_as_is_option = click.option(
+    "--as-is", is_flag=True, help="Take terms or pairs that seem exchanged, or otherwise wrong."
+)
 _languages_option = click.option(
     "--languages", nargs=2, metavar="SOURCE TARGET", help="Codes such as mg en.  [default: the model's]"
 )
 
 
-def _terms(drafter: "Drafter", paths: Sequence[Path], columns: Sequence[str] | None) -> "Terms | None":
-    from adika.corpus.reading import Request
-    from adika.drafting.terms import read_terms
-
-    requests = [Request(path, drafter.languages or ("", ""), columns or (), words=True, say=say) for path in paths]
-    return drafter.terms(entry for own in requests for entry in read_terms(own)) if paths else None
-
-
-@click.command()
+@click.command(cls=Writing)
 @click.argument("model", type=FOLDER)
 @input_option
-@click.option("-o", "--output", type=NEW_FILE, help="Write this file, whole or not at all, and not standard output.")
+@click.option("-o", "--output", type=NEW_FILE, default="-", help="Write this file. An earlier one is kept as a backup.")
 @click.option(
     "--format",
     "kind",
@@ -60,16 +52,18 @@ def _terms(drafter: "Drafter", paths: Sequence[Path], columns: Sequence[str] | N
 @_languages_option
 @click.option("--columns", nargs=2, metavar="SOURCE TARGET", help="The columns of the terms.  [default: by language]")
 @click.option("--alternatives", type=click.IntRange(0, 100), default=3, show_default=True, help="For jsonl.")
+@_as_is_option
 @threads_option
 def translate(
     model: Path,
     path: Path,
-    output: Path | None,
+    output: Path,
     kind: str,
     terms: Sequence[Path],
     languages: tuple[str, str] | None,
     columns: tuple[str, str] | None,
     alternatives: int,
+    as_is: bool,
     threads: int,
 ) -> None:
     """Translate raw text with a folder such as results/mg-en/joint-plus/model.
@@ -79,12 +73,11 @@ def translate(
     """
     from adika.drafting.drafter import Drafter
     from adika.drafting.streams import translate_file
-    from adika.support.files import write_lines
 
     drafter = Drafter(model, threads, languages)
-    pieces = translate_file(drafter, path, kind, _terms(drafter, terms, columns), alternatives)
-    if output:
-        write_lines(output, (line for lines in pieces for line in lines))
+    pieces = translate_file(drafter, path, kind, drafter.read_terms(terms, columns or (), as_is), alternatives)
+    if output != STANDARD:
+        write_output(output, (line for lines in pieces for line in lines))
     else:
         for lines in pieces:
             print_lines(lines)
@@ -97,6 +90,7 @@ def translate(
 @click.option("--target", type=_PATH, help="Their corrected translations.")
 @_languages_option
 @columns_option
+@_as_is_option
 @threads_option
 def learn(
     model: Path,
@@ -105,6 +99,7 @@ def learn(
     target: Path | None,
     languages: tuple[str, str] | None,
     columns: tuple[str, str] | None,
+    as_is: bool,
     threads: int,
 ) -> None:
     """Add corrected sentences to a model, with no training.
@@ -114,7 +109,6 @@ def learn(
     kept in the model's corrections.jsonl.
     """
     from adika.corpus.formats import Pair, pair_of, read_rows
-    from adika.corpus.layout import CORRECTIONS
     from adika.corpus.parts import Part
     from adika.corpus.reading import Request
     from adika.drafting.drafter import Drafter
@@ -129,13 +123,35 @@ def learn(
     else:
         part = Part(".", "", str(source), str(target), languages=codes, say=say, warn=say)
         found = part.placed_pairs()
-    count = drafter.learn(found)
-    say(f"Learned {count:,} pair{'s' * (count != 1)}. {model / CORRECTIONS} now has {len(drafter.memory.sentences):,}.")
+    count = drafter.learn(list(found), as_is)
+    say(f"Learned {count:,} pair{'s' * (count != 1)}. {model} now has {len(drafter.memory.records):,} corrected.")
+
+
+@click.command()
+@click.argument("model", type=FOLDER)
+@click.option(
+    "--undo",
+    "number",
+    type=click.IntRange(0),
+    is_flag=False,
+    flag_value=0,
+    metavar="[NUMBER]",
+    help="Take back this one, or the latest. Its sentence's correction before it then counts again.",
+)
+def corrections(model: Path, number: int | None) -> None:
+    """List a model's corrections from the earliest, or take one back."""
+    from adika.drafting.history import history, undo
+    from adika.tools.lookup import open_lexicon
+
+    open_lexicon(model)
+    for own in history(model) if number is None else undo(model, number or None):
+        print_lines([f"{own.number}  {own.state}", f"    {own.source}", f"  = {own.target}"])
 
 
 @click.command()
 @click.argument("models", type=FOLDER, nargs=-1, required=True)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on. There is no password.")
+@click.option("--allow-host", multiple=True, metavar="NAME", help="A further name to answer to. It may be repeated.")
 @click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True, help="0 takes any free one.")
 @click.option("--max-bytes", type=click.IntRange(1), default=100_000, show_default=True, help="Of a request's body.")
 @_terms_option
@@ -146,14 +162,17 @@ def learn(
     metavar="SOURCE TARGET",
     help="Codes such as mg en, once for each model.  [default: the models' own]",
 )
+@_as_is_option
 @threads_option
 def serve(
     models: Sequence[Path],
     host: str,
+    allow_host: Sequence[str],
     port: int,
     max_bytes: int,
     terms: Sequence[Path],
     languages: Sequence[tuple[str, str]],
+    as_is: bool,
     threads: int,
 ) -> None:
     """Answer LibreTranslate's /translate and /languages with these models. It needs the extra `serve`."""
@@ -161,28 +180,40 @@ def serve(
         raise AdikaError("this needs the extra `serve`: run `pip install '.[serve]'` in adika's folder")
     from waitress import create_server
 
+    from adika.drafting.doubts import Exchanged
     from adika.drafting.drafter import Drafter, Passage
     from adika.drafting.server import Served, application
 
     if languages and len(languages) != len(models):
         raise click.UsageError("give --languages once for each model, or not at all")
     served: dict[tuple[str, str], Served] = {}
+    exchanged = 0
     for model, codes in zip_longest(models, languages):
         if not (drafter := Drafter(model, threads, codes)).languages:
             raise AdikaError(f"{model} does not name its languages; give them by --languages")
         if (pair := (drafter.languages[0], drafter.languages[1])) in served:
             raise AdikaError(f"{model} is the second model from {pair[0]} to {pair[1]}; serve one of them")
-        served[pair] = Served(drafter, _terms(drafter, terms, None))
+        try:
+            own_terms = drafter.read_terms(terms, as_is=as_is)
+        except Exchanged:
+            # A file with no header can suit only one of two opposite models.
+            if (exchanged := exchanged + 1) == len(models):
+                raise
+            own_terms = drafter.read_terms(terms, as_is=True)
+        served[pair] = Served(drafter, own_terms)
         # So that the first request does not wait for code to be compiled.
         list(drafter.translate([Passage("a", model, 1)], None))
+    names = [host, *allow_host]
     # The server takes in a whole body before the application can refuse it in JSON, so it has a limit of its own.
     try:
         server = create_server(
-            application(served, max_bytes), host=host, port=port, max_request_body_size=10 * max_bytes
+            application(served, max_bytes, names), host=host, port=port, max_request_body_size=10 * max_bytes
         )
     except (OSError, ValueError) as error:
         raise AdikaError(f"cannot listen on {host}, port {port} ({error})") from None
     # A name such as localhost may have several addresses.
-    address, port = (getattr(server, "effective_listen", None) or [(server.effective_host, server.effective_port)])[0]
+    listening = getattr(server, "effective_listen", None) or [(server.effective_host, server.effective_port)]
+    names += [address for address, _ in listening]
+    address, port = listening[0]
     say(f"Serving {', '.join(map('-'.join, served))} at http://{f'[{address}]' if ':' in address else address}:{port}")
     server.run()

@@ -43,3 +43,11 @@ def in_language(code: str, labels: Iterable[str], others: Sequence[str] = ()) ->
             if own > fit(other, label) or (own == fit(other, label) and own[2] and not narrower)
         }
     return [label for label, own in fits.items() if own == max(fits.values())]
+
+
+def may_be(code: str, label: str) -> bool:
+    """False only for two known languages of which neither is, or is a variety of, the other."""
+    ours, theirs = (language_of(_subtags(own)[0]) for own in (code, label))
+    if not (ours and theirs) or "Special" in (ours.type(), theirs.type()):
+        return True
+    return ours in (theirs, theirs.macro()) or theirs == ours.macro()

@@ -1,23 +1,43 @@
-"""The corrected sentences that a model folder keeps, as JSON lines."""
+"""The corrected sentences that a model folder keeps, as JSON lines in the order of their making."""
 
 import json
-import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from adika.corpus.layout import CORRECTIONS, MANIFEST
+import portalocker
+import regex
+
+from adika.corpus.document import OBJECT, Codes
 from adika.support.errors import FileError
-from adika.support.files import read_lines, staged, write_lines
+from adika.support.files import read_lines
+from adika.support.output import replacing
+from adika.writing.marks import normalise
 
 Link = tuple[int, int]
+_IDLE_BLANK = regex.compile(r"(?<!\w) | (?!\w)")
+# The keys in this order tell the file from other JSON lines.
+_START = regex.compile(r'\{"source": ".*", "target": ".*", "tokens": \[".*", ".*"\], "links": "')
 
 
-class Correction(NamedTuple):
+def key_of(sentence: str) -> str:
+    """The same for sentences that differ only in the shapes of marks, in the blanks beside them, or in markup."""
+    return _IDLE_BLANK.sub("", " ".join(normalise(sentence).replace(OBJECT, " ").split()))
+
+
+class Record(NamedTuple):
     source: str
     target: str
     tokens: tuple[list[str], list[str]]  # of each side, in their own case
     links: list[Link]
+    codes: Codes | None = None
+    undone: bool = False
+
+    @property
+    def things(self) -> str:
+        """Its source with the markup that takes a word's place, if it has any. That makes it another sentence."""
+        return self.codes.things if self.codes else ""
 
 
 def links_in(text: str) -> list[Link]:
@@ -25,44 +45,64 @@ def links_in(text: str) -> list[Link]:
     return [(int(i), int(j)) for i, j in (link.split("-") for link in text.split())]
 
 
-def _correction(line: str) -> Correction | None:
-    match json.loads(line):
+def _record(line: str) -> Record | None:
+    match found := json.loads(line):
         case {"source": str(source), "target": str(target), "tokens": [str(ours), str(theirs)], "links": str(ends)}:
             tokens, links = (ours.split(" "), theirs.split(" ")), links_in(ends)
             if all(map(all, tokens)) and all(i < len(tokens[0]) and j < len(tokens[1]) for i, j in links):
-                return Correction(source, target, tokens, links)
+                codes = Codes.checked(**found["codes"]) if "codes" in found else None
+                return Record(source, target, tokens, links, codes, bool(found.get("undone")))
     return None
 
 
-def read_corrections(path: Path) -> Iterator[Correction]:
-    for number, line in enumerate(read_lines(path) if path.exists() else (), 1):
+def _line(own: Record) -> str:
+    found: dict[str, Any] = {"source": own.source, "target": own.target, "tokens": list(map(" ".join, own.tokens))}
+    found["links"] = " ".join([f"{i}-{j}" for i, j in own.links])
+    found |= ({"codes": own.codes._asdict()} if own.codes else {}) | ({"undone": True} if own.undone else {})
+    return json.dumps(found, ensure_ascii=False) + "\n"
+
+
+def _numbered(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Record]]:
+    for number, line in enumerate(lines, 1):
         try:
-            found = _correction(line)
-        except (ValueError, RecursionError):
+            found = _record(line)
+        except (ValueError, TypeError, RecursionError):
             found = None
         if found:
-            yield found
+            yield number, found
         elif line.strip():
             raise FileError(path, number, "not as `adika learn` wrote it; remove the line, and learn its pair again")
 
 
-def write_corrections(path: Path, corrections: Iterable[Correction]) -> None:
-    def line(own: Correction) -> str:
-        record = {"source": own.source, "target": own.target, "tokens": list(map(" ".join, own.tokens))}
-        return json.dumps(record | {"links": " ".join([f"{i}-{j}" for i, j in own.links])}, ensure_ascii=False)
-
-    write_lines(path, map(line, corrections))
+def read_corrections(path: Path) -> list[Record]:
+    return [own for _, own in _numbered(read_lines(path) if path.exists() else (), path)]
 
 
-def kept_corrections(model: Path) -> Path:
-    return model.with_name(CORRECTIONS)
+def current(records: Sequence[Record]) -> list[int]:
+    """The places of those that count: of each sentence, the latest that has not been taken back."""
+    latest: dict[str, dict[str, int]] = {}
+    for place, own in enumerate(records):
+        if not own.undone:
+            key = key_of(own.source)
+            latest[key] = (latest.get(key, {}) if own.things else {}) | {own.things: place}
+    return sorted(place for places in latest.values() for place in places.values())
 
 
-def keep_corrections(results: Path) -> None:
-    """Snakemake deletes a model that it is to make again, so each one's corrections are first copied out of it."""
-    for model in (path.parent for level in ("*", "*/*") for path in results.glob(f"{level}/model/{MANIFEST}")):
-        if (model / CORRECTIONS).exists():
-            with staged(kept_corrections(model)) as partial:
-                shutil.copyfile(model / CORRECTIONS, partial)
-        else:
-            kept_corrections(model).unlink(missing_ok=True)
+def superseded(lines: Sequence[str], path: Path) -> set[int]:
+    """If these are the lines of such a file, the numbers of those that no longer count."""
+    if not (lines and _START.match(lines[0])):
+        return set()
+    numbers, records = zip(*_numbered(lines, path), strict=True)
+    return set(numbers).difference(numbers[place] for place in current(records))
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[list[Record]]:
+    """Yield all the records, which no other process can change meanwhile. They are on the disk when this returns."""
+    with path.with_name(".learning").open("a") as lock:
+        portalocker.lock(lock, portalocker.LOCK_EX)
+        yield (records := read_corrections(path))
+        # The file is replaced and never written to, so a copy of the folder that shares it by a hard link is safe.
+        if records:
+            with replacing(path, backup=False) as new:
+                new.write_bytes("".join(map(_line, records)).encode())

@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from adika.corpus.columns import Cells, chosen_cells, filled
+from adika.corpus.columns import Cells, chosen_cells, filled, find_header
 from adika.corpus.reading import Request, Row
 from adika.support.errors import FileError
 from adika.support.files import split_words
+from adika.writing.marks import ends_sentence
 
 _BARS = "|||"
 _NAMES = {_BARS: "'|||'", "\t": "tab", ";": "semicolon", ",": "comma"}
@@ -124,6 +125,23 @@ def require_line_feeds(request: Request, lines: Sequence[str]) -> None:
         raise FileError(request.path, 1, "a carriage return does not end a line, so save the file with line feeds")
 
 
+def _is_cut(line: str, separator: str, named: bool) -> bool:
+    """Whether a line reads as one sentence with a comma in it. `named` says that its file claims to be a table."""
+    first, _, second = line.strip().partition(f"{separator} ")
+    if not (first and second) or (_QUOTED.fullmatch(first) and _QUOTED.fullmatch(second)):
+        return False
+    ended = [bool(ends_sentence(own.rstrip("\"'”’») ")[-1:])) for own in (first, second)]
+    return not ended[0] and (ended[1] or (first[0].isupper() and second[0].islower()) or (not named and " " in first))
+
+
+def _refuse_prose(request: Request, lines: Sequence[str], separator: str, rows: Sequence[Cells]) -> None:
+    named, sample = ".csv" in request.path.name.lower(), [row for row in rows[:_SAMPLE] if filled(row.cells)]
+    cut = [row.line for row in sample if _is_cut(lines[row.line - 1], separator, named)]
+    if 2 * len(cut) > len(sample) and not find_header(request, rows):
+        cause = f"this reads as running text with a {_NAMES[separator]} in it, and not as a source and its translation"
+        raise FileError(request.path, cut[0], f"{cause}; put a tab between the two, or add a header row")
+
+
 def delimited_rows(request: Request) -> Iterator[Row]:
     lines = request.lines()
     require_line_feeds(request, lines)
@@ -131,4 +149,6 @@ def delimited_rows(request: Request) -> Iterator[Row]:
     rows, fault = _rows(request, lines, separator)
     if fault:
         raise FileError(request.path, fault, _BAD_QUOTE)
+    if separator in (",", ";") and len(request.names) > 1 and not request.words:
+        _refuse_prose(request, lines, separator, rows)
     return chosen_cells(request, rows, _NAMES[separator or (_BARS if any(_BARS in own for own in lines) else "\t")])

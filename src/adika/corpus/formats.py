@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from adika.corpus.codes import in_language
 from adika.corpus.delimited import delimited_rows
+from adika.corpus.document import Codes
 from adika.corpus.lift import lift_rows
 from adika.corpus.reading import Request, Row
 from adika.corpus.records import record_rows
@@ -34,6 +35,7 @@ class Pair(NamedTuple):
     target: str
     path: Path
     line: int
+    codes: Codes | None = None
 
 
 class Format(NamedTuple):
@@ -142,12 +144,12 @@ def pair_of(row: Row, columns: Sequence[object]) -> Pair:
     """A row with no data is an empty pair."""
     source, target = map(_on_one_line, row.cells[:2] or ("", ""))
     turned = tuple(columns[:2]) == ("target", "source")
-    return Pair(target, source, row.path, row.line) if turned else Pair(source, target, row.path, row.line)
+    return Pair(target, source, row.path, row.line) if turned else Pair(source, target, *row[1:])
 
 
 def running_text(request: Request) -> Iterator[tuple[Path, int, str]]:
     """The lines of one column, whose cells may hold many, each after the place of its row."""
-    for cells, path, number in read_rows(request):
+    for cells, path, number, _ in read_rows(request):
         for cell in cells:
             for line in cell.replace("\r\n", "\n").split("\n"):
                 yield path, number, line

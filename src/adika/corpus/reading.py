@@ -9,6 +9,7 @@ from typing import IO, NamedTuple
 
 from xopen import xopen
 
+from adika.corpus.document import Codes
 from adika.support.errors import file_name
 from adika.support.files import read_lines
 
@@ -22,6 +23,7 @@ class Row(NamedTuple):
     cells: Sequence[str]
     path: Path
     line: int
+    codes: Codes | None = None
 
 
 @dataclass(frozen=True)

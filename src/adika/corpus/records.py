@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from adika.corpus.columns import places_by_name, places_by_order
+from adika.corpus.corrections import superseded
 from adika.corpus.reading import Request, Row
 from adika.support.errors import FileError
 
@@ -50,8 +51,12 @@ def _text(request: Request, number: int, record: dict[tuple[str, ...], Any], key
 def record_rows(request: Request) -> Iterator[Row]:
     """The first object says which keys are read."""
     keys: list[tuple[str, ...]] = []
-    for number, line in enumerate(request.lines(), 1):
-        if line.strip():
+    if passed := superseded(lines := request.lines(), request.path):
+        request.say(f"{request.name}: corrections that were replaced or taken back are passed over: {len(passed):,}")
+    for number, line in enumerate(lines, 1):
+        if number in passed:
+            yield Row((), request.path, number)
+        elif line.strip():
             record = _record(request, number, line)
             keys = keys or _wanted(request, list(record), number)
             yield Row([_text(request, number, record, key) for key in keys], request.path, number)

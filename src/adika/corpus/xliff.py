@@ -1,39 +1,133 @@
 """XLIFF 1.2 and 2, the XML in which translators' editors exchange their work."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
-from adika.corpus.codes import in_language
+from lxml import etree
+
+from adika.corpus.codes import in_language, may_be
+from adika.corpus.document import Codes, Document, Flow
 from adika.corpus.reading import Request, Row
-from adika.corpus.xml import read_xml, segment_text
+from adika.corpus.xliff_states import Segment, is_awaited, is_human, mark_as_drafts
+from adika.corpus.xml import fill, inline_items, name_of, read_xml
+from adika.support.errors import FileError
+
+_PARTS = ".//{*}mrk[@mtype='seg']"
 
 
-def segments(root: Any) -> Iterator[Any]:
+def _units(file: Any) -> Iterator[Any]:
     """The elements that hold a source and its target, unless they are marked as not to be translated."""
-    for segment in root.iter("{*}trans-unit", "{*}segment"):
-        marks = (own.get("translate") for own in (segment, *segment.iterancestors()))
-        if next(filter(None, marks), "yes") != "no" and segment.find("{*}source") is not None:
-            yield segment
+    for unit in file.iter("{*}trans-unit", "{*}segment"):
+        marks = (own.get("translate") for own in (unit, *unit.iterancestors()))
+        if next(filter(None, marks), "yes") != "no" and unit.find("{*}source") is not None:
+            yield unit
 
 
-def _is_turned(root: Any, request: Request) -> bool:
-    """Whether the language that is wanted first is the file's target."""
-    first = next(root.iter("{*}file"), root)
-    codes = [root.get("srcLang") or first.get("source-language"), root.get("trgLang") or first.get("target-language")]
-    return in_language(request.names[0], filter(None, codes), request.names) == codes[1:] != codes[:1]
+def _source(unit: Any) -> Any:
+    return [*unit.findall("{*}source"), *unit.findall("{*}seg-source")][-1]
+
+
+def _segments(unit: Any) -> list[Segment]:
+    """A unit of version 1.2 may be cut into several."""
+    target = unit.find("{*}target")
+    ours, theirs = _source(unit).findall(_PARTS), [] if target is None else target.findall(_PARTS)
+    if not (ours and theirs):
+        return [Segment(unit, unit.find("{*}source"), target)]
+    numbered = {own.get("mid", at): own for at, own in enumerate(theirs)}
+    return [Segment(unit, own, numbered.get(own.get("mid", at))) for at, own in enumerate(ours)]
+
+
+def _declared(file: Any) -> list[str]:
+    root = file.getroottree().getroot()
+    return [
+        root.get(new) or file.get(old, "")
+        for new, old in (("srcLang", "source-language"), ("trgLang", "target-language"))
+    ]
+
+
+def _other_languages(request: Request, file: Any) -> FileError:
+    source, target = (own or "an unnamed language" for own in _declared(file))
+    cause = f"this is from {source} into {target}, but {' into '.join(request.names)} is wanted"
+    return FileError(request.path, file.sourceline, f"{cause}. If only the codes differ, give its own as the languages")
+
+
+def _step(request: Request, file: Any) -> int:
+    """1 if its languages are the wanted ones, -1 if they are so the other way round, and else 0."""
+    codes = _declared(file)
+    turned = in_language(request.names[0], filter(None, codes), request.names) == codes[1:] != codes[:1]
+    steps = (-1, 1) if turned else (1, -1)
+    return next((step for step in steps if all(map(may_be, request.names, codes[::step]))), 0)
 
 
 def xliff_rows(request: Request) -> Iterator[Row]:
-    """A row for each segment that has been translated."""
-    root, waiting = read_xml(request, "xliff"), 0
-    step = -1 if _is_turned(root, request) else 1
-    for segment in segments(root):
-        cells = [" ".join(segment_text(*segment.findall(f"{{*}}{side}")).split()) for side in ("source", "target")]
-        if all(cells) or len(request.names) == 1:
-            yield Row(
-                list(map(request.composed, cells[::step][: len(request.names)])), request.path, segment.sourceline
-            )
-        else:
-            waiting += 1
-    if waiting:
-        request.say(f"{request.name}: {waiting:,} segments with no translation are passed over")
+    """A row for each segment that a person has translated or confirmed."""
+    root, passed = read_xml(request, "xliff"), []
+    files = [(own, _step(request, own)) for own in root.findall("{*}file") or [root]]
+    for file in (file for file, step in files if not step):
+        if not any(step for _, step in files):
+            raise _other_languages(request, file)
+        request.say(f"{request.name}, line {file.sourceline}: a <file> in other languages, which is passed over")
+    for file, step in files:
+        for segment in (own for unit in _units(file) if step for own in _segments(unit)):
+            cells, line = list(map(request.composed, segment.texts[::step])), segment.unit.sourceline
+            if len(request.names) == 1:
+                yield Row([cells[0] if step > 0 or is_human(segment) else ""], request.path, line)
+            elif is_human(segment):
+                sides = [list(inline_items(own)) for own in (segment.source, segment.target)]
+                yield Row(cells, request.path, line, Codes.of(*sides[::step]))
+            else:
+                passed.append(line)
+    if passed:
+        which = f"{len(passed):,} segment{'s' * bool(passed[1:])} that no person has translated or confirmed"
+        request.say(f"{request.name}, from line {passed[0]}: passing over {which}")
+
+
+def _new_target(unit: Any) -> None:
+    """A copy of the source, but for the segments that have their translations."""
+    source, old = _source(unit), unit.find("{*}target")
+    target = deepcopy(source)
+    target.tag = source.tag.removesuffix(name_of(source)) + "target"
+    target.attrib.pop("{http://www.w3.org/XML/1998/namespace}lang", None)
+    for copy, segment in zip(target.findall(_PARTS), _segments(unit), strict=False):
+        if not is_awaited(segment):
+            fill(copy, list(inline_items(segment.target)))
+    if old is None:
+        source.addnext(target)
+        previous = source.getprevious()
+        target.tail, source.tail = source.tail, unit.text if previous is None else previous.tail
+    else:
+        target.attrib.update(old.attrib)
+        target.tail = old.tail
+        unit.replace(old, target)
+
+
+def read_xliff(request: Request) -> Document:
+    """Each segment that awaits a translation gets its source as its target, to be translated there."""
+    root, language = read_xml(request, "xliff"), request.languages[1]
+    for file in (own for own in root.iterfind("{*}file") if _step(request, own) < 1):
+        raise _other_languages(request, file)
+    if root.get("srcLang"):
+        root.set("trgLang", root.get("trgLang") or language or "und")
+    for file in root.iterfind("{*}file[@source-language]") if language else ():
+        file.set("target-language", file.get("target-language") or language)
+    holders, drafts = [], []
+    for unit in list(_units(root)):
+        before = [(is_awaited(own), is_human(own)) for own in _segments(unit)]
+        if any(awaited for awaited, _ in before):
+            _new_target(unit)
+            # A target that was not cut into segments now is.
+            after = _segments(unit)
+            kinds = list(zip(after, before if len(before) == len(after) else before * len(after), strict=True))
+            holders += [own for own, (awaited, _) in kinds if awaited]
+            drafts.append([own for own, (awaited, human) in kinds if awaited or not human])
+    flows = [Flow(own.unit.sourceline, list(inline_items(own.target))) for own in holders]
+
+    def write() -> str:
+        for own, flow in zip(holders, flows, strict=True):
+            fill(own.target, flow.items)
+        for segments in drafts:
+            mark_as_drafts(segments)
+        return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True).decode() + "\n"
+
+    return Document(flows, write)

@@ -1,13 +1,14 @@
 """What the formats in XML share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from lxml import etree
 
+from adika.corpus.document import Item, Mark, Role
 from adika.corpus.reading import Request
 from adika.support.errors import FileError
 
@@ -16,6 +17,10 @@ _CODES = {"bpt", "ept", "ph", "it", "ut", "x"}
 # Those that part words: by their own types, or by the HTML, Word or RTF code inside.
 _BREAK_TYPE = re.compile(r"(x-|xlf:)?(lb|pb|cb|br|tab|nbsp|.*break)", re.IGNORECASE)
 _BREAK_CODE = re.compile(r"</?(\w+:)?(br|p|div|li|t[dhr]|tab)\b|\\(n|t|line|par|tab)\b|&nbsp;|^\s+$", re.IGNORECASE)
+# These hold text. The others come in pairs, or stand alone; `it` is half of a pair whose other half is elsewhere.
+_HOLDERS = {"g", "mrk", "pc"}
+_ROLES = dict.fromkeys(("bpt", "bx", "sc", "sm"), Role.OPEN) | dict.fromkeys(("ept", "ex", "ec", "em"), Role.CLOSE)
+_ROLES |= dict.fromkeys(("it", ""), Role.POINT)
 _PLACEHOLDER = "\0"  # which XML cannot hold
 _UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -65,3 +70,36 @@ def segment_text(*segments: Any) -> str:
     """A placeholder stands for something, such as a picture, so the words on its two sides stay two."""
     text = " ".join(map(_content, segments))
     return re.sub(r"(?<=[^\s\0(\[\"'])\0+(?=\w)", " ", text).replace(_PLACEHOLDER, "")
+
+
+def _holds_text(element: Any) -> bool:
+    kept = element.get("translate") == "no" or element.get("mtype") == "protected"
+    return name_of(element) in _HOLDERS and not kept
+
+
+def inline_items(element: Any) -> Iterator[Item]:
+    yield element.text or ""
+    for child in element:
+        key = f"#{name_of(child) and (child.get('startRef') or child.get('rid') or child.get('id', ''))}"
+        if _holds_text(child):
+            yield from (Mark(Role.OPEN, child, key), *inline_items(child), Mark(Role.CLOSE, child, key))
+        else:
+            yield Mark(_ROLES.get(name_of(child), Role.THING), child, key)
+        yield child.tail or ""
+
+
+def fill(element: Any, items: Sequence[Item]) -> None:
+    element[:], element.text = [], None
+    for item in items:
+        if isinstance(item, str) and len(element):
+            element[-1].tail = (element[-1].tail or "") + writable(item)
+        elif isinstance(item, str):
+            element.text = (element.text or "") + writable(item)
+        elif item.role == Role.CLOSE and _holds_text(item.content):
+            element = element.getparent()
+        else:
+            element.append(item.content)
+            item.content.tail = None
+            if _holds_text(item.content):
+                element = item.content
+                element[:], element.text = [], None

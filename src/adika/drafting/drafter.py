@@ -10,19 +10,22 @@ import numpy as np
 
 from adika.corpus.formats import Pair
 from adika.corpus.layout import MANIFEST
+from adika.corpus.reading import Request
 from adika.corpus.text import require_short
 from adika.drafting.confidence import DRAWS, confidences, signs_of
 from adika.drafting.details import Draft, DraftWord
+from adika.drafting.doubts import Languages, require_placeholders
 from adika.drafting.memory import Memory
 from adika.drafting.placeholders import is_positional
 from adika.drafting.postedit import Drafted
 from adika.drafting.rendering import Rendered, Renderer
-from adika.drafting.terms import Entry, Terms
+from adika.drafting.terms import Entry, Terms, term_pairs
 from adika.drafting.units import Unit, units_of
 from adika.features.cache import Cache
 from adika.support.files import read_json
 from adika.support.jit import Array
 from adika.support.manifest import languages_in
+from adika.support.progress import note
 from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
 from adika.translate.folder import open_model
 from adika.translate.options import Sentence
@@ -62,10 +65,21 @@ class Drafter:
         self._threads, self.memory = threads, Memory(model, self._tokenisers)
         self.languages = languages or languages_in(read_json(model / MANIFEST))
         self._configuration.load()
+        self.folder, self._languages = model.resolve(), Languages(model.resolve(), self._tokenisers)
         self._finisher = Finisher(self._tokenisers[0], self._tokenisers[1], self._configuration.recaser)
 
     def terms(self, entries: Iterable[Entry]) -> Terms:
         return Terms(entries, self._tokenisers[0])
+
+    def read_terms(self, paths: Sequence[Path], columns: Sequence[str] = (), as_is: bool = False) -> Terms:
+        """From word lists in any format. One whose sides seem exchanged is refused, unless taken `as_is`."""
+        entries: list[Entry] = []
+        for path in paths:
+            pairs = list(term_pairs(Request(path, self.languages or ("", ""), columns, words=True, say=note)))
+            if not as_is:
+                self._languages.require_order([own for own in pairs if own.target.strip()], sentences=False)
+            entries += [(own.source, [form for form in own.target.split("|") if form.strip()]) for own in pairs]
+        return self.terms(entries)
 
     def _decoded(
         self, decoder: Decoder, given: Sequence[tuple[Sequence[Unit], Sentence]], job: Job
@@ -83,11 +97,11 @@ class Drafter:
     def run(self, passages: Sequence[Passage], job: Job) -> Iterator[Outcome]:
         """A passage that is too long is refused before any is translated."""
         self.memory.refresh()
-        corrections, configuration = self.memory.sentences, self._configuration
-        if corrections:
+        configuration = self._configuration
+        if self.memory.records:
             cache = Cache.of(self.memory.occurrences, configuration.unit)
             configuration = replace(configuration, features=[*configuration.features, cache])
-        split = [units_of(own.text, self._tokenisers[0], job.terms, corrections, job.whole) for own in passages]
+        split = [units_of(own.text, self._tokenisers[0], job.terms, self.memory.find, job.whole) for own in passages]
         for (_, path, line), sentences in zip(passages, split, strict=True):
             require_short(path, np.array([max(map(len, sentences), default=0)]), MAX_TOKENS, line)
         renderers = [Renderer(sentences, self._finisher) for sentences in split]
@@ -107,8 +121,14 @@ class Drafter:
             signs = [signs_of(configuration, sentence, best[0], drawn) for sentence, (best, drawn) in parts]
             yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]))
 
-    def learn(self, pairs: Iterable[Pair]) -> int:
-        """Returns how many there were."""
+    def learn(self, pairs: Sequence[Pair], as_is: bool) -> int:
+        """Returns how many there were. If one is doubtful, none is learned, unless they are to be taken `as_is`."""
+        if not as_is:
+            self._languages.require_order(
+                whole := [own for own in pairs if all(map(str.strip, own[:2]))], sentences=True
+            )
+            for pair in whole:
+                require_placeholders(pair)
 
         def drafted(sources: Sequence[str]) -> Iterator[Drafted]:
             outcomes = self.run([Passage(own, Path(), 0) for own in sources], Job())

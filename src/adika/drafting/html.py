@@ -6,9 +6,8 @@ from html.parser import HTMLParser
 from itertools import accumulate
 from typing import NamedTuple
 
+from adika.corpus.document import Document, Flow, Mark, Parts, Role, in_place
 from adika.corpus.reading import Request
-from adika.drafting.document import Document, Flow, Parts, in_place
-from adika.drafting.inline import Mark, Role
 from adika.support.errors import FileError
 
 

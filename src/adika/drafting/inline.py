@@ -3,34 +3,16 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from itertools import accumulate, groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from adika.drafting.placeholders import OBJECT
+from adika.corpus.document import OBJECT, Item, Mark, Role, text_of, width
 from adika.drafting.rendering import Rendered
 from adika.tools.spans import Span, project_span
 
 _DEEPEST = 100
 # The chance of a link between two words of one phrase, where either has no other.
 _WEAK = 0.3
-
-
-class Role(Enum):
-    OPEN = auto()
-    CLOSE = auto()
-    POINT = auto()  # stands between words, as a footnote does
-    BREAK = auto()  # and also parts them, as a line break does
-    THING = auto()  # takes the place of a word, as a picture does
-
-
-class Mark(NamedTuple):
-    role: Role
-    content: Any  # its format's own
-    key: str = ""  # the same for an opening and its closing
-
-
-Item = str | Mark
 
 
 @dataclass
@@ -48,14 +30,6 @@ class _Event(NamedTuple):
     place: int  # before this word of the translation
     mark: Mark
     offset: int  # in the source
-
-
-def _width(item: Item) -> str:
-    return item if isinstance(item, str) else {Role.BREAK: " ", Role.THING: OBJECT}.get(item.role, "")
-
-
-def text_of(items: Sequence[Item]) -> str:
-    return "".join(map(_width, items))
 
 
 def _tree(marks: Sequence[tuple[int, Mark]]) -> list[_Node]:
@@ -167,13 +141,15 @@ def _at_edge(events: Sequence[_Event], text: str, start: int, end: int) -> Itera
     """The marks before the first word or after the last, among the source's own blanks there."""
     for _, mark, offset in events:
         yield from (text[start : min(offset, end)], mark)
-        start = max(start, min(offset + len(_width(mark)), end))
+        start = max(start, min(offset + len(width(mark)), end))
     yield text[start:end]
 
 
 def carried(items: Sequence[Item], rendered: Rendered) -> list[Item]:
     """The translation of `text_of(items)` with each mark once. Pairs nest as they did."""
-    text, offsets = text_of(items), accumulate((len(_width(own)) for own in items), initial=0)
+    if rendered.codes and (corrected := rendered.codes.applied(items)):
+        return corrected
+    text, offsets = text_of(items), accumulate((len(width(own)) for own in items), initial=0)
     marks = [(offset, own) for offset, own in zip(offsets, items, strict=False) if isinstance(own, Mark)]
     things = {offset: own for offset, own in marks if own.role == Role.THING}
     words: list[list[Item]] = []

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -24,6 +25,8 @@ _ROWS_OF_A_WORD = re.compile(r"([^\t\n]*)\t.*\n(?:\1\t.*\n)*")
 _STEM, _RELATIVES = 5, 10
 # The chance of two words with no sign of a link; the factor for another form; the chance of words that look alike.
 _FLOOR, _OTHER_FORM, _ALIKE, _NULL = 1e-4, 0.3, 0.3, 0.05
+# A pair of words is a known translation above the first chance, and no translation below the second.
+_KNOWN, _POSSIBLE = 0.1, 0.01
 # The next word is far likelier than any other, which is what places a word that is new.
 _JUMPS = 1 / (1 + 4 * np.abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1))
 
@@ -34,8 +37,9 @@ def _stem(word: str) -> str:
 
 class Linker:
     def __init__(self, lexicon: Path) -> None:
-        blocks = read_blocks(lexicon) if lexicon.exists() else ()
-        text = "".join(own for _, own in blocks)
+        text = ""
+        with suppress(FileNotFoundError):  # A run is making the model again.
+            text = "".join(own for _, own in read_blocks(lexicon))
         self._rows = {rows[1]: rows[0] for rows in _ROWS_OF_A_WORD.finditer(text, text.find("\n") + 1)}
         self._words = sorted(self._rows)
         self._known = lru_cache(20_000)(self._chances)
@@ -69,10 +73,19 @@ class Linker:
         ends = np.array(list(cells), np.int32).reshape(-1, 2).T
         return csr_array((np.array(list(cells.values()), float), tuple(ends)), (len(source.words), len(number)))
 
-    def known(self, sentences: Iterable[Sequence[str]]) -> float:
-        """The share of their words that the lexicon has as source words."""
-        found = [word in self._rows for own in sentences for word in own if is_word(word)]
-        return sum(found) / max(len(found), 1)
+    def mended(self, source: Sequence[str], target: Sequence[str], links: Sequence[Link]) -> list[Link]:
+        """A word that was linked for its place alone goes to a source word that it is known to translate.
+
+        Without this, a word that an editor has moved would be taught as part of its new neighbour's translation.
+        """
+        chances, found = [self._known(word)[0] for word in source], set(links)
+        explained = {i for i, j in links if chances[i].get(target[j], 0) > _KNOWN}
+        for j, word in enumerate(target):
+            if is_word(word) and not any(chances[i].get(word, 0) > _POSSIBLE for i, other in links if other == j):
+                free = ((own.get(word, 0), i) for i, own in enumerate(chances) if i not in explained)
+                if (best := max(free, default=(0, 0)))[0] > _KNOWN:
+                    found = {link for link in found if link[1] != j} | {(best[1], j)}
+        return sorted(found)
 
     def links(self, pairs: Sequence[Sequence[Sequence[str]]]) -> list[list[Link]]:
         """For pairs of lowercased tokens. No pair's links depend on the others."""

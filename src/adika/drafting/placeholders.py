@@ -1,8 +1,8 @@
 """What a program will fill in, and so must pass through a translation as it is."""
 
-import regex
+from collections import Counter
 
-OBJECT = "\ufffc"  # stands in a passage's text for markup that takes a word's place, such as a picture
+import regex
 
 PLACEHOLDER = regex.compile(
     r"""(?x)
@@ -15,3 +15,12 @@ PLACEHOLDER = regex.compile(
 )
 # These are filled in by their order.
 is_positional = regex.compile(r"%(?![%(]|\d+\$|\d\b|\{)|(?<!\{)\{(?:[!:][^{}]*)?\}").search
+
+
+def required(text: str) -> Counter[str]:
+    """Those that a translation must have too. It may number the ones that go by order, and repeat a named one."""
+    found = Counter[str]()
+    for own in PLACEHOLDER.findall(text):
+        plain = regex.sub(r"(?<=^%)\d+\$|(?<=^\{)\d+(?=[!:}])", "", own)
+        found[plain] = found[plain] + 1 if is_positional(plain) else 1
+    return Counter({own: count for own, count in found.items() if own not in ("%%", "\ufffc")})

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adika.corpus.document import Codes
 from adika.drafting.units import STAND_IN, Unit
 from adika.phrases.extract import LONGEST
 from adika.translate.decoder import Translation
@@ -32,6 +33,7 @@ class Rendered(NamedTuple):
     source: list[tuple[int, int]]  # where each source word is in the text
     words: list[Written]
     bounds: list[tuple[int, int]]  # each sentence's first source word and first word, and the ends
+    codes: Codes | None  # if all of it is one correction, which was made with markup
 
     @property
     def text(self) -> str:
@@ -121,4 +123,5 @@ class Renderer:
             reached[places[-1] + 1] = len(words)
         ends = accumulate((len(own.words) for own in translations), initial=0)
         bounds = [(firsts[start], reached[end]) for start, end in zip(self._starts, ends, strict=True)]
-        return Rendered([word for unit in units for word in unit.words], words, bounds)
+        codes = units[0].correction.codes if len(units) == 1 and units[0].correction else None
+        return Rendered([word for unit in units for word in unit.words], words, bounds, codes)

@@ -1,9 +1,12 @@
 """LibreTranslate's HTTP interface to some models."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from itertools import islice
 from pathlib import Path
+from socket import gethostname
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -81,9 +84,38 @@ def _answer(models: Models, given: Mapping[str, Any]) -> dict[str, Any]:
     return answer if several else {key: own for key, [own] in answer.items()}
 
 
-def application(models: Models, most_bytes: int) -> Flask:
+def _name_in(host: str) -> str:
+    """Without its port, its brackets and a closing dot."""
+    return re.sub(r"^\[(.*)\](:\d*)?$|^([^:]*?)\.?(:\d*)?$", r"\1\3", host.strip().lower())
+
+
+def _address(name: str) -> IPv4Address | IPv6Address | None:
+    with suppress(ValueError):
+        return ip_address(name)
+    return None
+
+
+def answers_to(host: str, names: Collection[str]) -> bool:
+    """Whether a request's Host is among the `names`, which include the addresses that the server listens on.
+
+    A web page can point a name of its own at this machine (DNS rebinding). It cannot do so with an address.
+    """
+    name, known = _name_in(host), set(map(_name_in, names))
+    addresses = list(filter(None, map(_address, known)))
+    if any(own.is_unspecified for own in addresses):
+        return bool(_address(name)) or name in {*known, "localhost", _name_in(gethostname())}
+    return name in known or (name == "localhost" and any(own.is_loopback for own in addresses))
+
+
+def application(models: Models, most_bytes: int, names: Collection[str]) -> Flask:
     app, busy = Flask(__name__, static_folder=None), Lock()
     app.config.update(MAX_CONTENT_LENGTH=most_bytes, MAX_FORM_MEMORY_SIZE=most_bytes)
+
+    @app.before_request
+    def require_own_name() -> None:
+        # A browser always sends the header.
+        if "Host" in request.headers and not answers_to(request.headers["Host"], names):
+            abort(403, "this server does not go by that name; start it with --allow-host to add one")
 
     def translate() -> dict[str, Any]:
         try:

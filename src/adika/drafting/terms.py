@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from adika.corpus.formats import pair_of, read_rows
+from adika.corpus.formats import Pair, pair_of, read_rows
 from adika.corpus.reading import Request
 from adika.support.errors import FileError
 from adika.writing.marks import is_unspaced, normalise, visible
@@ -22,13 +22,12 @@ class Occurrence(NamedTuple):
     forms: list[str]
 
 
-def read_terms(request: Request) -> Iterator[Entry]:
-    """From a word list in any format, with | between a cell's forms."""
-    for source, target, path, line in (pair_of(row, request.columns) for row in read_rows(request)):
-        if source.strip():
-            yield source, [form for form in target.split("|") if form.strip()]
-        elif target.strip():
-            raise FileError(path, line, f"{target.strip()[:30]!r} is the translation of nothing; give its source")
+def term_pairs(request: Request) -> Iterator[Pair]:
+    for pair in (pair_of(row, request.columns) for row in read_rows(request)):
+        if pair.source.strip():
+            yield pair
+        elif target := pair.target.strip():
+            raise FileError(pair.path, pair.line, f"{target[:30]!r} is the translation of nothing; give its source")
 
 
 class Terms:

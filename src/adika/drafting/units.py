@@ -2,13 +2,13 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from adika.corpus.corrections import Correction
-from adika.drafting.memory import key_of
-from adika.drafting.placeholders import OBJECT, PLACEHOLDER
+from adika.corpus.corrections import Record
+from adika.corpus.document import OBJECT
+from adika.drafting.placeholders import PLACEHOLDER
 from adika.drafting.terms import Terms
 from adika.writing.marks import BLANK, Token
 from adika.writing.sentences import split_sentences
@@ -26,7 +26,7 @@ class Unit(NamedTuple):
     origin: str = ""  # what prescribes its translation, if anything does: "term", "copied" or "corrected"
     forms: Sequence[str] = ()  # the translations that it may have
     own: str = ""  # the form that is its own text, and so keeps its case
-    correction: Correction | None = None
+    correction: Record | None = None
 
 
 def _plain_units(tokeniser: Tokeniser, text: str, start: int = 0) -> list[Unit]:
@@ -71,7 +71,7 @@ def _merged(units: list[Unit], text: str, found: Iterable[tuple[int, int, Sequen
 
 
 def _with_corrections(
-    sentences: list[list[Unit]], text: str, corrections: Mapping[str, Correction]
+    sentences: list[list[Unit]], text: str, corrected: Callable[[str], Record | None]
 ) -> list[list[Unit]]:
     """The longest corrected runs of sentences, from the left, become one unit each."""
     found, first = [], 0
@@ -79,7 +79,7 @@ def _with_corrections(
         lasts = range(min(first + _MOST_SENTENCES, len(sentences)), first, -1)
         for last in lasts if first else [len(sentences), *lasts]:
             start, end = sentences[first][0].words[0][0], sentences[last - 1][-1].words[-1][1]
-            if correction := corrections.get(key_of(text[start:end])):
+            if correction := corrected(text[start:end]):
                 unit = _joined(
                     [own for each in sentences[first:last] for own in each], "corrected", [correction.target]
                 )
@@ -93,7 +93,7 @@ def _with_corrections(
 
 
 def units_of(
-    text: str, tokeniser: Tokeniser, terms: Terms | None, corrections: Mapping[str, Correction], whole: bool
+    text: str, tokeniser: Tokeniser, terms: Terms | None, corrected: Callable[[str], Record | None], whole: bool
 ) -> list[list[Unit]]:
     """By sentence. If the text is to be decoded `whole`, it is cut only round what has been corrected."""
     units, found = _plain_units(tokeniser, text), list(terms.find(text)) if terms else []
@@ -102,13 +102,11 @@ def units_of(
     if placeholders := [(*own.span(), ()) for own in PLACEHOLDER.finditer(text)]:
         units = _merged(units, text, placeholders, "copied")
     units = _merged(units, text, found, "term") if found else units
-    if whole and not corrections:
-        return [units] if units else []
     # A term starts a sentence as its own first word does.
     forms = [text[slice(*unit.words[0])] if unit.origin == "term" else unit.token.form for unit in units]
     bounds = pairwise(accumulate(map(len, split_sentences(forms)), initial=0))
     sentences: list[list[Unit]] = []
-    for own in _with_corrections([units[a:b] for a, b in bounds], text, corrections):
+    for own in _with_corrections([units[a:b] for a, b in bounds], text, corrected):
         if whole and sentences and not (own[0].correction or sentences[-1][0].correction):
             sentences[-1] += own
         else:

@@ -2,10 +2,9 @@
 
 import regex
 
+from adika.corpus.document import Document, Flow, Mark, Parts, Role, in_place
 from adika.corpus.reading import Request
 from adika.corpus.usfm import BLOCKS, Bit, Kind, escape, scan, text_in
-from adika.drafting.document import Document, Flow, Parts, in_place
-from adika.drafting.inline import Mark, Role
 from adika.support.errors import FileError
 
 _ROLES = {Kind.OPEN: Role.OPEN, Kind.CLOSE: Role.CLOSE, Kind.POINT: Role.POINT}

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from adika.corpus.corrections import kept_corrections
 from adika.evaluate.bootstrap import compare
 from adika.evaluate.metrics import METRICS, Metric
 from adika.evaluate.tables import ALL, HEADER, Row, cells, set_spans, write_scores
@@ -14,7 +13,7 @@ from adika.support.errors import AdikaError, file_name, require_same_length
 from adika.support.files import read_lines, staged
 from adika.support.progress import note, progress
 from adika.translate.bleu_tokens import bleu_tokeniser
-from adika.translate.folder import copy_with_weights
+from adika.translate.folder import publish_model
 
 # Characters a word, on average. Text with more is in a script that does not put blanks between words.
 _LONGEST_WORDS = 15
@@ -29,7 +28,7 @@ def choose_run(
     further: Sequence[Path],
     outs: Sequence[Path],
     out_pieces: Path,
-    out_model: Path,
+    published: Path,
     languages: list[str],
 ) -> None:
     """Publish the run of median tune BLEU, the lower of two. The inputs go by run, and a run's first set is tune."""
@@ -39,8 +38,8 @@ def choose_run(
     scores = [bleu.corpus_score(list(read_lines(run[0]))) for run in runs]
     median = np.argsort(scores, kind="stable")[(len(runs) - 1) // 2]
     each = len(further) // len(runs)
-    files = [*further[each * median :][:each], *filter(Path.exists, [kept_corrections(out_model)])]
-    copy_with_weights(models[median], weights[median], out_model, files, languages)
+    publish_model(models[median], weights[median], published.parent, further[each * median :][:each], languages)
+    published.touch()
     for hypothesis, out in zip([*runs[median], pieces[median]], [*outs, out_pieces], strict=True):
         with staged(out) as partial:
             shutil.copyfile(hypothesis, partial)

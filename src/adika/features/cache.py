@@ -19,7 +19,7 @@ from adika.features.offers import Dictionary, Offer
 from adika.features.penalties import UNKNOWN
 from adika.features.reordering import TYPICAL
 from adika.phrases.extract import LONGEST
-from adika.phrases.spotting import spot
+from adika.phrases.spotting import Spotted, spot
 from adika.support.arrays import find, rows_of
 from adika.support.jit import Array
 from adika.support.scan import hash_runs
@@ -29,8 +29,8 @@ _WORDS, _LATEST = 5, 40
 # docs/drafting.md has the formula. The first three give a pair's lead over the rest of the model, in nats.
 _SHARE, _PHRASE, _WORD = 2.5, -0.5, 0.25
 _NEW_WORD, _FORGIVEN = 4.0, 0.75
-# What any entry gains by a corrected bigram, and by a word's corrected translation.
-_BIGRAM, _LINK = 0.3, 1.5
+# What any entry gains by a word's corrected translation.
+_LINK = 1.5
 # The further lead of a replacement, which falls by a factor of e over this many later corrections.
 _INSISTENCE, _MEMORY = 7.25, 50
 
@@ -48,10 +48,9 @@ class Occurrences(NamedTuple):
     keys: Array
     lines: Array
     starts: Array
+    sources: Sequence[Sequence[str]]
     targets: Sequence[Sequence[str]]
     links: Sequence[Sequence[Link]]
-    bigrams: Array  # sorted hashes, of the targets
-    coverage: float  # the chance that a new text's bigram is among those (Good 1953)
     linked: Array  # sorted hashes, of pairs of words
     shares: Array  # of its source word's occurrences, for each of those; then a zero
 
@@ -62,19 +61,41 @@ class Occurrences(NamedTuple):
         f, e = (hash_escaped(text.words)[text.ids] for text in (source, target))
         keys = hash_runs(f, starts, starts + lengths)
         starts = starts[order := np.argsort(keys, kind="stable")]
-        bigrams, seen = np.unique(_bigrams(e, target.offsets)[1], return_counts=True)
         line, i, j = np.array([(line, *own) for line, pair in enumerate(links) for own in pair], int).reshape(-1, 3).T
         i, j = source.offsets[line] + i, target.offsets[line] + j
+        # A mark is in most sentences, and a link to a number may be to its place alone.
+        worded = np.array(list(map(is_word, source.words)), np.bool_)[source.ids[i]]
+        worded &= np.array([not _figures([word]) for word in target.words], np.bool_)[target.ids[j]]
+        i, j = i[worded], j[worded]
         linked, examples, counts = np.unique(_pairs(f[i], e[j]), return_index=True, return_counts=True)
         shares = np.append(np.minimum(counts / (source.counts[source.ids[i[examples]]] + 1), 1), 0)
         places = keys[order], lines[starts], starts - source.offsets[lines[starts]]
-        return Occurrences(*places, targets, links, bigrams, seen[seen > 1].sum() / max(seen.sum(), 1), linked, shares)
+        return Occurrences(*places, list(source.sentences()), targets, links, linked, shares)
+
+    def _stands_alone(self, line: int, start: int, stop: int, own: Spotted) -> bool:
+        """Whether the target words say nothing that may belong to the rest of the sentence, or to this one alone."""
+        source, phrase, words = (
+            self.sources[line],
+            self.sources[line][start:stop],
+            self.targets[line][own.start : own.stop],
+        )
+        if len(words) > LONGEST or not any(map(is_word, phrase)) or _figures(phrase) != _figures(words):
+            return False
+        # The translation of a word with no link may be one of these: any that has none, or a neighbour's spare one.
+        lost = {at for at, word in enumerate(source) if is_word(word)}.difference(
+            range(start, stop), (i for i, _ in self.links[line])
+        )
+        linked = {j for _, j in own.links}
+        if lost and any(is_word(word) and j not in linked for j, word in enumerate(words)):
+            return False
+        return lost.isdisjoint((start - 1, stop)) or sum(map(is_word, words)) <= sum(map(is_word, phrase))
 
     def translations(self, first: int, last: int, length: int) -> Iterator[_Found]:
         """Of these occurrences of one phrase."""
         counts, latest = Counter[tuple[str, ...]](), {}
         for line, start in zip(self.lines[first:last].tolist(), self.starts[first:last].tolist(), strict=True):
-            if (own := spot(self.links[line], start, start + length)) and own.stop - own.start <= LONGEST:
+            own = spot(self.links[line], start, start + length)
+            if own and self._stands_alone(line, start, start + length, own):
                 counts[words := tuple(self.targets[line][own.start : own.stop])] += 1
                 latest[words] = line, own.links
         for words, (line, links) in latest.items():
@@ -86,11 +107,9 @@ class Occurrences(NamedTuple):
             yield _Found(words, sum(1 << LONGEST * j + i for i, j in set(links)), lead, insistence)
 
 
-def _bigrams(words: Array, offsets: Array) -> tuple[Array, Array]:
-    """The row and the hash of each two neighbours within a row."""
-    rows = rows_of(offsets)
-    starts = np.flatnonzero(rows[1:] == rows[:-1])
-    return rows[starts], hash_runs(words, starts, starts + 2)
+def _figures(words: Sequence[str]) -> list[str]:
+    """Numbers, and the signs that placeholders are made of."""
+    return sorted(word for word in words if word in ("%", "{", "}") or any(map(str.isdigit, word)))
 
 
 def _pairs(source: Array, target: Array) -> Array:
@@ -144,11 +163,7 @@ class Cache(Dictionary):
         return total
 
     def values(self, entries: Entries) -> Array:
-        """A word pays what it can expect from its bigram, or translations would grow longer."""
-        rows, hashes = _bigrams(entries.vocabulary[entries.words], entries.offsets)
-        bigrams = np.bincount(rows, find(self.data.bigrams, hashes) >= 0, len(entries.phrase))
-        excess = bigrams - self.data.coverage * np.diff(entries.offsets)
-        return np.outer(_BIGRAM * excess + _LINK * self._shares(entries), [1, 0, 0])
+        return np.outer(_LINK * self._shares(entries), [1, 0, 0])
 
     def scores(self, entries: Entries, rows: Array, offer: Offer, spans: Array, score: Array, guess: Array) -> Array:
         parts = np.column_stack([score - UNKNOWN * (entries.table < 0) * (score < UNKNOWN / 2), guess])

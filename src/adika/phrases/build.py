@@ -1,9 +1,10 @@
 """From a bitext and its links to the four files of a Moses phrase model."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -31,7 +32,13 @@ _LEAST_WEIGHT = 0.005
 
 
 def write_tables(
-    bitext: Bitext, links: Links, longest: int, discount: bool, out: Path, threads: int, weights: Array | None = None
+    bitext: Bitext,
+    links: Links,
+    longest: int,
+    discount: bool,
+    opened: Callable[[str], AbstractContextManager[BinaryIO]],
+    threads: int,
+    weights: Array | None = None,
 ) -> None:
     """With `weights`, one for each line, Moses' four scores are followed by the same four from weighted counts."""
     bitext = Bitext(*(text.respelled(escape) for text in bitext))
@@ -65,7 +72,7 @@ def write_tables(
     # All four files appear together, at the end.
     with ExitStack() as stack:
         phrases, reordering, f2e, e2f = (
-            stack.enter_context(create(out / name)) for name in (PHRASE_TABLE, REORDERING_TABLE, "lex.f2e", "lex.e2f")
+            stack.enter_context(opened(name)) for name in (PHRASE_TABLE, REORDERING_TABLE, "lex.f2e", "lex.e2f")
         )
         f2e.writelines(f"{line}\n".encode() for line in lex_lines(direct, source.words, target.words))
         e2f.writelines(f"{line}\n".encode() for line in lex_lines(inverse, target.words, source.words))
@@ -95,4 +102,4 @@ def build_phrases(
 ) -> None:
     bitext, given, weights = read_material(texts, tokenisers, links, thinning)
     with staged(out) as folder:
-        write_tables(bitext, given, max_length, good_turing, folder, threads, weights)
+        write_tables(bitext, given, max_length, good_turing, lambda name: create(folder / name), threads, weights)

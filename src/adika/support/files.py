@@ -24,6 +24,7 @@ from adika.support.errors import FileError
 _BLOCK_BYTES = 1 << 22
 _LINE_MEGABYTES = 16
 _BLANKS = re.compile(r"[^ \t\r\f\v]+")
+BACKUP = re.compile(r"\.~(\d+)~$")
 DAMAGED = EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile
 
 
@@ -78,14 +79,21 @@ def split_words(line: str) -> list[str]:
 
 
 @contextmanager
-def staged(path: Path) -> Iterator[Path]:
-    """Yield a path for a file or folder that moves to `path` only if the block succeeds."""
+def scratch(path: Path) -> Iterator[Path]:
+    """A hidden folder beside `path`, which is removed afterwards. So is one that a kill left there."""
     path.parent.mkdir(parents=True, exist_ok=True)
     prefix = f".partial-{zlib.crc32(os.fsencode(path.name)):08x}-"
     for left_by_a_kill in path.parent.glob(f"{prefix}*"):
         shutil.rmtree(left_by_a_kill, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix=prefix, dir=path.parent) as folder:
-        partial = Path(folder, path.name)
+        yield Path(folder)
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """Yield a path for a file or folder of adika's own, which moves to `path` only if the block succeeds."""
+    with scratch(path) as folder:
+        partial = folder / path.name
         yield partial
         if partial.is_dir() and path.is_dir():
             shutil.rmtree(path)
@@ -115,9 +123,13 @@ def read_json(path: Path) -> Any:
         raise FileError(path, error.lineno, f"not JSON ({error.msg})") from None
 
 
+def table_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """Tab-separated values. Cells are tokens or numbers, which hold no tab, so none is quoted."""
+    return ("\t".join(map(str, row)) for row in (header, *rows))
+
+
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write tab-separated values. Cells are tokens or numbers, which hold no tab, so none is quoted."""
-    write_lines(path, ("\t".join(map(str, row)) for row in (header, *rows)))
+    write_lines(path, table_lines(header, rows))
 
 
 def read_table(path: Path) -> Iterator[dict[str, str]]:
@@ -129,7 +141,7 @@ def share(source: str | Path, destination: str | Path) -> None:
     try:
         os.link(source, destination)
     except OSError:
-        shutil.copyfile(source, destination)
+        shutil.copy(source, destination)
 
 
 def checksum(path: Path) -> str:
@@ -142,6 +154,7 @@ def checksum(path: Path) -> str:
 
 
 def files_under(folder: Path) -> list[Path]:
-    """At any depth and in name order, but for hidden ones."""
-    paths = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    """At any depth and in name order, but for hidden ones and backups."""
+    parts = {path: path.relative_to(folder).parts for path in folder.rglob("*")}
+    paths = (path for path in parts if not any(own[0] == "." or BACKUP.search(own) for own in parts[path]))
     return sorted(filter(Path.is_file, paths), key=str)

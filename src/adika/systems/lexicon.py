@@ -13,7 +13,7 @@ from adika.corpus.bitext import Bitext
 from adika.corpus.layout import FEATURES, INDUCED, LEXICON
 from adika.corpus.text import Text
 from adika.support.arrays import ranks_within
-from adika.support.files import read_table, write_json, write_table
+from adika.support.files import read_table, table_lines, write_json, write_lines
 
 _HEADER = ("f", "e", "P(e|f)", "t(f|e)", "count")
 _SIGNALS = ("spelling", "use", "forms")
@@ -70,9 +70,13 @@ def entries(counts: Counts, parallel: Text) -> Iterator[Entry]:
         yield Entry(word, counts.targets[column], scores[0], scores[1], seen.get(word, 0))
 
 
-def write_lexicon(path: Path, lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> None:
+def lexicon_lines(lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> Iterator[str]:
     rows = ((f, e, f"{p:.6g}", f"{t:.6g}", count, *map("{:.2f}".format, more)) for f, e, p, t, count, more in lexicon)
-    write_table(path, (*_HEADER, *signals), rows)
+    return table_lines((*_HEADER, *signals), rows)
+
+
+def write_lexicon(path: Path, lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> None:
+    write_lines(path, lexicon_lines(lexicon, signals))
 
 
 def read_lexicon(path: Path) -> Iterator[Entry]:

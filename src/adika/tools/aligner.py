@@ -18,9 +18,10 @@ from adika.corpus.layout import ALIGNER_MANIFEST, EXAMPLES, FEATURES, FORMAT, IN
 from adika.corpus.text import Text
 from adika.support.config import defaults
 from adika.support.errors import AdikaError
-from adika.support.files import read_json, staged
+from adika.support.files import read_json
 from adika.support.jit import Array
 from adika.support.manifest import read_manifest, write_manifest
+from adika.support.output import replacing, require_writable
 from adika.systems.aligner import Aligner, Corpus, Run
 from adika.systems.lexicon import Lexicon, read_lexicon
 from adika.systems.recipes import System, aligner_for, saved_recipe
@@ -57,6 +58,7 @@ def _pairs(bitext: Bitext) -> Iterator[tuple[str, str]]:
 
 def require_room(folder: Path) -> None:
     """Saving replaces the folder, so it may hold nothing but an earlier aligner."""
+    require_writable(folder)
     held = {path.name for path in folder.iterdir()} if folder.exists() else set()
     own = read_json(folder / ALIGNER_MANIFEST).get("files", ()) if ALIGNER_MANIFEST in held else ()
     if held.difference(own, [ALIGNER_MANIFEST]):
@@ -122,7 +124,7 @@ class TrainedAligner(NamedTuple):
 
     def save(self, folder: Path) -> None:
         require_room(folder)
-        with staged(folder.resolve()) as new:
+        with replacing(folder.resolve()) as new:
             self.aligner.save(new)
             self.lexicon().save(new)
             rows = zip(_pairs(self.bitext), self.links.lines(), strict=True)

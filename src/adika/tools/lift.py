@@ -3,7 +3,6 @@
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -12,7 +11,6 @@ from lxml.builder import E
 from adika.corpus.layout import LEXICON
 from adika.corpus.xml import writable
 from adika.phrases.spotting import spot
-from adika.support.files import write_lines
 from adika.support.progress import progress
 from adika.tools.lookup import Shown, Wordbook, with_corrections
 from adika.writing.marks import is_alphabetic, readable
@@ -21,6 +19,8 @@ from adika.writing.writer import Word, write
 
 UNNAMED = "qaa", "qab"  # ISO 639 keeps these for private use
 _LEAST, _SENSES = 0.1, 5
+# A longer stretch of a correction is a sentence, and no gloss.
+_GLOSS_WORDS = 3
 _MADE = "Machine-made by adika. No person has checked it."
 
 
@@ -32,18 +32,19 @@ class _Evidence(NamedTuple):
     examples: dict[tuple[str, str], Shown]  # the shortest; an untranslated one is under an empty translation
 
 
-def _evidence(book: Wordbook) -> _Evidence:
+def _evidence(book: Wordbook, examples: bool) -> _Evidence:
     found = _Evidence(defaultdict(Counter), defaultdict(Counter), {})
     for sentence in progress(book.sentences(), "examples"):
         (words, others), links = book.words(sentence), book.links(sentence)
         pairs = [(words[i], others[j]) for i, j in links] if sentence.sides[1] else [(word, "") for word in words]
         if sentence.corrected:
             spotted = ((word, spot(links, at, at + 1)) for at, word in enumerate(words))
-            pairs = [(word, readable(" ".join(others[own.start : own.stop]))) for word, own in spotted if own]
+            short = ((word, own) for word, own in spotted if own and own.stop - own.start <= _GLOSS_WORDS)
+            pairs = [(word, readable(" ".join(others[own.start : own.stop]))) for word, own in short]
         for pair in pairs:
             (found.corrections if sentence.corrected else found.links)[pair[0]][pair[1]] += 1
             # A pair from a word list is no example.
-            if words[1:] and len(sentence.sides[0]) <= len(found.examples.get(pair, sentence).sides[0]):
+            if examples and words[1:] and len(sentence.sides[0]) <= len(found.examples.get(pair, sentence).sides[0]):
                 found.examples[pair] = sentence
     return found
 
@@ -57,8 +58,8 @@ def _sentence(tokeniser: Tokeniser, tokens: str) -> str:
     return "".join(own.gap + own.written for own in write(tokeniser, tokeniser, [], words))
 
 
-def _entries(book: Wordbook, languages: Sequence[str]) -> Iterator[Any]:
-    evidence, chances = _evidence(book), defaultdict[str, dict[str, float]](dict)
+def _entries(book: Wordbook, languages: Sequence[str], examples: bool) -> Iterator[Any]:
+    evidence, chances = _evidence(book, examples), defaultdict[str, dict[str, float]](dict)
     for word, translation, probability, *_ in book.rows(LEXICON):
         if float(probability) >= _LEAST:
             chances[word][translation] = float(probability)
@@ -87,13 +88,9 @@ def _entries(book: Wordbook, languages: Sequence[str]) -> Iterator[Any]:
             yield E.entry(unit, *marks, *senses, id=f"{head}_{guid}", guid=str(guid))
 
 
-def write_lift(book: Wordbook, languages: Sequence[str], out: Path) -> None:
-    """`languages` are the source's code and the target's."""
+def lift_lines(book: Wordbook, languages: Sequence[str], examples: bool) -> Iterator[str]:
+    """`languages` are the source's code and the target's. Without `examples`, it holds no sentence of the user's."""
     codes = [writable(code).replace("_", "-") for code in languages[:: book.step]]
-
-    def lines() -> Iterator[str]:
-        yield from ('<?xml version="1.0" encoding="UTF-8"?>', '<lift version="0.13" producer="adika">')
-        yield from (etree.tostring(entry, encoding="unicode") for entry in _entries(book, codes))
-        yield "</lift>"
-
-    write_lines(out, lines())
+    yield from ('<?xml version="1.0" encoding="UTF-8"?>', '<lift version="0.13" producer="adika">')
+    yield from (etree.tostring(entry, encoding="unicode") for entry in _entries(book, codes, examples))
+    yield "</lift>"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.corpus.corrections import Link, links_in, read_corrections
+from adika.corpus.corrections import Link, current, links_in, read_corrections
 from adika.corpus.examples import read_examples
 from adika.corpus.layout import (
     ALIGNER_MANIFEST,
@@ -81,7 +81,8 @@ class Wordbook:
         def shown(source: str, target: str, links: str, corrected: bool) -> Shown:
             return Shown((source, target) if self.step > 0 else (target, source), links, corrected)
 
-        for own in read_corrections(self.folder / CORRECTIONS):
+        records = read_corrections(self.folder / CORRECTIONS)
+        for own in map(records.__getitem__, current(records)):
             source, target = map(" ".join, own.tokens)
             yield shown(source, target, " ".join(f"{i}-{j}" for i, j in own.links), True)
         yield from (

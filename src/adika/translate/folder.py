@@ -2,13 +2,16 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from adika.corpus.layout import CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST, TOKENISERS
+from adika.corpus.layout import CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST, TOKENISERS, own_files
 from adika.support.errors import AdikaError
-from adika.support.files import read_json, read_lines, share, staged
+from adika.support.files import checksum, read_json, read_lines, scratch, share
 from adika.support.manifest import read_manifest, write_manifest
+from adika.support.output import keep_backup
 from adika.translate.ini import Configuration, read_configuration, write_configuration
 from adika.writing.legacy import FixedTokeniser
 from adika.writing.tokeniser import Tokeniser
@@ -31,14 +34,37 @@ def open_model(folder: Path, weights: Path | None = None) -> tuple[Configuration
     return configuration.weighted(read_json(weights)["weights"]) if weights else configuration, tokenisers
 
 
-def copy_with_weights(
+def publish_model(
     model: Path, weights: Path, out: Path, further: Sequence[Path] = (), languages: Sequence[str] = ()
 ) -> None:
-    """Make a model folder that shares its large files with another, and has a tuning run's weights."""
-    with staged(out) as folder:
-        shutil.copytree(model, folder, copy_function=share, ignore=shutil.ignore_patterns(CONFIGURATION, ".*"))
+    """Make `out` a model folder that shares its large files with another, and has a tuning run's weights.
+
+    It is filled in place, so its corrections, and whatever else a user has put there, are never moved.
+    """
+    with scratch(out) as folder:
+        new = shutil.copytree(
+            model, folder / out.name, copy_function=share, ignore=shutil.ignore_patterns(CONFIGURATION, MANIFEST, ".*")
+        )
         for path in further:
-            shutil.copyfile(path, folder / path.name)
-        write_configuration(folder / CONFIGURATION, open_model(model, weights)[0])
-        manifest = read_json(model / MANIFEST) | {"languages": list(languages)}
-        write_manifest(folder / MANIFEST, manifest, editable=[CONFIGURATION, CORRECTIONS])
+            shutil.copyfile(path, new / path.name)
+        write_configuration(new / CONFIGURATION, open_model(model, weights)[0])
+        manifest = read_json(model / MANIFEST) | {"languages": list(languages), "tuned": checksum(new / CONFIGURATION)}
+        write_manifest(new / MANIFEST, manifest, editable=[CONFIGURATION])
+        out.mkdir(exist_ok=True)
+        if _is_edited(out) and checksum(out / CONFIGURATION) != manifest["tuned"]:
+            keep_backup(out / CONFIGURATION)
+        # With no manifest, what a kill leaves does not pass for a model. The old one is the first name.
+        old = dict.fromkeys(path.relative_to(out).parts[0] for path in own_files(out))
+        for name in (
+            name for name in (*old, *(path.name for path in new.iterdir())) if name != CORRECTIONS and ".." not in name
+        ):
+            (shutil.rmtree if (out / name).is_dir() else partial(Path.unlink, missing_ok=True))(out / name)
+        for path in sorted(new.iterdir(), key=lambda path: path.name == MANIFEST):
+            path.rename(out / path.name)
+
+
+def _is_edited(folder: Path) -> bool:
+    """Whether its moses.ini may be other than tuning left it."""
+    with suppress(AdikaError, OSError, AttributeError):
+        return read_json(folder / MANIFEST).get("tuned") != checksum(folder / CONFIGURATION)
+    return (folder / CONFIGURATION).exists()

@@ -78,5 +78,11 @@ class Plan:
         moses = [f"Moses cannot run {beyond}. It goes on without, and tunes on BLEU."] * bool(beyond)
         return [f"The system {name} is left out, {cause}" for name in missing] + [ADJACENT] * adjacent + moses
 
+    def models(self) -> dict[str, str]:
+        """Each model folder, by the ways in which it may be given as a target."""
+        systems = (f"{own.config['experiment']}/{name}" for own in self.experiments for name in own.named)
+        folders = (f"results/{system}/model" for system in systems)
+        return {f"{start}{own}{end}": own for own in folders for start in ("", "./") for end in ("", "/")}
+
     def fetch_job(self, place: str) -> str:
         return next(own for own in self.experiments if place in own.urls).fetch_job(place)

@@ -14,7 +14,8 @@ from adika.corpus.parts import Part
 from adika.corpus.reading import Request
 from adika.support.config import Settings, checked
 from adika.support.errors import AdikaError
-from adika.support.files import read_lines, write_lines
+from adika.support.files import read_lines
+from adika.support.output import write_output
 from adika.support.resources import read_resource, resource_path
 from adika.workflow.launch import CONFIG
 from adika.workflow.parsers import INSTALL, can_parse
@@ -107,11 +108,11 @@ def write_starter(folder: Path, languages: tuple[str, str] | None, texts: Texts)
     if (path := folder / CONFIG).exists():
         raise AdikaError(f"{path} is there already; edit it, or remove it first")
     if not languages and not any(texts.values()):
-        write_lines(path, [*read_lines(resource_path("config/demo.yaml")), *["bigrams: adjacent"] * (not can_parse())])
+        write_output(path, [*read_lines(resource_path("config/demo.yaml")), *["bigrams: adjacent"] * (not can_parse())])
         yield "No files were named, so this is the demo, on generated languages."
     else:
         config = config_for(folder, languages, texts)
-        write_lines(path, _commented(config))
+        write_output(path, _commented(config))
         yield from (
             f"The {key} set will be held out of the training text." for key in ("tune", "test") if key not in config
         )

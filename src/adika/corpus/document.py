@@ -1,0 +1,135 @@
+"""What the reader of a marked-up format gives: passages to translate, and a way to write the whole again."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from adika.writing.marks import normalise
+
+OBJECT = "\ufffc"  # stands in a passage's text for markup that takes a word's place, such as a picture
+
+
+class Role(Enum):
+    OPEN = auto()
+    CLOSE = auto()
+    POINT = auto()  # stands between words, as a footnote does
+    BREAK = auto()  # and also parts them, as a line break does
+    THING = auto()  # takes the place of a word, as a picture does
+
+
+class Mark(NamedTuple):
+    role: Role
+    content: Any  # its format's own
+    key: str = ""  # the same for an opening and its closing
+
+
+Item = str | Mark
+
+
+_SIGNS = {Role.OPEN: "\ufff9", Role.CLOSE: "\ufffb", Role.POINT: "\ufffa", Role.BREAK: "\ufffa", Role.THING: OBJECT}
+
+
+def width(item: Item) -> str:
+    return item if isinstance(item, str) else {Role.BREAK: " ", Role.THING: OBJECT}.get(item.role, "")
+
+
+def text_of(items: Sequence[Item]) -> str:
+    return "".join(map(width, items))
+
+
+def outline(items: Sequence[Item]) -> str:
+    """The text with no blanks, and with a sign for each mark."""
+    return "".join("".join(normalise(own).split()) if isinstance(own, str) else _SIGNS[own.role] for own in items)
+
+
+def _nests(marks: Sequence[Mark], order: Sequence[int]) -> bool:
+    """Whether the marks at these places keep their pairs whole, with none crossing another."""
+    ends = [{own.key for own in marks if own.role == role} for role in (Role.OPEN, Role.CLOSE)]
+    opened: list[str] = []
+    for role, _, key in (marks[at] for at in order if marks[at].key in ends[0] and marks[at].key in ends[1]):
+        if role == Role.OPEN:
+            opened.append(key)
+        elif role == Role.CLOSE and (not opened or opened.pop() != key):
+            return False
+    return not opened
+
+
+class Codes(NamedTuple):
+    """Where a person put a segment's marks in its translation."""
+
+    source: str  # its outline
+    target: list[str | int]  # text, and the places of the source's marks among those
+
+    @staticmethod
+    def of(source: Sequence[Item], target: Sequence[Item]) -> "Codes | None":
+        """None if the target has none of the marks, or lacks a thing. One that the source lacks is left out."""
+        free = dict(enumerate((own.role, own.key) for own in source if isinstance(own, Mark)))
+        found: list[str | int] = []
+        for item in filter(None, target):
+            if isinstance(item, str):
+                found.append(item)
+            elif (at := next((at for at, own in free.items() if own == (item.role, item.key)), None)) is not None:
+                found.append(at)
+                del free[at]
+        whole = any(isinstance(own, int) for own in found) and all(role != Role.THING for role, _ in free.values())
+        return Codes(outline(source), found) if whole else None
+
+    @staticmethod
+    def checked(source: str, target: list[str | int]) -> "Codes":
+        places = [own for own in target if not isinstance(own, str)]
+        if len(set(places).intersection(range(sum(own in _SIGNS.values() for own in source)))) < len(places):
+            raise ValueError(target)
+        return Codes(source, target)
+
+    @property
+    def things(self) -> str:
+        """The outline with no marks but things, if it has any."""
+        return "".join(own for own in self.source if own == OBJECT or own not in _SIGNS.values()) * (
+            OBJECT in self.source
+        )
+
+    def applied(self, items: Sequence[Item]) -> list[Item] | None:
+        """The translation of these items, if they have the same marks in the same places as the source had."""
+        marks, order = (
+            [own for own in items if isinstance(own, Mark)],
+            [own for own in self.target if isinstance(own, int)],
+        )
+        if outline(items) != self.source or max(order) >= len(marks) or not _nests(marks, order):
+            return None
+        return [own if isinstance(own, str) else marks[own] for own in self.target]
+
+
+@dataclass
+class Flow:
+    """Running text with its inline marks, such as a paragraph or a verse. Its translation replaces `items`."""
+
+    line: int
+    items: list[Item] = field(default_factory=list)
+
+
+class Document(NamedTuple):
+    flows: Sequence[Flow]
+    write: Callable[[], str]
+
+
+# A stretch of a file: what is kept as it stands, and flows, the content of whose marks is such a stretch in turn.
+Parts = list[str | Flow]
+
+
+def flows_in(parts: Parts) -> Iterator[Flow]:
+    for flow in (own for own in parts if isinstance(own, Flow)):
+        yield flow
+        yield from (inner for item in flow.items if not isinstance(item, str) for inner in flows_in(item.content))
+
+
+def in_place(parts: Parts, escape: Callable[[str], str]) -> Document:
+    """A document that is written as it was read, but for its text."""
+
+    def written(parts: Parts) -> Iterator[str]:
+        for part in parts:
+            for item in part.items if isinstance(part, Flow) else ():
+                yield from [escape(item)] if isinstance(item, str) else written(item.content)
+            yield part if isinstance(part, str) else ""
+
+    return Document(list(flows_in(parts)), lambda: "".join(written(parts)))

@@ -1,0 +1,96 @@
+"""Whose work an XLIFF target is, by the states of XLIFF 1.2 and 2 and by those of Trados and memoQ."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from adika.corpus.document import outline
+from adika.corpus.xml import inline_items, name_of, segment_text
+
+_AWAITING = {"new", "needs-translation", "initial"}
+_SIGNED = {"reviewed", "signed-off", "final"}
+_CONFIRMED = re.compile(r"Translated|Approved\w+|\w+Confirmed|Proofread")
+_MACHINE = re.compile(r"(?i)\bmt\b|machine|fuzzy|suggest|rejected|id-match")
+_MEMOQ = "{MQXliff}status"
+# It holds a fingerprint of each draft of a unit, by which one that has been edited is told.
+_DRAFTS = "{urn:adika}drafts"
+etree.register_namespace("adika", "urn:adika")
+
+
+class Segment(NamedTuple):
+    """`unit` is a <trans-unit> or a <segment>. The sides are its own, or a <mrk> of each."""
+
+    unit: Any
+    source: Any
+    target: Any | None
+
+    @property
+    def texts(self) -> list[str]:
+        return ["" if own is None else " ".join(segment_text(own).split()) for own in (self.source, self.target)]
+
+
+def _stated(unit: Any) -> Any:
+    """What has the state."""
+    return unit if name_of(unit) == "segment" else unit.find("{*}target")
+
+
+def _owner(unit: Any) -> Any:
+    """XLIFF 2 allows no foreign attribute on a segment."""
+    return unit.getparent() if name_of(unit) == "segment" else unit
+
+
+def _trados(segment: Segment) -> Any | None:
+    own = segment.source.get("mid", "").replace("_x0020_", " ")
+    return next((seg for seg in segment.unit.iterfind("{*}seg-defs/{*}seg") if seg.get("id") == own), None)
+
+
+def _fingerprint(target: Any) -> str:
+    return f"{zlib.crc32(outline(list(inline_items(target))).encode()):08x}"
+
+
+def is_awaited(segment: Segment) -> bool:
+    """Of a unit in several segments, the state speaks for those that are still copies of their source."""
+    source, target = segment.texts
+    whole = name_of(segment.source) != "mrk"
+    return not target or (_stated(segment.unit).get("state") in _AWAITING and (whole or source == target))
+
+
+def is_human(segment: Segment) -> bool:
+    """Whether a person translated it, or confirmed its translation."""
+    unit, (source, target) = segment.unit, segment.texts
+    if not (source and target):
+        return False
+    stated, trados = _stated(unit), _trados(segment)
+    if (status := unit.get(_MEMOQ) if trados is None else trados.get("conf", "")) is not None:
+        return bool(_CONFIRMED.fullmatch(status))
+    state, qualifier = stated.get("state", ""), stated.get("state-qualifier") or stated.get("subState", "")
+    if state in _SIGNED or unit.get("approved") == "yes":
+        return True
+    if state in _AWAITING or source == target or qualifier.startswith("rejected"):
+        return False
+    # An editor that confirms a suggestion changes its state, and leaves its qualifier.
+    if (state, qualifier) == ("translated", "mt-suggestion"):
+        return True
+    if (drafts := _owner(unit).get(_DRAFTS)) is not None and _MACHINE.search(qualifier):
+        return _fingerprint(segment.target) not in drafts.split()
+    if state.startswith("needs-"):
+        return state.startswith("needs-review") and not qualifier and unit.get("approved") is None
+    return not _MACHINE.search(qualifier)
+
+
+def mark_as_drafts(segments: Sequence[Segment]) -> None:
+    """For those of one unit that are no person's work, once they have their text."""
+    unit, owner = segments[0].unit, _owner(segments[0].unit)
+    if name_of(unit) == "segment":
+        unit.attrib.update({"state": "translated", "subState": "adika:machine"})
+    else:
+        _stated(unit).attrib.update({"state": "needs-review-translation", "state-qualifier": "mt-suggestion"})
+        unit.attrib.pop("approved", None)
+    if _MEMOQ in unit.attrib:
+        unit.set(_MEMOQ, "MachineTranslated")
+    for own in (own for own in map(_trados, segments) if own is not None):
+        own.attrib.update({"conf": "Draft", "origin": "mt"})
+    owner.set(_DRAFTS, " ".join([*owner.get(_DRAFTS, "").split(), *(_fingerprint(own.target) for own in segments)]))
