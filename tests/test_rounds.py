@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from adika.corpus.text import encode
 from adika.evaluate.studies import stands_in_for
 from adika.features.language_model import KENLM
 from adika.features.synthetic import Spans, SyntheticPairs, WordPairs, lexical_scores
+from adika.features.translation_model import PhraseDictionaryMemory
 from adika.lm.estimate import store_language_model
 from adika.phrases.counts import count_phrases, pair_keys
 from adika.phrases.extract import extract
@@ -29,6 +31,7 @@ from adika.support.resources import read_resource
 from adika.support.scan import hash_runs
 from adika.systems.lexicon import Entry, write_lexicon
 from adika.translate.decoder import Decoder
+from adika.translate.ini import Configuration
 from adika.translate.options import Sentence
 from adika.workflow.experiment import Experiment
 from adika.writing.marks import GAP
@@ -128,6 +131,43 @@ def test_rounds_go_on_while_the_tune_score_rises(files, tmp_path, monkeypatch, s
     assert [int(row["target_tokens"]) for row in rows] == [0, 600, 1200, 1200][: rounds + 1]
 
 
+def same_counts(first, second):
+    with np.load(first / "rounds.npz") as one, np.load(second / "rounds.npz") as other:
+        return all(np.array_equal(one[name], other[name]) for name in one)
+
+
+@pytest.mark.parametrize(("scores", "best"), [([2, 1], 0), ([1, 3, 2], 1), ([1, 2, 3, 1], 2), ([1, 1], 1)])
+def test_the_best_round_is_kept_even_by_a_run_that_resumes(files, tmp_path, monkeypatch, scores, best):
+    def scored(name, scores, **further):
+        monkeypatch.setattr(loop, "tune_score", Mock(side_effect=scores))
+        return run(files, tmp_path / name, **further)[1]
+
+    monkeypatch.setattr(loop, "portions", lambda text, tokens, _, seed: portions(text, tokens, 3, seed))
+    rows = scored("whole", scores, rounds=3)
+    scored("stopped", scores, rounds=best)
+    assert same_counts(tmp_path / "whole", tmp_path / "stopped")
+    assert [row["kept"] for row in rows] == ["yes" if number == best else "no" for number in range(len(scores))]
+    further = {"rounds": 3, "checkpoint": Checkpoint(tmp_path / "state", "key")}
+    with pytest.raises(KeyboardInterrupt):
+        scored("again", [*scores[:-1], KeyboardInterrupt], **further)
+    assert scored("again", scores[-1:], **further) == rows and same_counts(tmp_path / "again", tmp_path / "whole")
+
+
+def test_where_the_first_round_fails_the_feature_has_no_synthetic_pair_and_still_decodes(files, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "tune_score", Mock(side_effect=[2, 1]))
+    learned, _ = run(files, tmp_path / "out")
+    assert learned.phrases.counts.any(axis=0).tolist() == [True, False, False]
+    table = tmp_path / "table"
+    write_lines(table, ["mib ||| dob ||| 1 ||| 0-0"])
+    features = [
+        PhraseDictionaryMemory((0.2,), table, {"num-features": 1, "table-limit": 20}),
+        SyntheticPairs(SyntheticPairs.start, tmp_path / "out/rounds.npz", {"table-limit": 20}),
+        KENLM((0.4,), files / "target.arpa"),
+    ]
+    [best] = Decoder(Configuration.of(features, 0, 20), 1).translate([Sentence(["mib", "zz"])])
+    assert best.words == ["dob", "zz"]
+
+
 def test_an_interrupted_run_translates_no_shard_twice_and_ends_as_one_on_two_threads(files, tmp_path, monkeypatch):
     monkeypatch.setattr(synthesis, "_SHARD", 50)
     run(files, tmp_path / "whole", rounds=1, threads=2)
@@ -146,8 +186,7 @@ def test_an_interrupted_run_translates_no_shard_twice_and_ends_as_one_on_two_thr
     assert not (tmp_path / "again").exists()
     run(files, tmp_path / "again", rounds=1, checkpoint=checkpoint)
     assert calls.count(False) == 2 * math.ceil(700 / 4 / 50)
-    with np.load(tmp_path / "whole/rounds.npz") as whole, np.load(tmp_path / "again/rounds.npz") as again:
-        assert all(np.array_equal(whole[name], again[name]) for name in whole)
+    assert same_counts(tmp_path / "whole", tmp_path / "again")
 
 
 def links_of(lines):

@@ -32,6 +32,9 @@ from adika.translate.tune import TuneSet, tune_score, tune_weights
 from adika.writing.tokeniser import Tokeniser
 
 _TUNING = {"iterations": 8, "nbest": 60, "metric": "mean"}
+# A round's number, each side's tokens translated, and its tune score.
+_Row = tuple[int, int, int, float]
+_Made = list[dict[int, Linked]]  # each side's translated portions
 
 
 class Direction(NamedTuple):
@@ -50,33 +53,36 @@ class Direction(NamedTuple):
 
 def iterate(
     start: Evidence, directions: Sequence[Direction], rounds: int, seed: int, threads: int, checkpoint: Checkpoint
-) -> tuple[Evidence, list[tuple[int, int, int, float]]]:
-    """Also a row for the start and for each round: its number, each side's tokens translated, and the tune score.
+) -> tuple[Evidence, int, list[_Row]]:
+    """The best round's evidence and number, and a row for each round. The start is round 0.
 
-    The round that fails to raise the score is the last. Its pairs are kept, since a system's tuning weighs them anew.
+    The round that fails to raise the score is the last. It is kept if it equals the one before, since it has more text.
     """
-    fresh: tuple[int, list[dict[int, Linked]], list[tuple[int, int, int, float]]] = 0, [{}, {}], []
-    done, made, rows = checkpoint.load("rounds", fresh)
+    fresh: tuple[int, _Made, _Made, list[_Row]] = 0, [{}, {}], [{}, {}], []
+    done, made, before, rows = checkpoint.load("rounds", fresh)
 
-    def evidence() -> Evidence:
+    def evidence(made: _Made) -> Evidence:
         return start._replace(forward=list(made[0].values()), back=[part.reversed() for part in made[1].values()])
 
     for step in range(done, 2 * rounds + 1):
         number, side = divmod(step, 2)
         own = directions[side]
         if not side or own.portions:
-            model = own.tuned(evidence().reversed() if side else evidence(), seed, threads)
+            model = own.tuned(evidence(made).reversed() if side else evidence(made), seed, threads)
         if not side:
             forward, back = (sum(len(part.bitext.source.ids) for part in parts.values()) for parts in made)
             rows.append((number, forward, back, round(tune_score(model, own.tune, "mean", threads), 2)))
             note(f"tune score after {number} of up to {rounds} rounds: {rows[-1][-1]}")
-            if number == rounds or (number and rows[-1][-1] <= rows[-2][-1]):
+            if number and rows[-1][-1] < rows[-2][-1]:
+                return evidence(before), number - 1, rows
+            if number == rounds or (number and rows[-1][-1] == rows[-2][-1]):
                 break
+            before = [parts.copy() for parts in made]
         if own.portions:
             place, label = number % len(own.portions), f"round {number + 1}, {SIDES[side]} text"
             made[side][place] = synthesise(model, own.portions[place], own.tokeniser.casing, label, threads, checkpoint)
-        checkpoint.save("rounds", step + 1, (step + 1, made, rows))
-    return evidence(), rows
+        checkpoint.save("rounds", step + 1, (step + 1, made, before, rows))
+    return evidence(made), rows[-1][0], rows
 
 
 def run_rounds(
@@ -117,8 +123,9 @@ def run_rounds(
     ]
     # BLAS rounds differently on different numbers of threads.
     with threadpool_limits(1):
-        evidence, rows = iterate(start, directions, rounds, seed, threads, checkpoint)
+        evidence, kept, rows = iterate(start, directions, rounds, seed, threads, checkpoint)
     with staged(out) as folder:
         folder.mkdir()
         write_stored(folder / SyntheticPairs.file, count(evidence, alone=False)[0])
-    write_table(table, ("round", "source_tokens", "target_tokens", "tune_score"), rows)
+    header = "round", "source_tokens", "target_tokens", "tune_score", "kept"
+    write_table(table, header, ((*row, "yes" if row[0] == kept else "no") for row in rows))
