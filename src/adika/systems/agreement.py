@@ -11,9 +11,10 @@ from threadpoolctl import threadpool_limits
 from adika.align.chances import Scored
 from adika.align.classifier import Classifier, Evidence
 from adika.align.cues import Tokens
-from adika.align.encoder import Encoded, Encoder, require_encoder
+from adika.align.encoder import Encoded, Encoder
 from adika.align.grid import Grid, lone_cells, token_sums
 from adika.align.habits import Habits
+from adika.align.pretrained import require_encoder
 from adika.align.reliance import Reliance, sampled
 from adika.align.subwords import WAYS, affordable, cut, learn_cutting, pooled
 from adika.corpus.bitext import Bitext
@@ -74,7 +75,8 @@ class Agreement(Aligner):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._encoder: Encoder | None = None
-        if "encoder" in settings:
+        self.encoder = settings.get("encoder")
+        if self.encoder:
             require_encoder()
 
     @staticmethod
@@ -93,7 +95,11 @@ class Agreement(Aligner):
         return f"HMMs that agree, under a prior from spelling and any monolingual text{further}"
 
     def _encoded(self, cased: Bitext, lines: Array, threads: int) -> Iterator[Encoded]:
-        self._encoder = self._encoder or Encoder(self.settings["encoder"], self.settings.get("encoder_layer"), threads)
+        """The encoder's revision joins the settings, so a saved aligner is held to it."""
+        if not self._encoder:
+            own = self.settings
+            self._encoder = Encoder(own["encoder"], own.get("encoder_layer"), threads, own.get("encoder_revision"))
+            self.settings = own | {"encoder_revision": self._encoder.revision}
         return self._encoder.pairs(cased, lines)
 
     def _threshold(self) -> float:

@@ -56,6 +56,7 @@ class Aligner(ABC):
     program: str | None = None  # a package that must be installed
     seeded = True  # the same seed gives the same links
     files: Sequence[str] = ()  # of the user's, which it reads
+    encoder: str | None = None  # the folder or hub name of a pretrained model that it reads
     recalls = True  # a training pair keeps its links, which `align` could not draw again
     learns_from_gold = False
     scores_links = False  # training gives the chances of its links, with no need to keep its models
