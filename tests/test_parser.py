@@ -1,6 +1,7 @@
 """Training and running parsers, on the generated languages."""
 
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -48,6 +49,15 @@ def test_stanzas_own_pipeline_loads_the_models_and_agrees(data, tmp_path):
         assert np.mean(stock == own) > 0.99
     with pytest.raises(AdikaError, match="Stanza could not load"):
         name_parser(options | {"pos_model_path": str(tmp_path / "none.pt")}, tmp_path / "broken")
+
+
+@pytest.mark.parametrize("given", [{}, {"download_method": "download_resources"}])
+def test_a_stock_model_is_downloaded_when_it_is_named_and_never_when_it_parses(tmp_path, monkeypatch, given):
+    monkeypatch.setattr("stanza.Pipeline", pipeline := Mock())
+    name_parser({"lang": "en"} | given, tmp_path / "named")
+    parse_with(tmp_path / "named", encode([]))
+    naming, parsing = (call.kwargs.get("download_method", "default") for call in pipeline.call_args_list)
+    assert naming and parsing is None
 
 
 def test_long_and_odd_sentences_keep_their_words(data, write, tmp_path):

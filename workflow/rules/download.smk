@@ -6,6 +6,7 @@ rule download_dataset:
         "data/logs/download_dataset/{dataset}.log",
     benchmark:
         "data/benchmarks/download_dataset/{dataset}.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -46,6 +47,7 @@ rule fetch_url:
         "data/logs/fetch_url/{url}.log",
     benchmark:
         "data/benchmarks/fetch_url/{url}.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -54,5 +56,26 @@ rule fetch_url:
         runtime=grown(60),
     params:
         job=lambda wildcards: plan.fetch_job(f"data/urls/{wildcards.url}"),
+    shell:
+        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+
+
+rule fetch_encoder:
+    """Download an encoder that a recipe names, so that training needs no network."""
+    output:
+        out=directory("data/encoders/{encoder}"),
+    log:
+        "data/logs/fetch_encoder/{encoder}.log",
+    benchmark:
+        "data/benchmarks/fetch_encoder/{encoder}.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(3000),
+        runtime=grown(60),
+    params:
+        job=lambda wildcards: experiment.encoder_job(wildcards.encoder),
     shell:
         "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"

@@ -32,7 +32,7 @@ rule train_parser:
 
 
 rule name_parser:
-    """Use a trained Stanza model that the config names."""
+    """Fetch a trained Stanza model that the config names."""
     input:
         data=stanza_files,
     output:
@@ -43,6 +43,7 @@ rule name_parser:
         f"{OUT}/benchmarks/name_parser/{{parser}}.tsv"
     wildcard_constraints:
         parser=parsers_with(stanza=True),
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -61,6 +61,7 @@ rule train_system:
         tokenisers=TOKENISERS,
         held_out=lambda wildcards: held_out("source") * system_of(wildcards).induces,
         own=aligner_files,
+        fetched=lambda wildcards: experiment.fetched(wildcards.system),
     output:
         links=f"{OUT}/{{system}}/links.txt",
         lexicon=[f"{OUT}/{{system}}/{name}" for name in ("lexicon.tsv", "induced.tsv", "features.json")],
@@ -80,14 +81,14 @@ rule train_system:
         job=stage(
             "systems.train:train_system",
             recipe=lambda wildcards: system_of(wildcards).training,
-            watched=aligner_files,
+            watched=lambda wildcards: experiment.watched(wildcards.system),
             thinning=system_thinning,
         ),
         checkpoint=checkpoint_of("train"),
     shell:
         "adika stage {params.job:q} --texts {input.texts:q} --bigrams {input.bigrams:q} "
         "--tokenisers {input.tokenisers:q} --held-out {input.held_out:q} --links {output.links:q} "
-        "--likelihoods {output.likelihoods:q} --history {output.history:q} "
+        "--fetched {input.fetched:q} --likelihoods {output.likelihoods:q} --history {output.history:q} "
         "--checkpoint {params.checkpoint:q} --threads {threads} 2>&1 | tee {log:q}"
 
 

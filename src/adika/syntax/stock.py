@@ -18,8 +18,8 @@ from adika.writing.marks import HYPHEN
 OPTIONS = "stanza.json"
 
 
-def load_pipeline(options: dict[str, Any], **defaults: Any) -> Any:
-    arguments = {"processors": "tokenize,pos,lemma,depparse", "logging_level": "WARN", **defaults, **options}
+def load_pipeline(options: dict[str, Any]) -> Any:
+    arguments = {"processors": "tokenize,pos,lemma,depparse", "logging_level": "WARN", **options}
     try:
         return stanza.Pipeline(**arguments | {"tokenize_pretokenized": True, "device": device()})
     except Exception as error:  # Stanza has no common class for a model that it cannot find or load.
@@ -34,7 +34,8 @@ def name_parser(options: dict[str, Any], out: Path) -> None:
 
 
 def parse_stock(options: dict[str, Any], text: Text) -> Parse:
-    pipeline = load_pipeline(options, download_method="reuse_resources")
+    """It may run on a cluster's node, so it downloads nothing."""
+    pipeline = load_pipeline(options | {"download_method": None})
     pieces = [
         (start, ["-" if word == HYPHEN else word for word in words[start:stop]])
         for words in text.sentences()

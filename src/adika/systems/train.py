@@ -19,6 +19,7 @@ def train_system(
     bigrams: Sequence[Path],
     tokenisers: Sequence[Tokeniser],
     held_out: Sequence[Path],
+    fetched: Sequence[Path],
     recipe: Settings,
     thinning: Settings,
     links: Path,
@@ -27,7 +28,11 @@ def train_system(
     threads: int,
     checkpoint: Checkpoint = NO_CHECKPOINT,
 ) -> None:
-    """The lexicon goes beside `links`. It gets the words of `held_out`, which is source text, so they can be scored."""
+    """The lexicon goes beside `links`. It gets the words of `held_out`, which is source text, so they can be scored.
+
+    Where the recipe's encoder is a hub model, `fetched` has the folder that stands in for it.
+    """
+    recipe = recipe | {"encoder": str(fetched[0])} if fetched else recipe
     wanted = sorted({word for path in held_out for line in read_lines(path) for word in tokenisers[0].fold(line)})
     names = [tokeniser.casing for tokeniser in tokenisers]
     corpus = Corpus(*read_training(texts, tokenisers, thinning), list(map(read_bigrams, bigrams)), names, wanted)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from adika.align.pretrained import model_files
 from adika.corpus.download import is_url, place_of
 from adika.corpus.parts import Part
 from adika.features.registry import OPTIONAL
@@ -26,6 +28,7 @@ from adika.workflow.studies import study_points
 SIDES = ("source", "target")
 DEMO = "demo"
 _PATHS = (*SIDES, "files", "links", "listed")
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 # Folders and files of these names stand beside the systems' and the test sets' own.
 _RESERVED = {
     "systems": {"common", "logs", "benchmarks", "report.html", "studies", "scores.tsv", "parsers.tsv", "words.tsv"}
@@ -107,6 +110,8 @@ class Experiment:
                 raise AdikaError(f"the system {name} uses dependency bigrams, which need parsers.target")
             if system.bigrams and len(self.monolingual_sides) < len(SIDES):
                 raise AdikaError(f"the system {name} needs monolingual.source and monolingual.target")
+            if (own := system.aligner.encoder) and not (Path(own).is_dir() or _HUB_NAME.fullmatch(own)):
+                raise AdikaError(f"{name}: the encoder {own} is no folder, and no name of a Hugging Face model")
         self.named = list(self.trainable)
         self.trainable |= {
             self.drawn(name, run): self.trainable[name].draw(run) for name in self.named for run in self.runs
@@ -181,6 +186,16 @@ class Experiment:
             for kind in kinds
             if kind.file
         ]
+
+    def fetched(self, name: str) -> list[str]:
+        """The folder that a system's encoder is downloaded to, if that is a hub model."""
+        own = self.trainable[name].aligner.encoder
+        return [f"data/encoders/{own}"] if own and not Path(own).is_dir() else []
+
+    def watched(self, name: str) -> list[str]:
+        """The user's files that a system's aligner reads."""
+        aligner = self.trainable[name].aligner
+        return [*aligner.files, *map(str, model_files(Path(aligner.encoder)) if aligner.encoder else ())]
 
     def back_translating(self) -> list[str]:
         return [name for name, system in self.systems.items() if system.rounds]
@@ -259,6 +274,11 @@ class Experiment:
 
     def fetch_job(self, place: str) -> str:
         return json.dumps({"stage": "corpus.download:fetch_url", "settings": {"url": self.urls[place]}})
+
+    @staticmethod
+    def encoder_job(name: str) -> str:
+        """With no digest of code, so that no new adika fetches another revision."""
+        return json.dumps({"stage": "align.pretrained:fetch_encoder", "settings": {"name": name}})
 
     def credits(self) -> dict[str, Settings]:
         keys = "content", "credit", "terms", "caveat"
