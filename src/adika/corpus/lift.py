@@ -1,9 +1,11 @@
 """Reading LIFT, the XML in which FieldWorks and WeSay exchange dictionaries, as a word list."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from adika.corpus.codes import in_language
+from adika.corpus.codes import in_language, language_of
+from adika.corpus.glosses import plain_gloss
 from adika.corpus.reading import Request, Row
 from adika.corpus.xml import read_xml
 from adika.support.errors import AdikaError
@@ -18,15 +20,24 @@ def _forms(element: Any, path: str) -> _Forms:
     return [(language, " ".join(text.split())) for language, text in found if text.strip()]
 
 
+def _plain(forms: _Forms) -> _Forms:
+    return [(language, own) for language, text in forms for part in text.split(";") if (own := plain_gloss(part))]
+
+
 def _entry(entry: Any) -> tuple[_Forms, _Forms]:
     """Its headwords and their glosses. A citation form is the word where the lexeme is only a stem."""
     heads, glosses = dict(_forms(entry, "lexical-unit/form")) | dict(_forms(entry, "citation/form")), []
     for sense in entry.iter("sense", "subsense"):
-        own = _forms(sense, "gloss")
+        own = _plain(_forms(sense, "gloss"))
         defined = (form for form in _forms(sense, "definition/form") if form[0] not in dict(own))
-        own += [form for form in defined if len(form[1].split()) <= _DEFINITION_WORDS]
-        glosses += [(language, part.strip()) for language, text in own for part in text.split(";") if part.strip()]
+        glosses += own + _plain([form for form in defined if len(form[1].split()) <= _DEFINITION_WORDS])
     return list(heads.items()), list(dict.fromkeys(glosses))
+
+
+def _names_language(label: str) -> bool:
+    """Codes for private use and `und` name none."""
+    language = language_of(re.split("[-_]", label.strip())[0])
+    return language is not None and language.type() != "Special"
 
 
 def _choice(request: Request, offered: Sequence[Sequence[str]]) -> tuple[list[str], int]:
@@ -36,10 +47,15 @@ def _choice(request: Request, offered: Sequence[Sequence[str]]) -> tuple[list[st
         return [in_language(name, own, request.names) for name, own in zip(request.names[::step], offered, strict=True)]
 
     step = max((1, -1), key=lambda step: sum(map(bool, fitting(step))))
-    found = [own or list(every) for own, every in zip(fitting(step), offered, strict=True)]
+    # Another label stands in for the wanted one only if one of the two does not say which language it is.
+    found = [
+        own or [label for label in every if every[1:] or not (_names_language(name) and _names_language(label))]
+        for own, every, name in zip(fitting(step), offered, request.names[::step], strict=True)
+    ]
     if any(len(own) != 1 for own in found):
         heads, glosses = (", ".join(own) or "no language" for own in offered)
-        cause = f"its headwords are in {heads} and its glosses in {glosses}; choose one of each"
+        wanted = f"{' and '.join(request.names)} are wanted, but " * all(request.names)
+        cause = f"{wanted}its headwords are in {heads} and its glosses in {glosses}; choose one of each"
         raise AdikaError(f"{request.name}: {cause} by --columns, or by `columns` in the config")
     return [own for [own] in found], step
 
