@@ -3,6 +3,7 @@
 usfmtc's own tree cannot be written back as it was read, and takes too long for a Bible that is read many times.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
@@ -24,6 +25,8 @@ class Kind(Enum):
     PARAGRAPH = auto()  # a verse runs on through it
     CELL = auto()  # the same, in a table
     HEADING = auto()  # or any other paragraph whose text is no verse's
+    REMARK = auto()  # to the line's end, after which the text before it goes on
+    UNKNOWN = auto()  # never closed, so it starts a paragraph, which may or may not be a verse's
     OPEN = auto()
     CLOSE = auto()
     POINT = auto()  # with any content, none of which is to be translated
@@ -47,6 +50,11 @@ class Verse(NamedTuple):
     text: str
     path: Path
     line: int
+    letters: dict[int, str]  # of the verses of which this is only a part
+
+    @property
+    def numbers(self) -> list[tuple[int, int]]:
+        return [(self.chapter, number) for number in range(self.first, self.last + 1)]
 
 
 _ATTRIBUTES = r'\|(?:[^\\]|\\")*+'
@@ -60,10 +68,14 @@ _MARKER = regex.compile(
 _NUMBER = regex.compile(r"\s*((\d{1,4})\p{L}?(?:\u200f?[-,–](\d{1,4})\p{L}?)*)[^\s\\]*\s?")
 _WORD, _LINE, _CONTENT = map(regex.compile, (r"\s*([^\s\\]*)\s?", r".*", r"(?:[^\\]|\\[^\w+*])*"))
 # What follows these is a reference, a number or a remark: up to the line's end, or else up to the next marker.
-_KEPT_LINES = {"ide", "usfm", "sts", "rem", "restore", "r", "mr", "sr", "cp", "periph"}
-_KEPT = {"ca", "va", "vp", "cat", "rq", "ref", "ior", "fr", "fv", "fm", "xo", "xop", "xt", "xot", "xnt", "xdc"}
-_KINDS = {"id": Kind.BOOK, "c": Kind.CHAPTER, "v": Kind.VERSE, "fig": Kind.NOTE, "tr": Kind.CELL, "pb": Kind.PARAGRAPH}
-_KINDS |= dict.fromkeys(("d", "qd"), Kind.HEADING)
+_REMARKS = {"ide", "usfm", "sts", "rem", "restore"}
+_KEPT_LINES = {*_REMARKS, "r", "mr", "sr", "cp", "periph"}
+_KEPT = {"ca", "va", "vp", "cat", "rq", "ref", "ior", "fr", "fv", "fm", "xo", "xop", "xt", "xot", "xnt", "xdc", "pro"}
+_KINDS = {"id": Kind.BOOK, "c": Kind.CHAPTER, "v": Kind.VERSE, "fig": Kind.NOTE, "tr": Kind.CELL}
+_KINDS |= dict.fromkeys(("d", "qd"), Kind.HEADING) | dict.fromkeys(_REMARKS, Kind.REMARK)
+_KINDS |= dict.fromkeys(("pb", "p1", "p2", "esbe", "sd", "sd1", "sd2", "sd3", "sd4"), Kind.PARAGRAPH)
+# Markers of USFM 3.1 that usfmtc's grammar lacks, each with one that it has of the same syntax.
+STAND_INS = {"wl": "w", "ta": "w", "ipc": "ip"}
 _CATEGORIES = {
     **dict.fromkeys(("char", "introchar", "listchar"), Kind.OPEN),
     **dict.fromkeys(("versepara", "list"), Kind.PARAGRAPH),
@@ -72,7 +84,7 @@ _CATEGORIES = {
     "cell": Kind.CELL,
     "milestone": Kind.POINT,
 }
-BLOCKS = {Kind.BOOK, Kind.CHAPTER, Kind.VERSE, Kind.PARAGRAPH, Kind.CELL, Kind.HEADING}
+BLOCKS = {Kind.BOOK, Kind.CHAPTER, Kind.VERSE, Kind.PARAGRAPH, Kind.CELL, Kind.HEADING, Kind.REMARK, Kind.UNKNOWN}
 
 
 @cache
@@ -80,7 +92,7 @@ def _kind_of(name: str) -> Kind | None:
     from usfmtc.usfmparser import Grammar
 
     known = Grammar.marker_categories
-    category = known.get(name) or known.get(regex.sub(r"\d[\d-]*$", "1", name))
+    category = known.get(STAND_INS.get(name, name)) or known.get(regex.sub(r"\d[\d-]*$", "1", name))
     return _KINDS.get(name) or (_CATEGORIES.get(category, Kind.HEADING) if category else None)
 
 
@@ -98,9 +110,16 @@ def _rest(pattern: "regex.Pattern[str]", text: str, start: int) -> "regex.Match[
     return found
 
 
+def _line_end(text: str, start: int) -> int:
+    """Or the start of the next paragraph or verse, if that is on the same line."""
+    line = _rest(_LINE, text, start)
+    blocks = (own.start() for own in regex.finditer(r"\\(\w+)(?=\s|$)", line[0]) if _kind_of(own[1]) in BLOCKS)
+    return start + next(blocks, len(line[0]))
+
+
 def _opened(name: str, text: str, end: int, note: str, closed: set[str]) -> tuple[Kind, int, str]:
     """The kind of an opening marker, where it ends with all that belongs to it, and its value."""
-    kind = _kind_of(name) or (Kind.OPEN if name in closed else Kind.HEADING)
+    kind = _kind_of(name) or (Kind.OPEN if name in closed else Kind.PART if note else Kind.UNKNOWN)
     if name in _KEPT:
         end = _rest(_CONTENT, text, end).end()
         closer = next((own for own in (f"\\{name}*", f"\\+{name}*") if text.startswith(own, end)), "")
@@ -109,9 +128,10 @@ def _opened(name: str, text: str, end: int, note: str, closed: set[str]) -> tupl
         number = _NUMBER.match(text, end)
         return kind, number.end() if number else end, number[1] if number else ""
     if kind == Kind.BOOK or name in _KEPT_LINES:
-        rest = _rest(_LINE, text, end if text[end - 1] != "\n" else end - 1)
-        verse = regex.search(r"\\[vc]\s", rest[0])
-        return kind, max(rest.start() + verse.start() if verse else rest.end(), end), _rest(_WORD, text, end)[1].upper()
+        stop = end if text[end - 1] == "\n" else _line_end(text, end)
+        # Whatever is put after a remark must not become a part of it.
+        stop += kind == Kind.REMARK and text[stop - 1] != "\n" and text.startswith("\n", stop)
+        return kind, stop, _rest(_WORD, text, end)[1].upper() if kind == Kind.BOOK else name
     if kind == Kind.NOTE and name != "fig":
         return kind, _rest(_WORD, text, end).end(), name
     return Kind.OPEN if kind == Kind.PART and not note else kind, end, name
@@ -119,7 +139,7 @@ def _opened(name: str, text: str, end: int, note: str, closed: set[str]) -> tupl
 
 def scan(text: str, path: Path) -> Iterator[Bit]:
     """The bits' raw forms make up the text."""
-    closed, done, line = set(regex.findall(r"\\\+?(z[\w-]*)\*", text)), 0, 1
+    closed, done, line = set(regex.findall(r"\\\+?([\w-]+)\*", text)), 0, 1
     note, note_line = "", 0
     while True:
         marker = _MARKER.search(text, done)
@@ -153,17 +173,25 @@ def text_in(request: Request) -> str:
 
 
 def verses(request: Request) -> Iterator[Verse]:
-    """Without notes, headings and sidebars. A verse that is not translated yet has no text."""
+    """Without notes, headings and sidebars. A verse that is not translated yet has no text, nor has one in doubt."""
     book, chapter, reading, noted, aside = "", 0, False, False, False
     found: list[tuple[Verse, list[str]]] = []
+    unknown: tuple[str, int] | None = None  # the marker of this paragraph, with its line
+    doubts: dict[int, tuple[str, int]] = {}
     for kind, raw, value, line in scan(text_in(request), request.path):
         if kind == Kind.TEXT and reading and not noted:
             found[-1][1].append(value)
+            if unknown and value.strip():
+                doubts.setdefault(len(found) - 1, unknown)
         elif kind in (Kind.NOTE, Kind.NOTE_END):
             noted = kind == Kind.NOTE
         elif kind == Kind.POINT and reading and not noted and raw == "//":
             found[-1][1].append(" ")
+        elif kind == Kind.REMARK:
+            if reading:
+                found[-1][1].append(" ")
         elif kind in BLOCKS:
+            unknown = (value, line) if kind == Kind.UNKNOWN else None
             book, chapter = (value, 0) if kind == Kind.BOOK else (book, chapter)
             chapter = int(_rest(_NUMBER, value, 0)[2]) if kind == Kind.CHAPTER else chapter
             aside = value == "esb" or (aside and value != "esbe")
@@ -172,12 +200,19 @@ def verses(request: Request) -> Iterator[Verse]:
                     raise FileError(request.path, line, "a verse, but no \\id before it to name the book")
                 first, last = _rest(_NUMBER, value, 0).group(2, 3)
                 numbers = int(first), max(int(first), int(last or first))
-                found.append((Verse(book, chapter or 1, *numbers, "", request.path, line), []))
+                letters = {int(number): letter for number, letter in regex.findall(r"(\d+)(\p{L})", value.lower())}
+                found.append((Verse(book, chapter or 1, *numbers, "", request.path, line, letters), []))
             begun = bool(found) and found[-1][0][:2] == (book, chapter or 1)
-            if reading := begun and not aside and kind in (Kind.VERSE, Kind.PARAGRAPH, Kind.CELL):
+            if reading := begun and not aside and kind in (Kind.VERSE, Kind.PARAGRAPH, Kind.CELL, Kind.UNKNOWN):
                 found[-1][1].append(" ")
-    for verse, parts in found:
-        yield verse._replace(text=request.composed(regex.sub(r"[ \t\r\n]+", " ", "".join(parts)).strip()))
+    for at, (verse, parts) in enumerate(found):
+        text = request.composed(regex.sub(r"[ \t\r\n]+", " ", "".join(parts)).strip())
+        yield verse if at in doubts else verse._replace(text=text)
+    for name, count in Counter(name for name, _ in doubts.values()).items():
+        line = next(line for own, line in doubts.values() if own == name)
+        cause = f"\\{name} is no marker of USFM, so its text may or may not be the verse's"
+        left = "the verse is" if count == 1 else f"{count:,} verses with it are"
+        request.say(f"{request.name}, line {line}: {cause}, and {left} left out. Use a standard marker there.")
 
 
 def usfm_rows(request: Request) -> Iterator[Row]:

@@ -3,7 +3,7 @@
 import regex
 
 from adika.corpus.reading import Request
-from adika.corpus.usfm import BLOCKS, Bit, Kind, escape, scan, text_in
+from adika.corpus.usfm import BLOCKS, STAND_INS, Bit, Kind, escape, scan, text_in
 from adika.drafting.document import Document, Flow, Parts, in_place
 from adika.drafting.inline import Mark, Role
 from adika.support.errors import FileError
@@ -19,6 +19,7 @@ def _require_valid(request: Request, text: str) -> None:
     from usfmtc.xmlutils import ParentElement
 
     line = 1
+    text = regex.sub(r"(?<=\\\+?)\w+", lambda name: STAND_INS.get(name[0], name[0]), text)
     for chapter in regex.split(r"(?m)^(?=\\c\s)", text):
         parser = USFMParser(chapter, factory=ParentElement, version=[3, 1], index=False)
         try:
@@ -65,7 +66,7 @@ def read_usfm(request: Request) -> Document:
         elif bit.kind == Kind.NOTE_END:
             levels.pop().append(raw)
             flows.pop()
-        elif bit.kind == Kind.PARAGRAPH and in_verse:
+        elif bit.kind in (Kind.PARAGRAPH, Kind.REMARK) and in_verse:
             flows[-1].items.append(Mark(Role.BREAK, [_taken_blanks(flows[-1]) + raw]))
         else:
             in_verse = bit.kind == Kind.VERSE or (in_verse and bit.kind not in BLOCKS)
