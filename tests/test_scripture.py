@@ -52,10 +52,11 @@ def test_books_are_paired_by_verse_with_ranges_joined_and_without_notes_or_headi
     ]
 
 
-def test_check_warns_of_a_chapter_that_is_numbered_differently(adika, folders):
+def test_check_names_a_chapter_that_is_left_out(adika, folders, write):
+    write("en/matthew.txt", TARGET.replace("-7 Six", " Six"))
     found = adika("check", "--source", folders / "mg", "--target", folders / "en", "--target-mono", folders / "en")
     [warning] = [line for line in found if "numbered differently" in line]
-    assert "MAT 2" in warning and "only the source has verse 2" in warning and "41MAT.SFM, line 19" in warning
+    assert "MAT 1: left out" in warning and "41MAT.SFM, line 7" in warning
     assert not any("USFM markers" in line for line in found)
 
 
@@ -103,3 +104,29 @@ def test_check_gives_no_advice_on_missing_verses(adika, write):
     files = write("f", "a b\n<range>\n\nc\n"), write("e", "A\nB\nC\nD\n")
     found = "\n".join(adika("check", "--source", files[0], "--target", files[1]))
     assert "2 pairs once ranges are joined, and 1 verses that a side lacks" in found and "Fill them in" not in found
+
+
+@pytest.mark.parametrize("ending", ["txt", "tsv"])
+def test_align_links_no_line_of_an_ebible_range(adika, write, ending):
+    source, target = write(f"f.{ending}", "a\na b\n<range>\nb\n" * 9), write(f"e.{ending}", "A\nA\nB\nB\n" * 9)
+    assert adika("align", "--source", source, "--target", target) == ["0-0", "", "", "0-0"] * 9
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "wanted"),
+    [
+        (r"\v 1 a b", r"\v 1a A \s1 Heading \p \v 1b B", "A B"),
+        (r"\v 1 a b", r"\v 1 A \v 1b B", "A B"),
+        (r"\v 1 a \v 2 b", r"\v 1-2a A \v 2b B", "A B"),
+        (r"\v 1a a b", r"\v 1a A B", "A B"),
+        (r"\v 1 a b", r"\v 1a A", None),
+        (r"\v 1 a b", r"\v 1b B", None),
+        (r"\v 1 a b", r"\v 1a A \v 1b", None),
+        (r"\v 1 a b", r"\v 1 A B \v 1a Addition", None),
+        (r"\v 1 a b \v 2 c", r"\v 1 A B \v 1 C", None),
+    ],
+)
+def test_parts_of_a_verse_are_paired_only_as_the_whole(write, tmp_path, source, target, wanted):
+    for name, text in (("f", source), ("e", target)):
+        write(name, f"\\id MAT\n\\c 1\n\\p {text} \\v 3 z")
+    assert list(Part(str(tmp_path), "", "f", "e").pairs()) == [("a b", wanted)] * bool(wanted) + [("z", "z")]

@@ -9,7 +9,7 @@ import numpy as np
 from adika.corpus.delimited import require_line_feeds
 from adika.corpus.formats import format_of, pair_of, read_rows, running_text, side_by_side
 from adika.corpus.reading import Request
-from adika.corpus.scripture import paired_verses, usfm_files
+from adika.corpus.scripture import RANGE, paired_verses, usfm_files, without_ranges
 from adika.corpus.text import Text, encode, read_text, require_short
 from adika.support.errors import FileError, require_same_length
 from adika.support.files import split_words
@@ -60,7 +60,11 @@ def read_running_text(request: Request) -> Text:
 def read_sides(source: Request, target: Request) -> Bitext:
     """Line-aligned files in any format."""
     if _is_plain(source) and _is_plain(target):
-        return read_bitext(source.path, target.path)
+        bitext = read_bitext(source.path, target.path)
+        if not any(RANGE in side.words for side in bitext):
+            return bitext
+        pairs = zip(*(map(" ".join, side.sentences()) for side in bitext), strict=True)
+        return encode_pairs(without_ranges([(pair[0], pair[1]) for pair in pairs]), source.path)
     return encode_pairs(read_raw_pairs([source, target]), source.path)
 
 
@@ -85,7 +89,7 @@ def read_raw_pairs(requests: Sequence[Request]) -> list[tuple[str, str]]:
     if requests[1:]:
         books = [usfm_files([own]) if own.path.is_file() else [] for own in requests]
         rows = list(paired_verses(books, requests[0].say) if all(books) else side_by_side(requests))
-        return [pair_of(row, ())[:2] for row in rows]
+        return without_ranges([pair_of(row, ())[:2] for row in rows])
     rows = list(read_rows(request := requests[0]))
     if spare := [row.line for row in rows if not row.cells]:
         which = f"line {spare[0]} starts" if len(spare) == 1 else f"{len(spare):,} lines, from line {spare[0]}, start"

@@ -1,87 +1,141 @@
 """Two translations of scripture as a bitext: books of USFM, or the eBible corpus's files (Akerman et al. 2023)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import groupby, pairwise
+from pathlib import Path
 
+from scipy.cluster.hierarchy import DisjointSet
+
+from adika.corpus.concordance import Concordance, Places, concordance
 from adika.corpus.formats import format_of
 from adika.corpus.reading import SIDES, Request, Row
 from adika.corpus.usfm import Verse, verses
+from adika.corpus.versification import Declared, declared_in, is_setting
+from adika.corpus.vrs import Place
 from adika.support.errors import AdikaError, FileError
 
 RANGE = "<range>"
 _EBIBLE_LINES = 41_899
 _LISTED = 10
-_Chapters = dict[tuple[str, int], list[Verse]]
 
 
 def usfm_files(requests: Sequence[Request]) -> list[Request]:
     """The books among some files, without an editor's backups of them."""
     books = [own for own in requests if own.path.suffix.lower() != ".bak" and format_of(own) == "usfm"]
-    if books and (others := [own for own in requests if own not in books]):
+    if books and (others := [own for own in requests if own not in books and not is_setting(own.path)]):
         others[0].say(f"{others[0].name}{f' and {len(others) - 1} more' * bool(others[1:])}: no book, so passed over")
     return books
 
 
-def _chapters(books: Sequence[Request]) -> _Chapters:
-    chapters: _Chapters = defaultdict(list)
-    for verse in (verse for request in books for verse in verses(request)):
-        if (own := chapters[verse.book, verse.chapter]) and own[0].path != verse.path:
-            cause = f"{verse.book} {verse.chapter} is in {own[0].path} too; keep one of them"
-            raise FileError(verse.path, verse.line, cause)
-        own.append(verse)
-    return dict(chapters)
+def _books(requests: Sequence[Request], warn: Callable[[str], object]) -> dict[str, list[Verse]]:
+    books, paths = defaultdict(list), dict[tuple[str, int], Path]()
+    for verse in (verse for request in requests for verse in verses(replace(request, say=warn))):
+        if (path := paths.setdefault((verse.book, verse.chapter), verse.path)) != verse.path:
+            raise FileError(verse.path, verse.line, f"{verse.book} {verse.chapter} is in {path} too; keep one of them")
+        books[verse.book].append(verse)
+    return dict(books)
 
 
-def _numbers(chapter: Sequence[Verse]) -> set[int]:
-    return {number for verse in chapter for number in range(verse.first, verse.last + 1)}
+def _groups(sides: Sequence[Sequence[Verse]], places: Sequence[Places]) -> Iterator[list[list[Verse]]]:
+    """Each side's verses, in the smallest groups that share no place, in the source's order."""
+    found = [(side, verse) for side, own in enumerate(sides) for verse in own]
+    joined, first = DisjointSet(range(len(found))), dict[Place, int]()
+    for at, (side, verse) in enumerate(found):
+        for place in (place for number in verse.numbers for place in places[side].get(number, ())):
+            joined.merge(at, first.setdefault(place, at))
+    for group in sorted(map(sorted, joined.subsets())):
+        own = sorted((found[at] for at in group), key=lambda own: (own[1].chapter, own[1].first))
+        yield [[verse for side, verse in own if side == wanted] for wanted in (0, 1)]
 
 
-def _groups(sides: Sequence[Sequence[Verse]]) -> Iterator[list[list[Verse]]]:
-    """Each side's verses, in the smallest groups that cut no range."""
-    groups: list[list[list[Verse]]] = []
-    reach = -1
-    for side, verse in sorted(((at, v) for at, own in enumerate(sides) for v in own), key=lambda own: own[1].first):
-        groups += [[[], []]] * (verse.first > reach)
-        groups[-1][side].append(verse)
-        reach = max(reach, verse.last)
-    return iter(groups)
+def _odd_parts(group: Sequence[Verse]) -> list[list[str]]:
+    """The letters of each verse that is not there just once: `4a` with no `4b`, two of `4`, or `4a` added to `4`."""
+    parts = defaultdict(list)
+    for verse in group:
+        for number in verse.numbers:
+            parts[number].append(verse.letters.get(number[1], ""))
+    return [
+        sorted(own)
+        for own in parts.values()
+        if own != [""] and not (1 < len(own) == len({letter or "a" for letter in own}) and min(own) != "b")
+    ]
 
 
-def _differences(sides: Sequence[_Chapters]) -> Iterator[str]:
-    for key in (key for key in sides[0] if key in sides[1]):
-        numbers = [_numbers(own[key]) for own in sides]
-        alone = [
-            f"only the {name} has verse {', '.join(map(str, sorted(own - other)[:_LISTED]))}"
-            for name, own, other in zip(SIDES, numbers, numbers[::-1], strict=True)
-            if own - other
-        ]
-        if alone:
-            place = f"{sides[0][key][0].path}, line {sides[0][key][0].line}"
-            yield (
-                f"{key[0]} {key[1]} is numbered differently on the two sides: {', and '.join(alone)} ({place}). "
-                "Verses are paired by number, so check that those of one number say the same."
-            )
+def _paired(sides: Sequence[Sequence[Verse]], found: Concordance) -> Iterator[Row]:
+    """The groups in which both sides have the whole text of the same places."""
+    sizes = [Counter(place for own in side.values() for place in own) for side in found.places]
+    for group in _groups(sides, found.places):
+        covered = []
+        for own, places, left_out, size in zip(group, found.places, found.left_out, sizes, strict=True):
+            each = [places.get(number, ()) for number in {number for verse in own for number in verse.numbers}]
+            counts = Counter(place for own in each for place in own)
+            whole = all(each) and all(size[place] == count for place, count in counts.items())
+            usable = whole and all(verse.text and verse.chapter not in left_out for verse in own)
+            covered.append(set(counts) if usable else set())
+        if covered[0] and covered[0] == covered[1] and _odd_parts(group[0]) == _odd_parts(group[1]):
+            yield Row([" ".join(verse.text for verse in own) for own in group], group[0][0].path, group[0][0].line)
+
+
+def _runs(chapters: set[int]) -> str:
+    runs = ([own for _, own in run] for _, run in groupby(enumerate(sorted(chapters)), lambda own: own[1] - own[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def _warnings(sides: Sequence[Sequence[Verse]], declared: Sequence[Declared], found: Concordance) -> Iterator[str]:
+    book = sides[0][0].book
+    if not any(found.left_out):
+        return
+    side = 0 if found.left_out[0] else 1
+    first = next(verse for verse in sides[side] if verse.chapter in found.left_out[side])
+    which = " and ".join(
+        f"the {name}'s {book} {_runs(own)}" for name, own in zip(SIDES, found.left_out, strict=True) if own
+    )
+    which = f"{book} {_runs(found.left_out[0])}" if found.left_out[0] == found.left_out[1] else which
+    causes = [f"the {SIDES[at]} does not follow its versification, {declared[at].name}" for at in found.misfits]
+    causes += [
+        f"the {name} has no known versification"
+        for name, own in zip(SIDES, declared, strict=True)
+        if book not in own.books
+    ]
+    cure = "Put the project's Settings.xml or .vrs beside each side's books" if causes else "Map them in custom.vrs"
+    yield (
+        f"{which}: left out, since the two sides may be numbered differently there ({first.path}, line {first.line}), "
+        f"and {', and '.join(causes) or 'their versifications do not account for it'}. {cure}."
+    )
 
 
 def paired_verses(books: Sequence[Sequence[Request]], warn: Callable[[str], object]) -> Iterator[Row]:
-    """From each side's books, by book, chapter and verse. What one side lacks is left out."""
-    sides, paired = list(map(_chapters, books)), 0
-    for difference in _differences(sides):
-        warn(difference)
-    for key in (key for key in sides[0] if key in sides[1]):
-        for group in _groups([own[key] for own in sides]):
-            source, target = ([verse for verse in own if verse.text] for own in group)
-            if source and _numbers(source) == _numbers(target):
-                paired += 1
-                texts = [" ".join(verse.text for verse in own) for own in (source, target)]
-                yield Row(texts, source[0].path, source[0].line)
-    names = [", ".join(list(dict.fromkeys(book for book, _ in own))[:_LISTED]) or "no verse" for own in sides]
+    """From each side's books. What one side lacks is left out, and so are chapters whose numbering is in doubt."""
+    sides, paired, doubts = [_books(own, warn) for own in books], 0, list[str]()
+    folders = [{own.path.parent: None for own in side} for side in books]
+    declared = {folder: declared_in(folder) for side in folders for folder in side}
+    for name, side in zip(SIDES, folders, strict=True):
+        for scheme in filter(None, dict.fromkeys(declared[folder].name for folder in side)):
+            books[0][0].say(f"USFM: the {name}'s versification is {scheme}")
+    for book in (book for book in sides[0] if book in sides[1]):
+        texts = [own[book] for own in sides]
+        schemes = [declared[own[0].path.parent] for own in texts]
+        found = concordance(book, texts, schemes)
+        for doubt in _warnings(texts, schemes, found):
+            warn(doubt)
+            doubts.append(doubt)
+        for row in _paired(texts, found):
+            paired += 1
+            yield row
     if not paired:
-        cause = f"the source has {names[0]}, and the target {names[1]}"
-        raise AdikaError(f"{books[0][0].name}: no verse has text on both sides; {cause}")
-    counts = [len({(*verse[:3],) for chapter in own.values() for verse in chapter if verse.text}) for own in sides]
+        names = [", ".join(list(own)[:_LISTED]) or "no verse" for own in sides]
+        cause = f"no verse has text on both sides; the source has {names[0]}, and the target {names[1]}"
+        raise AdikaError(f"{books[0][0].name}: {f'no verse is paired. {doubts[0]}' if doubts else cause}")
+    counts = [len({verse[:3] for book in own.values() for verse in book if verse.text}) for own in sides]
     books[0][0].say(f"USFM: {paired:,} pairs, from {counts[0]:,} source and {counts[1]:,} target verses or ranges")
+
+
+def without_ranges(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """For output by the line. Where eBible's `<range>` joins lines, none is a pair by itself, so all are emptied."""
+    joined = {at for at, pair in enumerate(pairs) if RANGE in map(str.strip, pair)}
+    return [("", "") if at in joined or at + 1 in joined else pair for at, pair in enumerate(pairs)]
 
 
 def ebible_verses(rows: Sequence[Row], declared: bool, say: Callable[[str], object]) -> Iterator[Row]:
