@@ -135,3 +135,19 @@ def test_an_article_on_one_line_is_cut_into_sentences(write, tmp_path, sentence)
     assert (
         article == [" ".join(Tokeniser({})(sentence.format(number))) for number in range(60)] and short == "One . Two ."
     )
+
+
+def test_pairs_that_have_drifted_or_are_swapped_are_not_trained_on(generated, write, tmp_path):
+    source, target = (list(read_lines(generated / f"train.{side}")) for side in ("source", "target"))
+    true = {(f.replace(".", " ."), e.replace(".", " .")) for f, e in zip(source, target, strict=True)}
+    target.insert(380, target.pop(150))
+    source[20:30], target[20:30] = target[20:30], source[20:30]
+    write("f", "\n".join(source)), write("e", "\n".join(target))
+    part, outs = (
+        {"folder": str(tmp_path), "name": "own", "source": "f", "target": "e"},
+        [tmp_path / own for own in "xyz"],
+    )
+    prepare_parallel([part], [Tokeniser({})] * 2, {"max_tokens": 80, "max_ratio": 9}, False, [], [], *outs)
+    kept = list(zip(*map(read_lines, outs[:2]), strict=True))
+    assert len(kept) > len(source) - 260 and sum(pair not in true for pair in kept) <= 2
+    assert "drifted apart" in outs[2].read_text() and "swapped\t10" in outs[2].read_text()

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adika.check.drift import drifts
 from adika.check.markup import Markup
+from adika.corpus.drift import drifts
 from adika.corpus.formats import Pair
 from adika.corpus.overlap import HeldOut
 from adika.corpus.prepare import EMPTY, HELD, fault_of
@@ -36,23 +36,25 @@ class Body(NamedTuple):
         )
 
 
-def drifted(body: Body) -> Iterator[str]:
+def drifted(body: Body, trained: bool) -> Iterator[str]:
     lengths = (np.array([sum(map(len, pair[side])) for pair in body.tokens]) for side in (0, 1))
     found = list(drifts(*lengths))
-    for start, shift in found[:_LISTED]:
+    for start, stop, shift in found[:_LISTED]:
         opening = f"{body.name}: the sides have drifted apart from about {body.place(start)}"
         if shift:
+            left = f"Training leaves out {stop - start:,} pairs. "
             way = f"{abs(shift)} line{'s' * (abs(shift) > 1)} {'later' if shift > 0 else 'earlier'}"
-            yield f"{opening}: translations stand {way}. Look there for a missing or a split line."
+            yield f"{opening}: translations stand {way}. {left * trained}Look there for a missing or a split line."
         else:
             yield f"{opening}: their lengths are unrelated. Check that both have the same text in the same order."
     if len(found) > _LISTED:
         yield f"{body.name}: they drift in {len(found) - _LISTED} more places. Mend those above, and check again."
 
 
-def swapped(body: Body, sides: Sides) -> Iterator[str]:
+def swapped(body: Body, sides: Sides, trained: bool) -> Iterator[str]:
     if found := [line for line, pair in enumerate(body.tokens) if list(map(sides.side_of, pair)) == [1, 0]]:
-        yield f"{body.some(found, 'source and target look swapped')}. Swap them, in the config or in the file."
+        left = "Training leaves them out. " * trained
+        yield f"{body.some(found, 'source and target look swapped')}. {left}Swap them, in the config or in the file."
 
 
 def repeated(body: Body) -> Iterator[str]:

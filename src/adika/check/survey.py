@@ -179,8 +179,9 @@ def survey(
         found.warnings.extend(dropped(body, held, clean))
     for body in given.values():
         _check_set(body, counts[0], found)
-    for body in (*bodies, *given.values()):
-        found.warnings.extend([*drifted(body), *swapped(body, sides), *repeated(body)])
+    for place, body in enumerate((*bodies, *given.values())):
+        trained = place < len(bodies)
+        found.warnings.extend([*drifted(body, trained), *swapped(body, sides, trained), *repeated(body)])
     for side, name in enumerate(SIDES):
         found.warnings.extend(tokenised_badly(name, counts[side]))
     pairs = [pair for body in bodies for pair in body.tokens]

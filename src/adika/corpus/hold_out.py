@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from adika.corpus.learn import rough_tokeniser
+from adika.corpus.mispaired import mispaired
 from adika.corpus.overlap import read_held_out
 from adika.corpus.parts import Part
 from adika.corpus.prepare import fault_of, write_set
@@ -30,7 +31,14 @@ def hold_out(
     targets: Sequence[Path],
 ) -> None:
     """No drawn line overlaps another or a given set, on either side. Preparing then keeps them out of training."""
-    pairs = [pair for part in parts for pair in Part(**part).pairs() if all(map(str.strip, pair))]
+    texts = [list(Part(**part).pairs()) for part in parts]
+    sound = (
+        pair
+        for own, faults in zip(texts, mispaired(texts), strict=True)
+        for at, pair in enumerate(own)
+        if at not in faults
+    )
+    pairs = [pair for pair in sound if all(map(str.strip, pair))]
     tokenisers = [rough_tokeniser(own, (Line(pair[side]) for pair in pairs), seed) for side, own in enumerate(settings)]
     taken = list(map(read_held_out, (given_sources, given_targets), tokenisers))
     order = iter(random.Random(seed).sample(range(len(pairs)), len(pairs)))

@@ -15,7 +15,7 @@ from adika.corpus.formats import Pair, pair_of, read_rows, running_text, side_by
 from adika.corpus.reading import Request, Row
 from adika.corpus.scripture import RANGE, ebible_verses, paired_verses, usfm_files
 from adika.support.errors import AdikaError
-from adika.support.files import files_under, read_lines
+from adika.support.files import BACKUP, files_under, read_lines
 
 _DOCUMENTS = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, None, 2)}
 
@@ -52,7 +52,7 @@ class Part:
             paths = files_under(path) if path.is_dir() else [path]
         else:
             names = sorted(glob.glob(pattern, root_dir=self.folder, recursive=True))  # noqa: PTH207
-            paths = [own for name in names if (own := Path(self.folder, name)).is_file()]
+            paths = [own for name in names if (own := Path(self.folder, name)).is_file() and not BACKUP.search(name)]
         if not paths:
             raise AdikaError(f"no file matches {path}")
         return paths[_DOCUMENTS[self.documents]]

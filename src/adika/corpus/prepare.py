@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from adika.corpus.mispaired import mispaired
 from adika.corpus.overlap import HeldOut, read_held_out
 from adika.corpus.parts import Part
 from adika.corpus.tally import Tally, write_tally
@@ -63,11 +64,17 @@ def prepare_parallel(
     for paths in zip(held_source, held_target, strict=True) if with_sets else ():
         kept += zip(*map(read_lines, paths), strict=True)
         counts["tune and test sets", "pairs kept"] = len(kept)
-    for part in (Part(**settings) for settings in parts):
-        for raw_source, raw_target in progress(part.pairs(), part.name):
-            pair = split_source(raw_source), split_target(raw_target)
-            if not (fault := fault_of(pair, held, **clean)):
-                kept.append([" ".join(side) for side in pair])
+    given = [Part(**settings) for settings in parts]
+    texts = [
+        [(" ".join(split_source(f)), " ".join(split_target(e))) for f, e in progress(own.pairs(), own.name)]
+        for own in given
+    ]
+    # A word's length says nothing of its translation's.
+    wrong = mispaired([() if part.format == "words" else pairs for part, pairs in zip(given, texts, strict=True)])
+    for part, pairs, faults in zip(given, texts, wrong, strict=True):
+        for place, pair in enumerate(pairs):
+            if not (fault := fault_of(list(map(split_words, pair)), held, **clean) or faults.get(place)):
+                kept.append(pair)
             counts.update([(part.name, "pairs read"), (part.name, f"dropped: {fault}" if fault else "pairs kept")])
     if not kept:
         reasons = "; ".join(f"{name}, {step}: {count}" for (name, step), count in counts.items())

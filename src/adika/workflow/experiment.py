@@ -14,6 +14,7 @@ from typing import Any
 from adika.align.pretrained import model_files
 from adika.corpus.download import is_url, place_of
 from adika.corpus.parts import Part
+from adika.corpus.versification import is_setting
 from adika.features.registry import OPTIONAL
 from adika.moses.installation import check_installation
 from adika.support.config import Settings, checked, unknown
@@ -65,7 +66,11 @@ def stage(
 def _own_files(part: Settings) -> Iterator[str]:
     own = Part(".", "", documents=part.get("documents", "all"))
     for name in filter(None, map(part.get, () if "dataset" in part else _PATHS)):
-        yield from [place_of(name)] if is_url(name) else map(str, own.paths(name))
+        paths = [] if is_url(name) else own.paths(name)
+        # A book's versification is read from beside it.
+        folders = sorted({path.parent for path in paths})
+        paths += [path for folder in folders for path in sorted(folder.iterdir()) if is_setting(path)]
+        yield from map(str, dict.fromkeys(paths)) if paths else [place_of(name)]
 
 
 class Experiment:

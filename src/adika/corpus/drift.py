@@ -1,6 +1,7 @@
 """Finding where the two sides of a bitext stop being translations of each other, from the lengths of their lines."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ _APART, _TOGETHER = 0.45, 0.7
 
 class Drift(NamedTuple):
     start: int  # the first pair, from 0
+    stop: int  # the one after the last
     shift: int | None  # how many lines later the translations stand, or None where they are not near
 
 
@@ -40,15 +42,23 @@ def drifts(source: Array, target: Array) -> Iterator[Drift]:
         fit, shift = max((_correlation(f[lines], shifted(lines, by)), by) for by in range(-_FARTHEST, _FARTHEST + 1))
         return shift if fit > _TOGETHER else None
 
+    def gains(lines: Array, shift: int) -> Array:
+        """How much better the lengths fit with the shift, summed up to each line."""
+        return np.append(0, np.cumsum(np.abs(f[lines] - e[lines]) - np.abs(f[lines] - shifted(lines, shift))))
+
     shifts = list(map(shift_of, windows))
-    reported = False
-    for place, shift in enumerate(shifts):
-        # One poor window, with no shift to explain it, is the passage into a drift or just loose translation.
-        unrelated = all(own is None for own in shifts[place : place + 3]) and place + min(3, len(shifts)) <= len(shifts)
-        if not reported and shift:
-            lines = np.concatenate(windows[max(place - 2, 0) : place + 1])
-            worse = np.abs(f[lines] - e[lines]) - np.abs(f[lines] - shifted(lines, shift))
-            yield Drift(int(lines[np.argmin(np.cumsum(worse) - worse)]), shift)
-        elif not reported and unrelated:
-            yield Drift(int(windows[place][0]), None)
-        reported = shift != 0 and (reported or bool(shift) or unrelated)
+    for apart, group in groupby(range(len(shifts)), lambda place: shifts[place] != 0):
+        own = list(group)
+        if explained := [(place, shift) for place in own if (shift := shifts[place])]:
+            (first, shift), (_, last_shift) = explained[0], explained[-1]
+            before, after = (
+                np.concatenate(windows[max(first - 2, 0) : first + 1]),
+                np.concatenate(windows[own[-1] : own[-1] + 2]),
+            )
+            start = int(before[np.argmin(gains(before, shift)[:-1])])
+            # The lines that were skipped stand at the end.
+            stop = int(after[0] + np.argmax(gains(after, last_shift)) + abs(last_shift))
+            yield Drift(start, len(f) if own[-1] == len(windows) - 1 else min(stop, len(f)), shift)
+        # One poor window, with no shift to explain it, is just loose translation.
+        elif apart and len(own) >= min(3, len(shifts)):
+            yield Drift(int(windows[own[0]][0]), int(windows[own[-1]][-1]) + 1, None)
