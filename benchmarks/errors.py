@@ -13,10 +13,10 @@ from measure import publish
 from adika.support.files import read_lines
 from adika.support.progress import progress
 from adika.support.threads import spans
+from adika.text.marks import bare, is_word
 from adika.translate.folder import open_model
 from adika.translate.options import Batch
 from adika.translate.translator import sentence_of
-from adika.writing.marks import bare, is_word
 
 KINDS = "right", "order", "case", "marks", "form", "choice", "not offered", "never seen"
 # Two words are forms of one if they share a run of this many letters, which is more than half of the longer.

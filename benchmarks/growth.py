@@ -8,10 +8,10 @@ import click
 import numpy as np
 from measure import THREADS, Measured, adika, measure, publish, stage
 
-from adika.corpus.text import read_text
 from adika.support.config import defaults
 from adika.support.files import write_lines
-from adika.writing.tokeniser import Tokeniser
+from adika.text.encoded import read_text
+from adika.text.tokeniser import Tokeniser
 
 SIDES = ("source", "target")
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]

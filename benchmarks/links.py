@@ -21,11 +21,11 @@ from adika.align.encoder import Encoder
 from adika.align.gold import Link
 from adika.align.symmetrise import METHODS, symmetrise
 from adika.corpus.bitext import Bitext
-from adika.corpus.text import Text, read_text
 from adika.corpus.thinning import thinned_text
 from adika.evaluate.links import link_scores, link_statistics
 from adika.support.files import write_lines
 from adika.systems.aligner import Run
+from adika.text.encoded import Text, read_text
 from adika.tools.aligner import TrainedAligner, choose_aligner
 
 MONOLINGUAL = [Path(f"results/es-en-small/common/monolingual.{side}") for side in ("target", "source")]

@@ -16,8 +16,6 @@ from aligners import eflomal, fast_align, mgiza
 from measure import THREADS, Measured, adika, in_turn, measure, publish, run, stage
 from sacrebleu import corpus_bleu
 
-from adika.corpus.reserved import escape
-from adika.corpus.text import read_text
 from adika.lm.model import read_model, score_phrases, word_numbers
 from adika.moses.decoder import install, run_mert
 from adika.moses.installation import Workshop
@@ -27,9 +25,11 @@ from adika.support.config import defaults
 from adika.support.files import read_json, read_lines, write_json, write_lines
 from adika.support.scan import hash_words
 from adika.syntax.shards import read_shards
+from adika.text.encoded import read_text
+from adika.text.reserved import escape
+from adika.text.tokeniser import Tokeniser
 from adika.translate.folder import open_model, publish_model
 from adika.translate.ini import read_configuration
-from adika.writing.tokeniser import Tokeniser
 
 EXPERIMENT = Path("results/mg-en")
 COMMON = EXPERIMENT / "common"

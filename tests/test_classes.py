@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy.sparse import coo_array
 from scipy.special import xlogy
 
-from adika.corpus.text import encode
 from adika.lm.classes import cluster, exchange
+from adika.text.encoded import encode
 
 
 def likelihood(ids, classes):

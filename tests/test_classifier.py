@@ -20,9 +20,9 @@ from adika.align.habits import AFTER_MARK, BEFORE_MARK, LEAN, LENGTH, TRAITS, Ha
 from adika.align.reliance import Reliance, blocks
 from adika.align.similarity import Likeness, learn_whitening
 from adika.align.subwords import WAYS, cut, learn_cutting, pooled
-from adika.corpus.text import encode
 from adika.support.arrays import unit
 from adika.support.files import read_lines, read_table
+from adika.text.encoded import encode
 
 PAIRS = st.lists(
     st.tuples(sentences(["ab", "abc", "c"], 0, 5), sentences(["x", "xy", "zyx"], 0, 5)), min_size=1, max_size=3

@@ -7,7 +7,7 @@ from adika.syntax.conllu import read_conllu, read_trees, write_trees
 from adika.syntax.retokenise import retokenise
 from adika.syntax.treebanks import Annotated, prepare_trees
 from adika.syntax.trees import Word
-from adika.writing.tokeniser import Tokeniser
+from adika.text.tokeniser import Tokeniser
 
 
 def row(number, form, tag="_", head="_", label="_", notes="_"):

@@ -7,13 +7,13 @@ from scipy.sparse import csr_array
 
 from adika.align.ttable import Table
 from adika.corpus.bigrams import adjacent_bigrams
-from adika.corpus.text import encode
 from adika.decipher.blocks import LANES
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling
 from adika.systems.aligner import Corpus, Run
 from adika.systems.schedule import Schedule
+from adika.text.encoded import encode
 
 
 def random_counts(rng, size):

@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from adika.corpus.text import encode
 from adika.features import word_order
 from adika.features.anchors import option_anchors
 from adika.features.factors import COARSE, WORD
@@ -24,14 +23,15 @@ from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
 from adika.support.arrays import offsets_of
 from adika.support.files import write_lines
+from adika.text.encoded import encode
+from adika.text.marks import bare
+from adika.text.tokeniser import Tokeniser
 from adika.translate.assemble import assemble_model
 from adika.translate.decoder import Decoder
 from adika.translate.folder import open_model
 from adika.translate.options import Batch, Sentence
 from adika.translate.translator import Translator
 from adika.translate.tune import TuneSet, tune_weights
-from adika.writing.marks import bare
-from adika.writing.tokeniser import Tokeniser
 
 STEMS = ["".join(own) for own in itertools.product("bdkm", "aeo", "lnrs", "iu")]
 NOUNS = {f"{stem}{stem[::-1]}to": f"{stem[::-1]}x" for stem in STEMS[::2]} | {"ọ̀rọ̀yìn": "news"}

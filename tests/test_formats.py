@@ -12,8 +12,8 @@ import pytest
 from adika.corpus import bitext
 from adika.corpus.parts import Part
 from adika.support.errors import AdikaError
+from adika.text.tokeniser import Tokeniser
 from adika.workflow.launch import read_config
-from adika.writing.tokeniser import Tokeniser
 
 PAIRS = [("Tsara é", 'He said "a <s> & | b"'), ("", "empty"), ("a\u2028b", "NULL [x]"), ("farany", "last")]
 

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from adika.corpus.demo import generate_demo
-from adika.corpus.text import encode
 from adika.support.errors import AdikaError
 from adika.syntax.annotate import parse_file, parse_with
 from adika.syntax.conllu import read_trees
@@ -15,6 +14,7 @@ from adika.syntax.folder import load_models
 from adika.syntax.stock import name_parser
 from adika.syntax.train import train_parser
 from adika.syntax.trees import as_arrays
+from adika.text.encoded import encode
 
 
 @pytest.fixture(scope="module")

@@ -8,10 +8,10 @@ from generators import bitext_of, links_of, pairs, rngs
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adika.corpus.text import encode
 from adika.phrases.build import write_tables
 from adika.phrases.numbering import number_phrases
 from adika.support.files import create, read_lines
+from adika.text.encoded import encode
 
 
 def read_table(path):

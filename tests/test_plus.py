@@ -5,10 +5,10 @@ import adika as api
 from adika.corpus.bitext import Bitext, read_bitext
 from adika.corpus.demo import generate_demo
 from adika.corpus.domain import in_domain
-from adika.corpus.text import encode, read_text
 from adika.corpus.thinning import thinned_text
 from adika.support.files import read_json, read_table
 from adika.systems.aligner import Corpus, Run
+from adika.text.encoded import encode, read_text
 from adika.tools.aligner import choose_aligner
 
 SIDES = "source", "target"

@@ -1,15 +1,15 @@
 import pytest
 
 from adika.corpus.bigrams import adjacent_bigrams, read_bigrams, write_bigrams
-from adika.corpus.casing import usual_forms
 from adika.corpus.parts import Part
 from adika.corpus.prepare import prepare_monolingual, prepare_parallel
-from adika.corpus.text import encode, read_text
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, read_table
 from adika.support.resources import read_resource
-from adika.writing.marks import GAP
-from adika.writing.tokeniser import Tokeniser
+from adika.text.casing import usual_forms
+from adika.text.encoded import encode, read_text
+from adika.text.marks import GAP
+from adika.text.tokeniser import Tokeniser
 
 LANGUAGES = read_resource("resources/languages.yaml")
 MALAGASY, ENGLISH = Tokeniser(LANGUAGES["mg"]), Tokeniser(LANGUAGES["en"])

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from scipy.optimize import check_grad
 from scipy.sparse import csr_array
 
-from adika.corpus.text import encode
 from adika.prior.contexts import Window, context_counts
 from adika.prior.forms import changes
 from adika.prior.loglinear import fit, loss
@@ -20,6 +19,7 @@ from adika.prior.signals import cosines
 from adika.prior.spelling import DOUBT, TAIL, Spelling, expect_edits, log_odds
 from adika.prior.vectors import SIZE, ppmi, shared_space
 from adika.support.arrays import offsets_of, unit
+from adika.text.encoded import encode
 
 WORDS = st.text("abé", min_size=1, max_size=3)
 

@@ -13,7 +13,7 @@ from adika.syntax.projected_treebank import settle_tags
 from adika.syntax.projection import project
 from adika.syntax.shards import sample_text
 from adika.syntax.trees import Word, as_arrays
-from adika.writing.marks import GAP
+from adika.text.marks import GAP
 
 
 def is_tree(heads):

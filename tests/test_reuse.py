@@ -8,10 +8,10 @@ import pytest
 import adika as api
 from adika.corpus.bigrams import adjacent_bigrams
 from adika.corpus.bitext import encode_pairs
-from adika.corpus.text import encode
 from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_lines, read_table
 from adika.systems.aligner import Corpus, Run
+from adika.text.encoded import encode
 from adika.tools.aligner import TrainedAligner, choose_aligner
 
 

@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from adika.align.links import Links
-from adika.corpus.reserved import hash_escaped
-from adika.corpus.text import encode
 from adika.evaluate.studies import stands_in_for
 from adika.features.language_model import KENLM
 from adika.features.synthetic import Spans, SyntheticPairs, WordPairs, lexical_scores
@@ -30,12 +28,14 @@ from adika.support.files import read_table, write_lines
 from adika.support.resources import read_resource
 from adika.support.scan import hash_runs
 from adika.systems.lexicon import Entry, write_lexicon
+from adika.text.encoded import encode
+from adika.text.marks import GAP
+from adika.text.reserved import hash_escaped
+from adika.text.tokeniser import Tokeniser
 from adika.translate.decoder import Decoder
 from adika.translate.ini import Configuration
 from adika.translate.options import Sentence
 from adika.workflow.experiment import Experiment
-from adika.writing.marks import GAP
-from adika.writing.tokeniser import Tokeniser
 
 LETTERS = "bcdfghjk"
 # Each verb has a noun that the bitext has, and one that it lacks. Half the guesses at those favour the wrong noun.

@@ -7,13 +7,13 @@ import pytest
 from generators import bitext_of
 
 from adika.corpus.bigrams import adjacent_bigrams
-from adika.corpus.text import encode
 from adika.corpus.thinning import thinned_bitext, thinned_text
 from adika.evaluate.plots import study_plot
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
+from adika.text.encoded import encode
+from adika.text.marks import GAP
 from adika.workflow.experiment import Experiment
-from adika.writing.marks import GAP
 
 DEMO = read_resource("config/demo.yaml")
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adika.corpus.casing import usual_forms
-from adika.corpus.text import encode
 from adika.support.files import read_lines
 from adika.support.resources import read_resource
-from adika.writing.marks import BLANK, GAP, normalise
-from adika.writing.tokeniser import Line, Tokeniser
-from adika.writing.writer import Word, write
+from adika.text.casing import usual_forms
+from adika.text.encoded import encode
+from adika.text.marks import BLANK, GAP, normalise
+from adika.text.tokeniser import Line, Tokeniser
+from adika.text.writer import Word, write
 
 LANGUAGES = read_resource("resources/languages.yaml")
 ENGLISH = ['He said "yes", and left.', "It's well-known - or not!", "They paid $5 (or 3%) to the players' club."]

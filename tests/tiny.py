@@ -7,9 +7,9 @@ from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
 from adika.support.files import write_json, write_lines
 from adika.systems.lexicon import Entry, write_lexicon
+from adika.text.tokeniser import Line, Tokeniser
 from adika.translate.assemble import assemble_model
 from adika.translate.folder import open_model, publish_model
-from adika.writing.tokeniser import Line, Tokeniser
 
 NOUNS = {"alika": "dog", "saka": "cat", "vary": "rice", "rano": "water", "boky": "book"}
 VERBS = {"mahita": "sees", "tia": "likes", "mitady": "seeks"}

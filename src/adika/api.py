@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from adika.corpus.bitext import Bitext
     from adika.drafting.drafter import Passage
     from adika.drafting.terms import Terms
+    from adika.text.tokeniser import Tokeniser
     from adika.tools.aligner import TrainedAligner
     from adika.tools.segments import Segment
-    from adika.writing.tokeniser import Tokeniser
 
 _Folder = str | os.PathLike[str]
 _Line = str | Sequence[str]

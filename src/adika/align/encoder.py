@@ -12,7 +12,7 @@ from adika.support.arrays import unit
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import spans
-from adika.writing.marks import HYPHEN
+from adika.text.marks import HYPHEN
 
 # Sentences are sorted by length within a block of pairs, and a batch has about this many subwords.
 _BLOCK, _BATCH = 500, 2000

@@ -11,9 +11,9 @@ from adika.corpus.bitext import Bitext
 from adika.corpus.delimited import require_line_feeds
 from adika.corpus.parts import Part
 from adika.corpus.reading import Request
-from adika.corpus.text import read_text
 from adika.support.errors import AdikaError, FileError, file_name, require_same_length
 from adika.support.files import read_lines, split_words, write_lines
+from adika.text.encoded import read_text
 
 _LINK = re.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})")
 _NAACL = re.compile(r"([0-9]{1,9}) ([0-9]{1,9}) ([0-9]{1,9})(?: ([SP]))?(?: [0-9]*\.?[0-9]+)?", re.IGNORECASE)

@@ -8,10 +8,10 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from adika.corpus.text import Text
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
-from adika.writing.marks import is_word
+from adika.text.encoded import Text
+from adika.text.marks import is_word
 
 # The columns of `traits` that the evidence combines with others.
 AFTER_MARK, BEFORE_MARK, LEAN, LENGTH = 0, 1, 2, 10

@@ -10,10 +10,10 @@ import numpy as np
 
 from adika.align.grid import cell_offsets
 from adika.corpus.bitext import Bitext
-from adika.corpus.text import Text, encode
 from adika.support.arrays import offsets_of, ranges, rows_of
 from adika.support.jit import Array, kernel
-from adika.writing.pieces import cutter, train_pieces
+from adika.text.encoded import Text, encode
+from adika.text.pieces import cutter, train_pieces
 
 # SentencePiece's model, and the number of pieces for each distinct word. The best come first.
 WAYS = ("unigram", 0.4), ("bpe", 0.17), ("unigram", 0.17), ("bpe", 0.4)

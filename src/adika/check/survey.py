@@ -20,13 +20,13 @@ from adika.corpus.overlap import HeldOut
 from adika.corpus.parts import Part
 from adika.corpus.reading import SIDES
 from adika.corpus.sides import Sides
-from adika.corpus.text import MAX_TEXT, TOO_MUCH_TEXT
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import write_lines
 from adika.support.progress import note, progress
+from adika.text.encoded import MAX_TEXT, TOO_MUCH_TEXT
+from adika.text.tokeniser import Tokeniser
 from adika.translate.decoder import MAX_TOKENS
-from adika.writing.tokeniser import Tokeniser
 
 _SAMPLE = 2000
 _MANY_UNSEEN, _FEW_PAIRS, _LONG_LINES = 0.2, 200, 300

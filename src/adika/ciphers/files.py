@@ -5,10 +5,10 @@ from pathlib import Path
 
 from adika.ciphers.letters import solve_letters
 from adika.ciphers.words import solve_words
-from adika.corpus.text import read_text
 from adika.support.errors import AdikaError, file_name
 from adika.support.files import table_lines
 from adika.support.output import write_output
+from adika.text.encoded import read_text
 
 
 def decipher_file(

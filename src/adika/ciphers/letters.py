@@ -7,12 +7,12 @@ import numpy as np
 
 from adika.ciphers.passes import bigram_pass, trigram_pass
 from adika.ciphers.solution import Point, Solution
-from adika.corpus.ngrams import wrap_sentences
-from adika.corpus.text import Text, encode
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map
+from adika.text.encoded import Text, encode
+from adika.text.ngrams import wrap_sentences
 
 MAX_LETTERS, MAX_SYMBOLS = 300, 5000
 _BREAK = "\n"

@@ -8,14 +8,14 @@ from scipy.sparse import coo_array, csr_array
 
 from adika.align.ttable import Table
 from adika.ciphers.solution import Point, Solution
-from adika.corpus.ngrams import wrap_sentences
-from adika.corpus.text import Text
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.slice import Ranked, look_up, rank
 from adika.support.arrays import ranks_within
 from adika.support.jit import Array, kernel, wide
 from adika.support.progress import progress
+from adika.text.encoded import Text
+from adika.text.ngrams import wrap_sentences
 
 UNKNOWN = "<unk>"
 # Vocabulary sizes, and the iterations at each.

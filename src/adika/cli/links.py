@@ -29,8 +29,8 @@ from adika.cli.outputs import Writing
 from adika.support.output import STANDARD, write_output
 
 if TYPE_CHECKING:
+    from adika.text.tokeniser import Tokeniser
     from adika.tools.aligner import TrainedAligner
-    from adika.writing.tokeniser import Tokeniser
 
 _BEST = "joint-plus"
 encoder_option = click.option(

@@ -12,7 +12,7 @@ from adika.support.threads import usable_cores
 if TYPE_CHECKING:
     from adika.corpus.bitext import Bitext
     from adika.corpus.reading import Request
-    from adika.corpus.text import Text
+    from adika.text.encoded import Text
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)

@@ -18,7 +18,7 @@ import click
 def stage(job: str, flags: Sequence[str]) -> None:
     """Call the stage that the JSON in JOB names. Its files and threads come as flags, so they are no settings."""
     from adika.support.checkpoint import Checkpoint
-    from adika.writing.tokeniser import Tokeniser
+    from adika.text.tokeniser import Tokeniser
 
     request = json.loads(job)
     function = pkgutil.resolve_name(f"adika.{request['stage']}")

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from adika.corpus.text import Text, read_text
 from adika.corpus.thinning import thinned_text
 from adika.support.arrays import pack_words, rows_of, unpack_words
 from adika.support.files import staged
 from adika.support.jit import Array
-from adika.writing.marks import GAP
-from adika.writing.tokeniser import Tokeniser
+from adika.text.encoded import Text, read_text
+from adika.text.marks import GAP
+from adika.text.tokeniser import Tokeniser
 
 ADJACENT = "adjacent"
 

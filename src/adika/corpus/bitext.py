@@ -10,9 +10,9 @@ from adika.corpus.delimited import require_line_feeds
 from adika.corpus.formats import format_of, pair_of, read_rows, running_text, side_by_side
 from adika.corpus.reading import Request
 from adika.corpus.scripture import RANGE, paired_verses, usfm_files, without_ranges
-from adika.corpus.text import Text, encode, read_text, require_short
 from adika.support.errors import FileError, require_same_length
 from adika.support.files import split_words
+from adika.text.encoded import Text, encode, read_text, require_short
 
 # The HMM's time for a pair grows with the cube of its length.
 MAX_TOKENS = 2000

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from adika.corpus.codes import in_language, language_of
 from adika.corpus.reading import ROLES, Request, Row
 from adika.support.errors import FileError
+from adika.text.languages import in_language, language_of
 
 # The names that data sets commonly give to columns.
 _SOURCE, _TARGET = {"source", "src"}, {"target", "tgt", "trg", "translation"}

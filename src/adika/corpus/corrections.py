@@ -13,7 +13,7 @@ from adika.corpus.document import OBJECT, Codes
 from adika.support.errors import FileError
 from adika.support.files import read_lines
 from adika.support.output import replacing
-from adika.writing.marks import normalise
+from adika.text.marks import normalise
 
 Link = tuple[int, int]
 _IDLE_BLANK = regex.compile(r"(?<!\w) | (?!\w)")

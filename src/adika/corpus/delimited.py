@@ -9,7 +9,7 @@ from adika.corpus.columns import Cells, chosen_cells, filled, find_header
 from adika.corpus.reading import Request, Row
 from adika.support.errors import FileError
 from adika.support.files import split_words
-from adika.writing.marks import ends_sentence
+from adika.text.marks import ends_sentence
 
 _BARS = "|||"
 _NAMES = {_BARS: "'|||'", "\t": "tab", ";": "semicolon", ",": "comma"}

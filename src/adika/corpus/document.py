@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from adika.writing.marks import normalise
+from adika.text.marks import normalise
 
 OBJECT = "\ufffc"  # stands in a passage's text for markup that takes a word's place, such as a picture
 

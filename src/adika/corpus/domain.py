@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import expit
 
 from adika.corpus.bitext import Bitext
-from adika.corpus.text import Text
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
-from adika.writing.marks import GAP
+from adika.text.encoded import Text
+from adika.text.marks import GAP
 
 # No word gives more than these log odds, and a rate of one in a million is added to both of its rates.
 _MOST, _RATE = 3, 1e-6

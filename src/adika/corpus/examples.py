@@ -5,8 +5,8 @@ from itertools import chain
 from pathlib import Path
 
 from adika.support.files import read_lines, read_table, split_words, write_lines
-from adika.writing.marks import GAP
-from adika.writing.tokeniser import Tokeniser
+from adika.text.marks import GAP
+from adika.text.tokeniser import Tokeniser
 
 _HEADER = "source", "target", "links"
 _LENGTHS = range(5, 31)

@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.corpus.codes import in_language
 from adika.corpus.delimited import delimited_rows
 from adika.corpus.document import Codes
 from adika.corpus.lift import lift_rows
@@ -22,6 +21,7 @@ from adika.corpus.workbook import workbook_rows
 from adika.corpus.xliff import xliff_rows
 from adika.support.errors import AdikaError, require_same_length
 from adika.support.files import DAMAGED
+from adika.text.languages import in_language
 
 _START = 1 << 16
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|citation)\b", re.IGNORECASE)

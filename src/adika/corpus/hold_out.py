@@ -12,8 +12,8 @@ from adika.corpus.prepare import fault_of, write_set
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note
-from adika.writing.marks import is_word
-from adika.writing.tokeniser import Line
+from adika.text.marks import is_word
+from adika.text.tokeniser import Line
 
 # A set takes at most one pair in this many.
 ONE_IN = 10

@@ -5,13 +5,13 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from adika.corpus.casing import usual_forms
 from adika.corpus.overlap import read_held_out
 from adika.corpus.parts import Part
-from adika.corpus.text import read_text
 from adika.support.config import Settings
 from adika.support.progress import note, progress
-from adika.writing.tokeniser import Line, Tokeniser
+from adika.text.casing import usual_forms
+from adika.text.encoded import read_text
+from adika.text.tokeniser import Line, Tokeniser
 
 # The most that is learned from.
 _LINES, _CHARACTERS = 30_000, 2_000_000

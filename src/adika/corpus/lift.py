@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from adika.corpus.codes import in_language, language_of
 from adika.corpus.glosses import plain_gloss
 from adika.corpus.reading import Request, Row
 from adika.corpus.xml import read_xml
 from adika.support.errors import AdikaError
+from adika.text.languages import in_language, language_of
 
 # A longer definition explains its word, and does not translate it.
 _DEFINITION_WORDS = 3

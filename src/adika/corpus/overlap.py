@@ -6,9 +6,9 @@ from pathlib import Path
 import regex
 
 from adika.support.files import read_lines
-from adika.writing.marks import GAP
-from adika.writing.sentences import split_sentences
-from adika.writing.tokeniser import Tokeniser
+from adika.text.marks import GAP
+from adika.text.sentences import split_sentences
+from adika.text.tokeniser import Tokeniser
 
 # A run of this many words identifies a sentence even where another copy is cut or joined differently.
 _RUN = 10

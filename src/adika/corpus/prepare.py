@@ -12,9 +12,9 @@ from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, split_words, write_lines
 from adika.support.progress import progress
-from adika.writing.marks import GAP
-from adika.writing.sentences import split_sentences
-from adika.writing.tokeniser import Tokeniser
+from adika.text.marks import GAP
+from adika.text.sentences import split_sentences
+from adika.text.tokeniser import Tokeniser
 
 _SENTENCE = 150
 EMPTY, HELD = "an empty side", "in a tune or test set"

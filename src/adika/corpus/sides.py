@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from adika.support.resources import read_resource
-from adika.writing.marks import is_alphabetic
+from adika.text.marks import is_alphabetic
 
 _COMMON = 200
 # The log odds at which a line is taken to be in one language.

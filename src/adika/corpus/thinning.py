@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from adika.corpus.bitext import Bitext, read_bitext
-from adika.corpus.text import Text, encode, read_text
 from adika.support.jit import Array
-from adika.writing.marks import GAP
-from adika.writing.tokeniser import Tokeniser
+from adika.text.encoded import Text, encode, read_text
+from adika.text.marks import GAP
+from adika.text.tokeniser import Tokeniser
 
 
 def choose_lines(lengths: Array, tokens: float | None, seed: int) -> Array:

@@ -6,10 +6,10 @@ from typing import Any
 
 from lxml import etree
 
-from adika.corpus.codes import in_language
 from adika.corpus.reading import Request, Row
 from adika.corpus.xml import segment_text, well_formed
 from adika.support.errors import AdikaError
+from adika.text.languages import in_language
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 

@@ -11,9 +11,9 @@ from adika.corpus.examples import read_examples
 from adika.corpus.formats import Pair
 from adika.corpus.layout import EXAMPLES
 from adika.corpus.sides import Sides
-from adika.drafting.placeholders import required
 from adika.support.errors import FileError
-from adika.writing.tokeniser import Tokeniser
+from adika.text.placeholders import required
+from adika.text.tokeniser import Tokeniser
 
 # Languages are told by this many of the training pairs.
 _PAIRS = 20_000

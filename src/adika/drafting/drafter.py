@@ -11,12 +11,10 @@ import numpy as np
 from adika.corpus.formats import Pair
 from adika.corpus.layout import MANIFEST
 from adika.corpus.reading import Request
-from adika.corpus.text import require_short
 from adika.drafting.confidence import DRAWS, confidences, signs_of
 from adika.drafting.details import Draft, DraftWord
 from adika.drafting.doubts import Languages, require_placeholders
 from adika.drafting.memory import Memory
-from adika.drafting.placeholders import is_positional
 from adika.drafting.postedit import Drafted
 from adika.drafting.rendering import Rendered, Renderer
 from adika.drafting.terms import Entry, Terms, term_pairs
@@ -26,6 +24,8 @@ from adika.support.files import read_json
 from adika.support.jit import Array
 from adika.support.manifest import languages_in
 from adika.support.progress import note
+from adika.text.encoded import require_short
+from adika.text.placeholders import is_positional
 from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
 from adika.translate.folder import open_model
 from adika.translate.options import Sentence

@@ -16,9 +16,9 @@ from adika.align.symmetrise import symmetrise
 from adika.align.ttable import Table
 from adika.corpus.bitext import Bitext
 from adika.corpus.corrections import Link
-from adika.corpus.text import encode
 from adika.support.files import read_blocks
-from adika.writing.marks import bare, is_word
+from adika.text.encoded import encode
+from adika.text.marks import bare, is_word
 
 _ROWS_OF_A_WORD = re.compile(r"([^\t\n]*)\t.*\n(?:\1\t.*\n)*")
 # Words that start with the same letters are taken for forms of one word. This many of them speak for a new form.

@@ -10,7 +10,6 @@ from adika.corpus.corrections import Record, current, key_of, read_corrections
 from adika.corpus.document import outline
 from adika.corpus.formats import Pair
 from adika.corpus.layout import CORRECTIONS, LEXICON
-from adika.corpus.text import encode
 from adika.drafting.history import add
 from adika.drafting.lexicon_links import Linker
 from adika.drafting.postedit import Drafted, inherited_links
@@ -18,8 +17,9 @@ from adika.features.cache import Occurrences
 from adika.support.errors import FileError
 from adika.support.progress import progress
 from adika.support.threads import spans
-from adika.writing.sentences import sentence_starts
-from adika.writing.tokeniser import Tokeniser, is_heading
+from adika.text.encoded import encode
+from adika.text.sentences import sentence_starts
+from adika.text.tokeniser import Tokeniser, is_heading
 
 _AT_ONCE = 500  # pairs
 

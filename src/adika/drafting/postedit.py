@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from adika.corpus.corrections import Link
-from adika.writing.marks import BLANK, HYPHEN, normalise
+from adika.text.marks import BLANK, HYPHEN, normalise
 
 # A post-edit keeps this share of its draft, and changes at most this many words in a row.
 _KEPT, _LONGEST = 0.7, 3

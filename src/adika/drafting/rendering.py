@@ -9,11 +9,11 @@ import numpy as np
 from adika.corpus.document import Codes
 from adika.drafting.units import STAND_IN, Unit
 from adika.phrases.extract import LONGEST
+from adika.text.marks import BLANK, Token, is_unspaced, is_word
+from adika.text.sentences import sentence_starts
 from adika.translate.decoder import Translation
 from adika.translate.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, Sentence
 from adika.translate.translator import Finisher, sentence_of
-from adika.writing.marks import BLANK, Token, is_unspaced, is_word
-from adika.writing.sentences import sentence_starts
 
 _ORIGINS = {COPIED: "copied", FIRST_TABLE: "seen", DECIPHERED: "induced", CORRECTED: "corrected"}
 

@@ -17,7 +17,7 @@ from adika.drafting.usfm import read_usfm
 from adika.support.files import read_blocks, split_lines
 from adika.support.progress import progress
 from adika.support.threads import spans
-from adika.writing.marks import has_letter
+from adika.text.marks import has_letter
 
 READERS: dict[str, Callable[[Request], Document]] = {"usfm": read_usfm, "html": read_html, "xliff": read_xliff}
 _AT_ONCE = 2000  # flows

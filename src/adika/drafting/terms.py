@@ -8,9 +8,9 @@ from typing import NamedTuple
 from adika.corpus.formats import Pair, pair_of, read_rows
 from adika.corpus.reading import Request
 from adika.support.errors import FileError
-from adika.writing.marks import is_unspaced, normalise, visible
-from adika.writing.pieces import characters
-from adika.writing.tokeniser import Tokeniser
+from adika.text.marks import is_unspaced, normalise, visible
+from adika.text.pieces import characters
+from adika.text.tokeniser import Tokeniser
 
 # A source and the forms that its translation may take. An empty form leaves it as it is.
 Entry = tuple[str, Sequence[str]]

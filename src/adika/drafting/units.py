@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from adika.corpus.corrections import Record
 from adika.corpus.document import OBJECT
-from adika.drafting.placeholders import PLACEHOLDER
 from adika.drafting.terms import Terms
-from adika.writing.marks import BLANK, Token
-from adika.writing.sentences import split_sentences
-from adika.writing.tokeniser import Tokeniser
+from adika.text.marks import BLANK, Token
+from adika.text.placeholders import PLACEHOLDER
+from adika.text.sentences import split_sentences
+from adika.text.tokeniser import Tokeniser
 
 # A word that no model knows, and that is spaced as any other.
 STAND_IN = "xqzx"

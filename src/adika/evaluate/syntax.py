@@ -9,7 +9,7 @@ import numpy as np
 from adika.corpus.bigrams import read_bigrams
 from adika.support.files import read_json, read_table
 from adika.syntax.trees import Tree, Word
-from adika.writing.marks import HYPHEN
+from adika.text.marks import HYPHEN
 
 _COMMONEST = 8
 # Pixels

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from adika.corpus.dictionaries import read_dictionary
-from adika.corpus.text import read_text
 from adika.evaluate.bootstrap import compare, percentage
 from adika.evaluate.tables import ALL, Row, write_scores
 from adika.support.files import read_lines
 from adika.systems.lexicon import Entry, read_lexicon
-from adika.writing.marks import is_alphabetic
-from adika.writing.tokeniser import Tokeniser
+from adika.text.encoded import read_text
+from adika.text.marks import is_alphabetic
+from adika.text.tokeniser import Tokeniser
 
 DICTIONARY = "dictionary"
 # Always answering one of the commonest words would score well, so they are not candidates.

@@ -8,8 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from adika.corpus.reserved import hash_escaped
-from adika.corpus.text import Text
 from adika.features.anchors import option_anchors
 from adika.features.feature import Entries
 from adika.features.further_models import FurtherLM
@@ -17,6 +15,8 @@ from adika.features.material import Material
 from adika.lm.estimate import store_language_model
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
+from adika.text.encoded import Text
+from adika.text.reserved import hash_escaped
 
 # Only this many letters of a word are kept, since pairs of whole words are too sparse.
 _STEM = 5

@@ -12,8 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.corpus.corrections import Link
-from adika.corpus.reserved import hash_escaped
-from adika.corpus.text import Text, encode
 from adika.features.feature import Entries, Feature, Phrases, phrase_places
 from adika.features.offers import Dictionary, Offer
 from adika.features.penalties import UNKNOWN
@@ -23,7 +21,9 @@ from adika.phrases.spotting import Spotted, spot
 from adika.support.arrays import find, rows_of
 from adika.support.jit import Array
 from adika.support.scan import hash_runs
-from adika.writing.marks import is_word
+from adika.text.encoded import Text, encode
+from adika.text.marks import is_word
+from adika.text.reserved import hash_escaped
 
 _WORDS, _LATEST = 5, 40
 # docs/drafting.md has the formula. The first three give a pair's lead over the rest of the model, in nats.

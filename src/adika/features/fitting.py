@@ -13,7 +13,7 @@ from adika.features.registry import OPTIONAL
 from adika.lm.classes import Classes
 from adika.support.files import staged
 from adika.support.stored import read_stored
-from adika.writing.tokeniser import Tokeniser
+from adika.text.tokeniser import Tokeniser
 
 
 def learn_feature(

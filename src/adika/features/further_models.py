@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
-from adika.corpus.reserved import hash_escaped
-from adika.corpus.text import Text, concatenate
 from adika.features.feature import Entries
 from adika.features.language_model import KENLM
 from adika.features.material import Material
@@ -14,7 +12,9 @@ from adika.lm.model import LanguageModel, load_model
 from adika.support.jit import Array
 from adika.support.scan import hash_words
 from adika.support.stored import read_stored, write_stored
-from adika.writing.marks import bare
+from adika.text.encoded import Text, concatenate
+from adika.text.marks import bare
+from adika.text.reserved import hash_escaped
 
 
 class FurtherLM(KENLM):

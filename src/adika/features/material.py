@@ -9,11 +9,11 @@ import numpy as np
 
 from adika.align.links import Links
 from adika.corpus.bitext import Bitext
-from adika.corpus.casing import own_capitals
-from adika.corpus.text import Text, read_text
 from adika.lm.classes import Classes
 from adika.support.jit import Array
-from adika.writing.tokeniser import Tokeniser
+from adika.text.casing import own_capitals
+from adika.text.encoded import Text, read_text
+from adika.text.tokeniser import Tokeniser
 
 
 @dataclass(frozen=True)

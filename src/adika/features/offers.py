@@ -5,11 +5,11 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.corpus.reserved import hash_escaped
-from adika.corpus.text import encode
 from adika.features.feature import Entries, Feature, Phrases
 from adika.phrases.extract import LONGEST
 from adika.support.jit import Array
+from adika.text.encoded import encode
+from adika.text.reserved import hash_escaped
 
 
 class Offer(NamedTuple):

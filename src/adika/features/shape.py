@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adika.corpus.reserved import hash_escaped
 from adika.features.feature import Entries, Feature
 from adika.phrases.extract import LONGEST
 from adika.support.jit import Array, kernel, wide
-from adika.writing.marks import is_word
+from adika.text.marks import is_word
+from adika.text.reserved import hash_escaped
 
 _NAMES = [
     "once",

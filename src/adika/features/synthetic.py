@@ -10,7 +10,6 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.corpus.reserved import hash_escaped
 from adika.features.feature import Entries, Phrases
 from adika.features.offers import Dictionary, Offer
 from adika.features.translation_model import SpelledTable
@@ -20,6 +19,7 @@ from adika.support.arrays import find
 from adika.support.jit import Array, kernel
 from adika.support.scan import hash_runs
 from adika.support.stored import read_stored
+from adika.text.reserved import hash_escaped
 
 # A word has a chance by the real links, by the guesses, and by each kind of synthetic pair. None is below its floor.
 FLOORS = np.array([1e-4, 2e-3, 1e-4, 1e-4])

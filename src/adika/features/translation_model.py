@@ -5,13 +5,13 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.corpus.reserved import unescape
 from adika.features.feature import FACTORS, Phrases
 from adika.features.offers import Dictionary, Offer
 from adika.phrases.tables import PhraseTable, load_phrase_table
 from adika.support.arrays import find, ranges, unpack_words
 from adika.support.jit import Array
 from adika.support.scan import hash_words
+from adika.text.reserved import unescape
 
 
 class SpelledTable(NamedTuple):

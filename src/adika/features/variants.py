@@ -22,7 +22,7 @@ from adika.support.arrays import find, offsets_of, rows_of
 from adika.support.jit import Array
 from adika.support.scan import hash_runs
 from adika.support.stored import read_stored, write_stored
-from adika.writing.marks import bare, is_alphabetic
+from adika.text.marks import bare, is_alphabetic
 
 # A word gets variants if the bitext has it at most this often.
 _RARE = 3

@@ -10,7 +10,6 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.corpus.text import Text
 from adika.features.factors import COARSE, FINE, PREFIX, SUFFIX, WORD, factors
 from adika.features.feature import Entries, Feature, Move, Tally, credit
 from adika.features.material import Material
@@ -21,6 +20,7 @@ from adika.support.jit import Array, inner, kernel, wide
 from adika.support.progress import progress
 from adika.support.scan import chain
 from adika.support.stored import read_stored, write_stored
+from adika.text.encoded import Text
 
 # Words further apart than this are not compared.
 REACH = 10

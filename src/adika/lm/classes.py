@@ -7,15 +7,15 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from scipy.sparse import coo_array
 
-from adika.corpus.ngrams import wrap_sentences
-from adika.corpus.text import Text, read_text
 from adika.support.arrays import find
 from adika.support.jit import Array, inner, kernel
 from adika.support.progress import progress
 from adika.support.scan import hash_words
 from adika.support.stored import write_stored
-from adika.writing.marks import bare
-from adika.writing.tokeniser import Tokeniser
+from adika.text.encoded import Text, read_text
+from adika.text.marks import bare
+from adika.text.ngrams import wrap_sentences
+from adika.text.tokeniser import Tokeniser
 
 # Each word has a coarse class and a fine one.
 SIZES = 40, 200

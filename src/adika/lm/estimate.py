@@ -7,9 +7,6 @@ from typing import BinaryIO
 
 import numpy as np
 
-from adika.corpus.ngrams import Level, ngram_levels, wrap_sentences
-from adika.corpus.reserved import escape
-from adika.corpus.text import Text, read_text
 from adika.lm.arpa import BEGIN, END, UNKNOWN, Ngrams, write_arpa
 from adika.lm.model import read_model
 from adika.support.errors import AdikaError
@@ -17,7 +14,10 @@ from adika.support.files import create
 from adika.support.index import write_index
 from adika.support.jit import Array, kernel
 from adika.support.progress import note, progress
-from adika.writing.tokeniser import Tokeniser
+from adika.text.encoded import Text, read_text
+from adika.text.ngrams import Level, ngram_levels, wrap_sentences
+from adika.text.reserved import escape
+from adika.text.tokeniser import Tokeniser
 
 _MARKERS = [UNKNOWN, BEGIN, END]
 _BEGIN, _END = _MARKERS.index(BEGIN), _MARKERS.index(END)

@@ -11,10 +11,10 @@ import numpy as np
 from sacrebleu import corpus_bleu
 
 from adika.corpus.layout import CONFIGURATION
-from adika.corpus.reserved import escape, unescape
 from adika.features.language_model import KENLM
 from adika.moses.installation import Workshop, workshop
 from adika.support.files import read_lines, split_words, write_json, write_lines
+from adika.text.reserved import escape, unescape
 from adika.translate.bleu_tokens import bleu_tokeniser
 from adika.translate.decoder import Translation
 from adika.translate.folder import open_model

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from adika.corpus.reserved import escape
-from adika.corpus.text import Text, read_text
 from adika.lm.model import read_model
 from adika.moses.installation import Workshop, workshop
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, read_material
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, staged, write_lines
 from adika.support.index import write_index
-from adika.writing.tokeniser import Tokeniser
+from adika.text.encoded import Text, read_text
+from adika.text.reserved import escape
+from adika.text.tokeniser import Tokeniser
 
 
 def _write_text(path: Path, text: Text) -> None:

@@ -11,7 +11,6 @@ import numpy as np
 from adika.align.links import Links, read_links
 from adika.corpus.bitext import Bitext
 from adika.corpus.domain import in_domain
-from adika.corpus.reserved import escape
 from adika.corpus.thinning import read_training
 from adika.phrases.extract import extract
 from adika.phrases.lexical import lex_lines, word_table
@@ -24,7 +23,8 @@ from adika.support.files import create, staged
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
-from adika.writing.tokeniser import Tokeniser
+from adika.text.reserved import escape
+from adika.text.tokeniser import Tokeniser
 
 PHRASE_TABLE, REORDERING_TABLE = "phrase-table.gz", "reordering-table.gz"
 # What a line weighs that is wholly unlike the monolingual text, beside one that is like it.

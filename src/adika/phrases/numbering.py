@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.ngrams import ngram_levels
-from adika.corpus.text import Text
 from adika.support.arrays import offsets_of
 from adika.support.jit import Array
+from adika.text.encoded import Text
+from adika.text.ngrams import ngram_levels
 
 
 class Numbering(NamedTuple):

@@ -17,7 +17,7 @@ from adika.prior.spelling import log_odds
 from adika.prior.vectors import Space, rows_or_zeros
 from adika.support.arrays import unit
 from adika.support.jit import Array
-from adika.writing.marks import is_alphabetic
+from adika.text.marks import is_alphabetic
 
 # The commonest target words that are searched by spelling, and by use.
 _SPELLED, _USED = 50_000, 25_000

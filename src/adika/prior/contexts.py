@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from adika.corpus.text import Text
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.jit import Array, kernel
+from adika.text.encoded import Text
 
 
 class Window(NamedTuple):

@@ -12,7 +12,7 @@ from adika.prior.signals import RARE, Pairs, Signals
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
-from adika.writing.marks import is_alphabetic
+from adika.text.marks import is_alphabetic
 
 # The commonest monolingual words that get translations, and the most words that teach the ranker.
 _SOURCES, _EXAMPLES = 100_000, 10_000

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.text import Text, encode
 from adika.prior.vectors import word_vectors
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
-from adika.writing.marks import GAP
+from adika.text.encoded import Text, encode
+from adika.text.marks import GAP
 
 # Accents, and not the vowel signs of scripts such as Devanagari.
 _ACCENTS = re.compile("[\u0300-\u036f']")

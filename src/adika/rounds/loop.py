@@ -13,7 +13,6 @@ from threadpoolctl import threadpool_limits
 
 from adika.align.links import read_links
 from adika.corpus.reading import SIDES
-from adika.corpus.text import Text, encode
 from adika.corpus.thinning import read_training
 from adika.features.language_model import KENLM
 from adika.features.synthetic import SyntheticPairs
@@ -27,9 +26,10 @@ from adika.support.files import read_lines, staged, write_table
 from adika.support.progress import note
 from adika.support.stored import write_stored
 from adika.systems.lexicon import read_lexicon
+from adika.text.encoded import Text, encode
+from adika.text.tokeniser import Tokeniser
 from adika.translate.ini import Configuration
 from adika.translate.tune import TuneSet, tune_score, tune_weights
-from adika.writing.tokeniser import Tokeniser
 
 _TUNING = {"iterations": 8, "nbest": 60, "metric": "mean"}
 # A round's number, each side's tokens translated, and its tune score.

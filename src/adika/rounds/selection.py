@@ -8,11 +8,11 @@ and is not spent on the commonest words alone, or on lines of noise.
 import numpy as np
 from scipy.sparse import csr_array
 
-from adika.corpus.text import Text
 from adika.corpus.thinning import choose_lines
 from adika.support.arrays import offsets_of, ranges, ranks_within, rows_of
 from adika.support.jit import Array
-from adika.writing.marks import GAP
+from adika.text.encoded import Text
+from adika.text.marks import GAP
 
 _SHORTEST, _LONGEST = 4, 50
 _STEPS, _HALF_TAUGHT = 16, 3

@@ -7,7 +7,6 @@ import numpy as np
 
 from adika.align.links import Links
 from adika.corpus.bitext import Bitext
-from adika.corpus.text import Text
 from adika.features.distortion import Distortion
 from adika.features.language_model import KENLM
 from adika.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
@@ -23,6 +22,7 @@ from adika.support.checkpoint import Checkpoint
 from adika.support.jit import Array, kernel
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
+from adika.text.encoded import Text
 from adika.translate.decoder import search_batch
 from adika.translate.ini import Configuration
 from adika.translate.options import Batch, Sentence

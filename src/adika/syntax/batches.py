@@ -9,8 +9,8 @@ import torch
 from stanza.models.common.vocab import VOCAB_PREFIX_SIZE
 from torch import Tensor
 
-from adika.corpus.text import Text
 from adika.support.jit import Array
+from adika.text.encoded import Text
 
 # Stanza numbers tags and labels after its special symbols.
 FIRST = VOCAB_PREFIX_SIZE

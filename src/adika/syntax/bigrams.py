@@ -8,14 +8,14 @@ import numpy as np
 
 from adika.corpus.bigrams import Bigrams, count_pairs, write_bigrams
 from adika.corpus.tally import write_tally
-from adika.corpus.text import Text
 from adika.corpus.thinning import thinned_text
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
 from adika.syntax.shards import read_shards
 from adika.syntax.trees import LABELS, TAGS, Parse
-from adika.writing.marks import GAP
-from adika.writing.tokeniser import Tokeniser
+from adika.text.encoded import Text
+from adika.text.marks import GAP
+from adika.text.tokeniser import Tokeniser
 
 Patterns = Mapping[str, Mapping[str, Any]]
 

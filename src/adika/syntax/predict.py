@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from adika.corpus.text import Text
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.syntax.batches import FIRST, batches, device, letter_numbers, word_numbers
@@ -15,7 +14,8 @@ from adika.syntax.eisner import best_trees
 from adika.syntax.network import arc_scores, best_labels, parser_states, spell, tag_scores
 from adika.syntax.recurrence import CACHED_TOKENS
 from adika.syntax.trees import UNKNOWN, Parse
-from adika.writing.marks import GAP
+from adika.text.encoded import Text
+from adika.text.marks import GAP
 
 _BATCH_TOKENS = 8000
 

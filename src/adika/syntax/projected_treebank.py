@@ -16,7 +16,7 @@ from adika.support.progress import progress
 from adika.syntax.conllu import read_trees, tree_text
 from adika.syntax.projection import doubt_crossings, project
 from adika.syntax.trees import BLANK, Tree
-from adika.writing.marks import HYPHEN
+from adika.text.marks import HYPHEN
 
 # A link counts if its two words' links to each other are this share of theirs (Dice's coefficient).
 _LEAST_STRENGTH = 0.02

@@ -3,9 +3,9 @@
 from adika.syntax.conllu import Sentence
 from adika.syntax.projection import project
 from adika.syntax.trees import Tree, depths
-from adika.writing.marks import HYPHEN, ZERO_WIDTH, is_unspaced, visible
-from adika.writing.splitter import CUTTING
-from adika.writing.tokeniser import Tokeniser
+from adika.text.marks import HYPHEN, ZERO_WIDTH, is_unspaced, visible
+from adika.text.splitter import CUTTING
+from adika.text.tokeniser import Tokeniser
 
 
 def _printed(text: str) -> str:

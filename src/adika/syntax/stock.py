@@ -5,14 +5,14 @@ from typing import Any
 
 import stanza
 
-from adika.corpus.text import Text
 from adika.support.errors import AdikaError
 from adika.support.files import staged, write_json
 from adika.support.progress import progress
 from adika.support.threads import spans
 from adika.syntax.batches import LONGEST, device
 from adika.syntax.trees import Parse, Tree, Word, as_arrays
-from adika.writing.marks import HYPHEN
+from adika.text.encoded import Text
+from adika.text.marks import HYPHEN
 
 # A parser's folder that has this file holds no model, just the arguments of stanza.Pipeline.
 OPTIONS = "stanza.json"

@@ -11,7 +11,6 @@ from stanza.models.common.vocab import UNK_ID
 from torch import Tensor
 from torch.nn import functional
 
-from adika.corpus.text import Text
 from adika.support.errors import AdikaError
 from adika.support.files import staged
 from adika.support.jit import Array
@@ -23,7 +22,8 @@ from adika.syntax.network import arc_scores, label_scores, parser_states, spell,
 from adika.syntax.predict import parse, tag
 from adika.syntax.shards import sample_text
 from adika.syntax.trees import UNKNOWN, Parse, Tree, as_arrays, as_trees
-from adika.writing.marks import GAP
+from adika.text.encoded import Text
+from adika.text.marks import GAP
 
 _STEP_TOKENS = 500
 _LEARNING_RATE = 6e-3

@@ -16,7 +16,7 @@ from adika.support.files import read_lines, split_words, write_json
 from adika.syntax.conllu import Sentence, read_conllu, write_trees
 from adika.syntax.retokenise import retokenise
 from adika.syntax.trees import BLANK, TAGS, Tree, Word, depths
-from adika.writing.tokeniser import Tokeniser
+from adika.text.tokeniser import Tokeniser
 
 _INTENT_RECORD = re.compile(r"Q1: .*Answer: (\w)|(Q6: src DS)\s*$|^(\d+) (-?\d+)")
 

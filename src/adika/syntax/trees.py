@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.text import Text, encode
 from adika.support.jit import Array
+from adika.text.encoded import Text, encode
 
 TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),

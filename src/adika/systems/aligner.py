@@ -13,12 +13,12 @@ from adika.align.links import Links
 from adika.align.symmetrise import symmetrise
 from adika.corpus.bigrams import Bigrams
 from adika.corpus.bitext import Bitext
-from adika.corpus.text import Text
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.jit import Array
 from adika.support.stored import read_stored, write_stored
 from adika.systems.lexicon import Lexicon
+from adika.text.encoded import Text
 
 
 class Corpus(NamedTuple):

@@ -11,9 +11,9 @@ from adika.align.links import Links
 from adika.align.ttable import Table
 from adika.corpus.bitext import Bitext
 from adika.corpus.layout import FEATURES, INDUCED, LEXICON
-from adika.corpus.text import Text
 from adika.support.arrays import ranks_within
 from adika.support.files import read_table, table_lines, write_json, write_lines
+from adika.text.encoded import Text
 
 _HEADER = ("f", "e", "P(e|f)", "t(f|e)", "count")
 _SIGNALS = ("spelling", "use", "forms")

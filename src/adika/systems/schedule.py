@@ -9,7 +9,6 @@ from adika.align.expectation import Hmm, Model1, ParallelText
 from adika.align.links import Links
 from adika.align.symmetrise import symmetrise
 from adika.align.ttable import Step, Table
-from adika.corpus.text import Text
 from adika.decipher.sampled import Chains, Sampling
 from adika.decipher.step import Decipherment
 from adika.support.config import Settings
@@ -19,6 +18,7 @@ from adika.support.progress import progress
 from adika.systems.aligner import Aligner, Corpus, Run, Trained
 from adika.systems.em import DECIPHER, iterate
 from adika.systems.lexicon import Counts, Entry, Lexicon, entries
+from adika.text.encoded import Text
 
 _NAMES = {"model1": "Model 1", "hmm": "HMM", DECIPHER: "decipherment"}
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from adika.align.soft_links import ClassCounts, SoftLinks
 from adika.corpus.bitext import Bitext
-from adika.corpus.text import encode
 from adika.prior.loglinear import UNTRAINED
 from adika.prior.signals import Pairs
 from adika.prior.stored import StoredPrior
@@ -15,6 +14,7 @@ from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.systems.aligner import Corpus, Run
 from adika.systems.induction import learn_prior, likely_pairs, signals_of
+from adika.text.encoded import encode
 
 _STEMMERS = (lambda word: word[:3], lambda word: word[:5])
 

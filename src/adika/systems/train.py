@@ -11,7 +11,7 @@ from adika.support.config import Settings
 from adika.support.files import read_lines, write_json, write_lines, write_table
 from adika.systems.aligner import Corpus, Run
 from adika.systems.recipes import aligner_for
-from adika.writing.tokeniser import Tokeniser
+from adika.text.tokeniser import Tokeniser
 
 
 def train_system(

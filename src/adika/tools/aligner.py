@@ -12,10 +12,8 @@ from adika.align.chances import Corrected, Scored
 from adika.align.links import Links, parse_lines
 from adika.corpus.bigrams import adjacent_bigrams
 from adika.corpus.bitext import Bitext, encode_pairs
-from adika.corpus.casing import usual_forms
 from adika.corpus.examples import read_examples, write_examples
 from adika.corpus.layout import ALIGNER_MANIFEST, EXAMPLES, FEATURES, FORMAT, INDUCED, LEXICON, TOKENISERS
-from adika.corpus.text import Text
 from adika.support.config import defaults
 from adika.support.errors import AdikaError
 from adika.support.files import read_json
@@ -25,7 +23,9 @@ from adika.support.output import replacing, require_writable
 from adika.systems.aligner import Aligner, Corpus, Run
 from adika.systems.lexicon import Lexicon, read_lexicon
 from adika.systems.recipes import System, aligner_for, saved_recipe
-from adika.writing.tokeniser import Tokeniser
+from adika.text.casing import usual_forms
+from adika.text.encoded import Text
+from adika.text.tokeniser import Tokeniser
 
 _CHANCES = "chances.npy"
 _Row = TypeVar("_Row")

@@ -12,10 +12,10 @@ from adika.corpus.layout import LEXICON
 from adika.corpus.xml import writable
 from adika.phrases.spotting import spot
 from adika.support.progress import progress
+from adika.text.marks import is_alphabetic, readable
+from adika.text.tokeniser import Tokeniser
+from adika.text.writer import Word, write
 from adika.tools.lookup import Shown, Wordbook, with_corrections
-from adika.writing.marks import is_alphabetic, readable
-from adika.writing.tokeniser import Tokeniser
-from adika.writing.writer import Word, write
 
 UNNAMED = "qaa", "qab"  # ISO 639 keeps these for private use
 _LEAST, _SENSES = 0.1, 5

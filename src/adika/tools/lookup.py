@@ -23,8 +23,8 @@ from adika.phrases.spotting import spot
 from adika.support.errors import AdikaError
 from adika.support.files import read_blocks, split_lines
 from adika.support.manifest import languages_in, read_manifest
-from adika.writing.marks import normalise, readable
-from adika.writing.tokeniser import Tokeniser
+from adika.text.marks import normalise, readable
+from adika.text.tokeniser import Tokeniser
 
 _SIGNALS = ("spelling", "use", "forms")
 _MOST = 20

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from adika.corpus.bitext import Bitext, require_alignable
 from adika.corpus.learn import rough_tokeniser
-from adika.corpus.text import Text, encode
 from adika.support.files import find_words
 from adika.support.resources import read_resource
-from adika.writing.tokeniser import Line, Tokeniser
+from adika.text.encoded import Text, encode
+from adika.text.tokeniser import Line, Tokeniser
 
 
 class Segment(NamedTuple):

@@ -15,9 +15,9 @@ from adika.phrases.tables import read_phrase_table, read_reordering_table
 from adika.support.files import share, staged, write_json, write_lines
 from adika.support.index import index_of, write_index
 from adika.systems.lexicon import read_lexicon
+from adika.text.tokeniser import Tokeniser
 from adika.translate.ini import Configuration, write_configuration
 from adika.translate.second import INDUCED_WEIGHTS, LEXICON_WEIGHTS, induced_table, lexicon_table
-from adika.writing.tokeniser import Tokeniser
 
 
 def assemble_model(

@@ -12,9 +12,9 @@ from adika.support.errors import AdikaError
 from adika.support.files import checksum, read_json, read_lines, scratch, share
 from adika.support.manifest import read_manifest, write_manifest
 from adika.support.output import keep_backup
+from adika.text.legacy import FixedTokeniser
+from adika.text.tokeniser import Tokeniser
 from adika.translate.ini import Configuration, read_configuration, write_configuration
-from adika.writing.legacy import FixedTokeniser
-from adika.writing.tokeniser import Tokeniser
 
 
 def open_model(folder: Path, weights: Path | None = None) -> tuple[Configuration, list[Tokeniser]]:

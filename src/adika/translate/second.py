@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
 
-from adika.corpus.reserved import escape
 from adika.systems.lexicon import Entry
-from adika.writing.marks import is_alphabetic
+from adika.text.marks import is_alphabetic
+from adika.text.reserved import escape
 
 # P(e|f), t(f|e), a flag on every entry, and a flag on copies. The last two start so that copies usually win.
 LEXICON_WEIGHTS = (0.2, 0.2, -1.0, 0.0)

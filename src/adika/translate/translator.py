@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.casing import own_capitals
-from adika.corpus.text import require_short
 from adika.features.recaser import Recaser
+from adika.text.casing import own_capitals
+from adika.text.encoded import require_short
+from adika.text.legacy import FixedTokeniser, write_fixed
+from adika.text.marks import Token
+from adika.text.tokeniser import Tokeniser
+from adika.text.writer import Word, write
 from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
 from adika.translate.folder import open_model
 from adika.translate.options import COPIED, DECIPHERED, Sentence
-from adika.writing.legacy import FixedTokeniser, write_fixed
-from adika.writing.marks import Token
-from adika.writing.tokeniser import Tokeniser
-from adika.writing.writer import Word, write
 
 _Decode = Callable[[Sequence[Sentence]], Iterable[Translation]]
 

@@ -13,6 +13,9 @@ from adika.support.files import read_lines, write_json
 from adika.support.jit import Array
 from adika.support.progress import note
 from adika.support.threads import spans
+from adika.text.marks import normalise
+from adika.text.marks import spread as spread_letters
+from adika.text.tokeniser import Tokeniser
 from adika.translate.bleu_tokens import bleu_tokeniser
 from adika.translate.decoder import search_batch
 from adika.translate.folder import open_model
@@ -23,9 +26,6 @@ from adika.translate.objective import Counted, objective
 from adika.translate.options import Batch, Sentence
 from adika.translate.risk import Moments, spread, step
 from adika.translate.translator import sentence_of
-from adika.writing.marks import normalise
-from adika.writing.marks import spread as spread_letters
-from adika.writing.tokeniser import Tokeniser
 
 # A round decodes about this many tokens, and a batch that is only scored has at most this many lines.
 _TOKENS, _LINES = 5000, 500

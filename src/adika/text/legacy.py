@@ -6,10 +6,10 @@ from typing import Any
 
 import regex
 
-from adika.writing.marks import HYPHEN, Token
-from adika.writing.splitter import any_of
-from adika.writing.tokeniser import Tokeniser
-from adika.writing.writer import Word
+from adika.text.marks import HYPHEN, Token
+from adika.text.splitter import any_of
+from adika.text.tokeniser import Tokeniser
+from adika.text.writer import Word
 
 _PLAIN = {**dict.fromkeys("’‘´`′", "'"), **dict.fromkeys("“”„«»″", '"'), **dict.fromkeys("‐‑–—―", "-"), "…": "..."}
 # Zero-width joiners are letters in some scripts, and stay.

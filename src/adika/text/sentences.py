@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from adika.writing.marks import GAP, closes, ends_sentence, is_word
+from adika.text.marks import GAP, closes, ends_sentence, is_word
 
 
 def sentence_starts(tokens: Sequence[str]) -> Iterator[int]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adika.writing.marks import BLANK, HYPHEN, NO_BREAK, Token, closes, is_word
-from adika.writing.style import (
+from adika.text.marks import BLANK, HYPHEN, NO_BREAK, Token, closes, is_word
+from adika.text.style import (
     APOSTROPHE,
     CAPITAL,
     CLOSE,
@@ -18,7 +18,7 @@ from adika.writing.style import (
     roles_in,
     shape_contexts,
 )
-from adika.writing.tokeniser import Tokeniser
+from adika.text.tokeniser import Tokeniser
 
 
 class Word(NamedTuple):

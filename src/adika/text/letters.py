@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from adika.writing.marks import UNSPACED, Token, has_letter, is_word, opens
+from adika.text.marks import UNSPACED, Token, has_letter, is_word, opens
 
 # These are never letters, or are looked at by themselves.
 _CANDIDATE = regex.compile(r"""(?V1)[[\p{Po}\p{Pc}\p{Sk}\p{Sm}\p{So}]--["'.,…¿¡\p{Extended_Pictographic}]]""")

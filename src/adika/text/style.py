@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from adika.writing.marks import HYPHEN, Token, closes, ends_sentence, is_unspaced, is_word, opens
+from adika.text.marks import HYPHEN, Token, closes, ends_sentence, is_unspaced, is_word, opens
 
 QUOTES = "'", '"'
 OPEN, CLOSE = "<", ">"

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from adika.writing.marks import (
+from adika.text.marks import (
     BLANK,
     HYPHEN,
     LETTER,
@@ -18,7 +18,7 @@ from adika.writing.marks import (
     plain,
     visible,
 )
-from adika.writing.pieces import cutter
+from adika.text.pieces import cutter
 
 CUTTING = "characters", "pieces"
 _FORMS = {"–": "-", "…": "..."}

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from adika.corpus.text import Text
-from adika.writing.sentences import sentence_starts
-from adika.writing.tokeniser import Tokeniser, is_heading
+from adika.text.encoded import Text
+from adika.text.sentences import sentence_starts
+from adika.text.tokeniser import Tokeniser, is_heading
 
 
 def usual_forms(texts: Iterable[Text], lower: Callable[[str], str] = str.lower) -> dict[str, str]:

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from adika.support.files import read_json, write_json
-from adika.writing.elision import find_elision
-from adika.writing.letters import find_letters
-from adika.writing.marks import BLANK, Token, is_word, visible
-from adika.writing.pieces import learn_splitting
-from adika.writing.splitter import Splitter
-from adika.writing.style import (
+from adika.text.elision import find_elision
+from adika.text.letters import find_letters
+from adika.text.marks import BLANK, Token, is_word, visible
+from adika.text.pieces import learn_splitting
+from adika.text.splitter import Splitter
+from adika.text.style import (
     APOSTROPHE,
     CAPITAL,
     CLITIC,

@@ -7,7 +7,7 @@ from typing import Any
 
 import regex
 
-from adika.writing.marks import UNSPACED, ZERO_WIDTH
+from adika.text.marks import UNSPACED, ZERO_WIDTH
 
 _RUN, _CHARACTER = regex.compile(f"(?V1){UNSPACED}+"), regex.compile(r"\X")
 # Runs between blanks that are longer than this on average, in characters, are more than words.

@@ -1,0 +1,1 @@
+"""Sentences, protected spans, tokens and their numbers, and writing tokens as text."""
