@@ -193,7 +193,7 @@ def test_align_keeps_a_line_for_each_line_and_says_so(adika, write):
 @pytest.mark.parametrize("name", ["quoted.csv.gz", "a.xlsx"])
 def test_a_pipe_may_hold_any_format(name):
     reading = "print(*(row.cells[0] for row in read_rows(Request(Path('-'), ['en', 'yo'])) if row.cells), sep='\\n')"
-    command = [sys.executable, "-c", f"from adika.corpus.formats import Path, Request, read_rows; {reading}"]
+    command = [sys.executable, "-c", f"from adika.formats.registry import Path, Request, read_rows; {reading}"]
     done = subprocess.run(command, input=FILES[name], capture_output=True)
     assert done.stdout.decode().splitlines() == [e for e, _ in PAIRS], done.stderr
 

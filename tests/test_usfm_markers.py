@@ -5,8 +5,8 @@ import re
 import pytest
 
 import adika as api
-from adika.corpus.reading import Request
-from adika.corpus.usfm import verses
+from adika.formats.reading import Request
+from adika.formats.usfm import verses
 
 
 def each(names, form, text):

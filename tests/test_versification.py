@@ -6,7 +6,7 @@ import re
 import pytest
 
 from adika.corpus.parts import Part
-from adika.corpus.versification import standards
+from adika.formats.versification import standards
 from adika.support.errors import AdikaError
 from adika.workflow.experiment import _own_files
 

@@ -245,7 +245,7 @@ class Translator:
 
         If one seems exchanged, or lacks a placeholder, all are refused, unless they are to be taken `as_is`.
         """
-        from adika.corpus.formats import Pair
+        from adika.formats.registry import Pair
 
         given = enumerate(zip(*_sides(pairs), strict=True), 1)
         self._inner.learn(

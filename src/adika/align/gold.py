@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from adika.align.chances import Corrected
 from adika.corpus.bitext import Bitext
-from adika.corpus.delimited import require_line_feeds
 from adika.corpus.parts import Part
-from adika.corpus.reading import Request
+from adika.formats.delimited import require_line_feeds
+from adika.formats.reading import Request
 from adika.support.errors import AdikaError, FileError, file_name, require_same_length
 from adika.support.files import read_lines, split_words, write_lines
 from adika.text.encoded import read_text

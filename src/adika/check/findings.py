@@ -8,10 +8,10 @@ import numpy as np
 
 from adika.check.markup import Markup
 from adika.corpus.drift import drifts
-from adika.corpus.formats import Pair
 from adika.corpus.overlap import HeldOut
 from adika.corpus.prepare import EMPTY, HELD, fault_of
 from adika.corpus.sides import Sides
+from adika.formats.registry import Pair
 
 _LISTED = 5
 _ADVICE = {

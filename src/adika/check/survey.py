@@ -18,8 +18,8 @@ from adika.corpus.hold_out import ONE_IN
 from adika.corpus.learn import findings, rough_tokeniser, training_lines
 from adika.corpus.overlap import HeldOut
 from adika.corpus.parts import Part
-from adika.corpus.reading import SIDES
 from adika.corpus.sides import Sides
+from adika.formats.reading import SIDES
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import write_lines

@@ -11,7 +11,7 @@ from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
     from adika.corpus.bitext import Bitext
-    from adika.corpus.reading import Request
+    from adika.formats.reading import Request
     from adika.text.encoded import Text
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
@@ -52,14 +52,14 @@ def say(message: str) -> None:
 
 def given_text(path: Path, column: str | None, language: str = "") -> "Text":
     from adika.corpus.bitext import read_running_text
-    from adika.corpus.reading import Request
+    from adika.formats.reading import Request
 
     return read_running_text(Request(path, [language], [column] if column else (), say=say))
 
 
 def given_lines(path: Path, column: str | None, language: str, composed: bool = True) -> list[str]:
-    from adika.corpus.formats import running_text
-    from adika.corpus.reading import Request
+    from adika.formats.reading import Request
+    from adika.formats.registry import running_text
 
     request = Request(path, [language], [column] if column else (), say=say, composes=composed)
     return [line for _, _, line in running_text(request)]
@@ -74,7 +74,7 @@ def _requests(
     composed: bool,
 ) -> list["Request"]:
     """One for a file of pairs, or one for each side's."""
-    from adika.corpus.reading import Request
+    from adika.formats.reading import Request
 
     languages, columns = languages or ("", ""), columns or ()
     if pairs and not (source or target):

@@ -108,10 +108,10 @@ def learn(
     or XLIFF. A corrected sentence then comes back as corrected, and its phrases are preferred in others. They are
     kept in the model's corrections.jsonl.
     """
-    from adika.corpus.formats import Pair, pair_of, read_rows
     from adika.corpus.parts import Part
-    from adika.corpus.reading import Request
     from adika.drafting.drafter import Drafter
+    from adika.formats.reading import Request
+    from adika.formats.registry import Pair, pair_of, read_rows
 
     if bool(pairs) == bool(source or target) or bool(source) != bool(target):
         raise click.UsageError("give either PAIRS (with - for standard input), or --source and --target")

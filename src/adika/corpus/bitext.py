@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.delimited import require_line_feeds
-from adika.corpus.formats import format_of, pair_of, read_rows, running_text, side_by_side
-from adika.corpus.reading import Request
 from adika.corpus.scripture import RANGE, paired_verses, usfm_files, without_ranges
+from adika.formats.delimited import require_line_feeds
+from adika.formats.reading import Request
+from adika.formats.registry import format_of, pair_of, read_rows, running_text, side_by_side
 from adika.support.errors import FileError, require_same_length
 from adika.support.files import split_words
 from adika.text.encoded import Text, encode, read_text, require_short

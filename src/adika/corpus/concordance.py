@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from adika.corpus.usfm import Verse
-from adika.corpus.versification import Declared, absorbed, open_ends, reordered, standards
-from adika.corpus.vrs import Number, Numbering, Place
+from adika.formats.usfm import Verse
+from adika.formats.versification import Declared, absorbed, open_ends, reordered, standards
+from adika.formats.vrs import Number, Numbering, Place
 
 # A chapter that lacks so few verses at its end, and so small a share, may be whole, with some verses joined.
 _FEW, _MOST = 2, 0.75

@@ -9,11 +9,11 @@ from pathlib import Path
 from scipy.cluster.hierarchy import DisjointSet
 
 from adika.corpus.concordance import Concordance, Places, concordance
-from adika.corpus.formats import format_of
-from adika.corpus.reading import SIDES, Request, Row
-from adika.corpus.usfm import Verse, verses
-from adika.corpus.versification import Declared, declared_in, is_setting
-from adika.corpus.vrs import Place
+from adika.formats.reading import SIDES, Request, Row
+from adika.formats.registry import format_of
+from adika.formats.usfm import Verse, verses
+from adika.formats.versification import Declared, declared_in, is_setting
+from adika.formats.vrs import Place
 from adika.support.errors import AdikaError, FileError
 
 RANGE = "<range>"

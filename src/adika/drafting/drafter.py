@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.formats import Pair
 from adika.corpus.layout import MANIFEST
-from adika.corpus.reading import Request
 from adika.drafting.confidence import DRAWS, confidences, signs_of
 from adika.drafting.details import Draft, DraftWord
 from adika.drafting.doubts import Languages, require_placeholders
@@ -20,6 +18,8 @@ from adika.drafting.rendering import Rendered, Renderer
 from adika.drafting.terms import Entry, Terms, term_pairs
 from adika.drafting.units import Unit, units_of
 from adika.features.cache import Cache
+from adika.formats.reading import Request
+from adika.formats.registry import Pair
 from adika.support.files import read_json
 from adika.support.jit import Array
 from adika.support.manifest import languages_in

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from adika.corpus.document import OBJECT, Item, Mark, Role, text_of, width
 from adika.drafting.rendering import Rendered
+from adika.formats.document import OBJECT, Item, Mark, Role, text_of, width
 from adika.tools.spans import Span, project_span
 
 _DEEPEST = 100

@@ -15,7 +15,7 @@ from adika.align.posteriors import MAX_JUMP
 from adika.align.symmetrise import symmetrise
 from adika.align.ttable import Table
 from adika.corpus.bitext import Bitext
-from adika.corpus.corrections import Link
+from adika.formats.corrections import Link
 from adika.support.files import read_blocks
 from adika.text.encoded import encode
 from adika.text.marks import bare, is_word

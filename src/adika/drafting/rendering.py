@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.document import Codes
 from adika.drafting.units import STAND_IN, Unit
+from adika.formats.document import Codes
 from adika.phrases.extract import LONGEST
 from adika.text.marks import BLANK, Token, is_unspaced, is_word
 from adika.text.sentences import sentence_starts

@@ -6,14 +6,14 @@ from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
 
-from adika.corpus.document import Document, text_of
-from adika.corpus.reading import Request
-from adika.corpus.xliff import read_xliff
 from adika.drafting.drafter import Drafter, Job, Passage
-from adika.drafting.html import read_html
 from adika.drafting.inline import carried
 from adika.drafting.terms import Terms
 from adika.drafting.usfm import read_usfm
+from adika.formats.document import Document, text_of
+from adika.formats.html import read_html
+from adika.formats.reading import Request
+from adika.formats.xliff import read_xliff
 from adika.support.files import read_blocks, split_lines
 from adika.support.progress import progress
 from adika.support.threads import spans

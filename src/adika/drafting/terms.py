@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from adika.corpus.formats import Pair, pair_of, read_rows
-from adika.corpus.reading import Request
+from adika.formats.reading import Request
+from adika.formats.registry import Pair, pair_of, read_rows
 from adika.support.errors import FileError
 from adika.text.marks import is_unspaced, normalise, visible
 from adika.text.pieces import characters

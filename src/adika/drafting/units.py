@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from adika.corpus.corrections import Record
-from adika.corpus.document import OBJECT
 from adika.drafting.terms import Terms
+from adika.formats.corrections import Record
+from adika.formats.document import OBJECT
 from adika.text.marks import BLANK, Token
 from adika.text.placeholders import PLACEHOLDER
 from adika.text.sentences import split_sentences

@@ -2,9 +2,9 @@
 
 import regex
 
-from adika.corpus.document import Document, Flow, Mark, Parts, Role, in_place
-from adika.corpus.reading import Request
-from adika.corpus.usfm import BLOCKS, STAND_INS, Bit, Kind, escape, scan, text_in
+from adika.formats.document import Document, Flow, Mark, Parts, Role, in_place
+from adika.formats.reading import Request
+from adika.formats.usfm import BLOCKS, STAND_INS, Bit, Kind, escape, scan, text_in
 from adika.support.errors import FileError
 
 _ROLES = {Kind.OPEN: Role.OPEN, Kind.CLOSE: Role.CLOSE, Kind.POINT: Role.POINT}

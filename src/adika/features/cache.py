@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.corrections import Link
 from adika.features.feature import Entries, Feature, Phrases, phrase_places
 from adika.features.offers import Dictionary, Offer
 from adika.features.penalties import UNKNOWN
 from adika.features.reordering import TYPICAL
+from adika.formats.corrections import Link
 from adika.phrases.extract import LONGEST
 from adika.phrases.spotting import Spotted, spot
 from adika.support.arrays import find, rows_of

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adika.corpus.corrections import Link
+from adika.formats.corrections import Link
 
 
 class Spotted(NamedTuple):

@@ -12,10 +12,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from adika.align.links import read_links
-from adika.corpus.reading import SIDES
 from adika.corpus.thinning import read_training
 from adika.features.language_model import KENLM
 from adika.features.synthetic import SyntheticPairs
+from adika.formats.reading import SIDES
 from adika.rounds.maximisation import count
 from adika.rounds.pairs import Evidence, Guesses, Linked
 from adika.rounds.selection import portions

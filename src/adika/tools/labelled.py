@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from adika.corpus.delimited import require_line_feeds
-from adika.corpus.reading import Request
+from adika.formats.delimited import require_line_feeds
+from adika.formats.reading import Request
 from adika.support.errors import FileError
 from adika.support.files import read_lines, split_words
 from adika.syntax.conllu import read_trees, tree_text

@@ -9,7 +9,7 @@ from lxml import etree
 from lxml.builder import E
 
 from adika.corpus.layout import LEXICON
-from adika.corpus.xml import writable
+from adika.formats.xml import writable
 from adika.phrases.spotting import spot
 from adika.support.progress import progress
 from adika.text.marks import is_alphabetic, readable

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.corpus.corrections import Link, current, links_in, read_corrections
 from adika.corpus.examples import read_examples
 from adika.corpus.layout import (
     ALIGNER_MANIFEST,
@@ -19,6 +18,7 @@ from adika.corpus.layout import (
     MANIFEST,
     TOKENISERS,
 )
+from adika.formats.corrections import Link, current, links_in, read_corrections
 from adika.phrases.spotting import spot
 from adika.support.errors import AdikaError
 from adika.support.files import read_blocks, split_lines

@@ -14,8 +14,8 @@ from typing import Any
 from adika.align.pretrained import model_files
 from adika.corpus.download import is_url, place_of
 from adika.corpus.parts import Part
-from adika.corpus.versification import is_setting
 from adika.features.registry import OPTIONAL
+from adika.formats.versification import is_setting
 from adika.moses.installation import check_installation
 from adika.support.config import Settings, checked, unknown
 from adika.support.digest import code_digest

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from adika.corpus.reading import ROLES
+from adika.formats.reading import ROLES
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.systems.recipes import System

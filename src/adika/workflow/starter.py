@@ -9,9 +9,9 @@ from pathlib import Path
 import yaml
 
 from adika.corpus.download import is_url
-from adika.corpus.formats import format_of
 from adika.corpus.parts import Part
-from adika.corpus.reading import Request
+from adika.formats.reading import Request
+from adika.formats.registry import format_of
 from adika.support.config import Settings, checked
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines

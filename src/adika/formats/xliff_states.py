@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from adika.corpus.document import outline
-from adika.corpus.xml import inline_items, name_of, segment_text
+from adika.formats.document import outline
+from adika.formats.xml import inline_items, name_of, segment_text
 
 _AWAITING = {"new", "needs-translation", "initial"}
 _SIGNED = {"reviewed", "signed-off", "final"}

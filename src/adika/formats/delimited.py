@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from adika.corpus.columns import Cells, chosen_cells, filled, find_header
-from adika.corpus.reading import Request, Row
+from adika.formats.columns import Cells, chosen_cells, filled, find_header
+from adika.formats.reading import Request, Row
 from adika.support.errors import FileError
 from adika.support.files import split_words
 from adika.text.marks import ends_sentence

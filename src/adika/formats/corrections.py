@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import portalocker
 import regex
 
-from adika.corpus.document import OBJECT, Codes
+from adika.formats.document import OBJECT, Codes
 from adika.support.errors import FileError
 from adika.support.files import read_lines
 from adika.support.output import replacing

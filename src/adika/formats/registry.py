@@ -10,15 +10,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.corpus.delimited import delimited_rows
-from adika.corpus.document import Codes
-from adika.corpus.lift import lift_rows
-from adika.corpus.reading import Request, Row
-from adika.corpus.records import record_rows
-from adika.corpus.tmx import tmx_rows
-from adika.corpus.usfm import usfm_rows
-from adika.corpus.workbook import workbook_rows
-from adika.corpus.xliff import xliff_rows
+from adika.formats.delimited import delimited_rows
+from adika.formats.document import Codes
+from adika.formats.lift import lift_rows
+from adika.formats.reading import Request, Row
+from adika.formats.records import record_rows
+from adika.formats.tmx import tmx_rows
+from adika.formats.usfm import usfm_rows
+from adika.formats.workbook import workbook_rows
+from adika.formats.xliff import xliff_rows
 from adika.support.errors import AdikaError, require_same_length
 from adika.support.files import DAMAGED
 from adika.text.languages import in_language

@@ -6,8 +6,8 @@ from typing import Any
 
 from lxml import etree
 
-from adika.corpus.reading import Request, Row
-from adika.corpus.xml import segment_text, well_formed
+from adika.formats.reading import Request, Row
+from adika.formats.xml import segment_text, well_formed
 from adika.support.errors import AdikaError
 from adika.text.languages import in_language
 

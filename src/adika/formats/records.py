@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from adika.corpus.columns import places_by_name, places_by_order
-from adika.corpus.corrections import superseded
-from adika.corpus.reading import Request, Row
+from adika.formats.columns import places_by_name, places_by_order
+from adika.formats.corrections import superseded
+from adika.formats.reading import Request, Row
 from adika.support.errors import FileError
 
 

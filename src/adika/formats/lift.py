@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from adika.corpus.glosses import plain_gloss
-from adika.corpus.reading import Request, Row
-from adika.corpus.xml import read_xml
+from adika.formats.glosses import plain_gloss
+from adika.formats.reading import Request, Row
+from adika.formats.xml import read_xml
 from adika.support.errors import AdikaError
 from adika.text.languages import in_language, language_of
 

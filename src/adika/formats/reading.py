@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 from xopen import xopen
 
-from adika.corpus.document import Codes
+from adika.formats.document import Codes
 from adika.support.errors import file_name
 from adika.support.files import read_lines
 

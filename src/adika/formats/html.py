@@ -6,8 +6,8 @@ from html.parser import HTMLParser
 from itertools import accumulate
 from typing import NamedTuple
 
-from adika.corpus.document import Document, Flow, Mark, Parts, Role, in_place
-from adika.corpus.reading import Request
+from adika.formats.document import Document, Flow, Mark, Parts, Role, in_place
+from adika.formats.reading import Request
 from adika.support.errors import FileError
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from adika.corpus.reading import ROLES, Request, Row
+from adika.formats.reading import ROLES, Request, Row
 from adika.support.errors import FileError
 from adika.text.languages import in_language, language_of
 

@@ -5,10 +5,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from adika.corpus.delimited import require_line_feeds
-from adika.corpus.reading import Request
-from adika.corpus.vrs import Number, Numbering, Versification, read_vrs
-from adika.corpus.xml import read_xml
+from adika.formats.delimited import require_line_feeds
+from adika.formats.reading import Request
+from adika.formats.vrs import Number, Numbering, Versification, read_vrs
+from adika.formats.xml import read_xml
 from adika.support.errors import AdikaError, FileError
 from adika.support.resources import read_resource, resource_path
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import regex
 
-from adika.corpus.delimited import require_line_feeds
-from adika.corpus.reading import Request, Row
+from adika.formats.delimited import require_line_feeds
+from adika.formats.reading import Request, Row
 from adika.support.errors import AdikaError, FileError
 
 

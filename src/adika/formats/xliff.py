@@ -6,10 +6,10 @@ from typing import Any
 
 from lxml import etree
 
-from adika.corpus.document import Codes, Document, Flow
-from adika.corpus.reading import Request, Row
-from adika.corpus.xliff_states import Segment, is_awaited, is_human, mark_as_drafts
-from adika.corpus.xml import fill, inline_items, name_of, read_xml
+from adika.formats.document import Codes, Document, Flow
+from adika.formats.reading import Request, Row
+from adika.formats.xliff_states import Segment, is_awaited, is_human, mark_as_drafts
+from adika.formats.xml import fill, inline_items, name_of, read_xml
 from adika.support.errors import FileError
 from adika.text.languages import in_language, may_be
 

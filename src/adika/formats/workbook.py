@@ -7,8 +7,8 @@ from io import BytesIO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from adika.corpus.columns import Cells, chosen_cells, filled, find_header
-from adika.corpus.reading import Request, Row
+from adika.formats.columns import Cells, chosen_cells, filled, find_header
+from adika.formats.reading import Request, Row
 from adika.support.errors import AdikaError, FileError
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from lxml import etree
 
-from adika.corpus.document import Item, Mark, Role
-from adika.corpus.reading import Request
+from adika.formats.document import Item, Mark, Role
+from adika.formats.reading import Request
 from adika.support.errors import FileError
 
 # In TMX and XLIFF, these hold the formatting of the document that a segment came from.
