@@ -13,9 +13,9 @@ from scipy.stats import rankdata
 from adika.drafting.confidence import SIGNS, WEIGHTS, confidences
 from adika.drafting.drafter import Drafter, Job, Passage
 from adika.features.recaser import fit
+from adika.store.model import open_model
 from adika.support.files import read_lines, write_lines
 from adika.support.resources import resource_path
-from adika.translate.folder import open_model
 
 
 def labelled(folder: Path, name: str) -> tuple[np.ndarray, np.ndarray]:

@@ -20,6 +20,8 @@ from adika.lm.model import read_model, score_phrases, word_numbers
 from adika.moses.decoder import install, run_mert
 from adika.moses.installation import Workshop
 from adika.moses.train import train_model
+from adika.store.ini import read_configuration
+from adika.store.model import open_model, publish_model
 from adika.support.arrays import offsets_of
 from adika.support.config import defaults
 from adika.support.files import read_json, read_lines, write_json, write_lines
@@ -28,8 +30,6 @@ from adika.syntax.shards import read_shards
 from adika.text.encoded import read_text
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
-from adika.translate.folder import open_model, publish_model
-from adika.translate.ini import read_configuration
 
 EXPERIMENT = Path("results/mg-en")
 COMMON = EXPERIMENT / "common"

@@ -13,9 +13,9 @@ from twins import parse_arpa, run_probability
 from adika.features.language_model import KENLM
 from adika.features.reordering import LexicalReordering
 from adika.features.translation_model import PhraseDictionaryMemory
+from adika.store.ini import Configuration, read_configuration, write_configuration
 from adika.support.files import read_lines
 from adika.translate.decoder import Decoder, search_batch
-from adika.translate.ini import Configuration, read_configuration, write_configuration
 from adika.translate.lattice import sample_paths
 from adika.translate.nbest import describe_paths
 from adika.translate.options import Batch, Sentence

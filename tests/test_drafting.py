@@ -20,10 +20,10 @@ from adika.drafting.terms import Terms
 from adika.drafting.units import units_of
 from adika.features.cache import Cache, Occurrences
 from adika.phrases.spotting import spot
+from adika.store.model import open_model
 from adika.support.files import files_under
 from adika.text.encoded import encode
 from adika.text.tokeniser import Tokeniser
-from adika.translate.folder import open_model
 from adika.translate.options import Batch, Sentence
 
 STORED = Path(__file__).with_name("stored")

@@ -20,7 +20,7 @@ USE = """
 registry.FEATURES += LongPhrases, Jumps
 from pathlib import Path
 from adika.translate.decoder import Decoder
-from adika.translate.ini import read_configuration, write_configuration
+from adika.store.ini import read_configuration, write_configuration
 from adika.translate.options import Sentence
 
 ini = Path(sys.argv[1])

@@ -21,6 +21,7 @@ from adika.features.transliteration import learn_rules
 from adika.lm.classes import cluster_words
 from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
+from adika.store.model import open_model
 from adika.support.arrays import offsets_of
 from adika.support.files import write_lines
 from adika.text.encoded import encode
@@ -28,7 +29,6 @@ from adika.text.marks import bare
 from adika.text.tokeniser import Tokeniser
 from adika.translate.assemble import assemble_model
 from adika.translate.decoder import Decoder
-from adika.translate.folder import open_model
 from adika.translate.options import Batch, Sentence
 from adika.translate.translator import Translator
 from adika.translate.tune import TuneSet, tune_weights

@@ -8,9 +8,9 @@ import pytest
 
 from adika.lm.model import load_model, read_model
 from adika.phrases.tables import read_phrase_table, read_reordering_table
+from adika.store.manifest import write_manifest
 from adika.support.files import read_json
 from adika.support.index import write_index
-from adika.support.manifest import write_manifest
 
 STORED = Path(__file__).with_name("stored") / "1"
 KENLM = b"mmap lm http://kheafield.com/code format version 5\n\0\0\0\0\0\0\0\0\0\0\0\x80\x3f\xff"

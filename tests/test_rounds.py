@@ -22,6 +22,7 @@ from adika.phrases.extract import extract
 from adika.rounds import loop, synthesis
 from adika.rounds.pairs import Evidence, Guesses, Linked
 from adika.rounds.selection import portions
+from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of
 from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_table, write_lines
@@ -33,7 +34,6 @@ from adika.text.marks import GAP
 from adika.text.reserved import hash_escaped
 from adika.text.tokeniser import Tokeniser
 from adika.translate.decoder import Decoder
-from adika.translate.ini import Configuration
 from adika.translate.options import Sentence
 from adika.workflow.experiment import Experiment
 

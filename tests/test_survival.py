@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import adika as api
-from adika.drafting.history import history
-from adika.translate.folder import publish_model
+from adika.store.corrections import history
+from adika.store.model import publish_model
 
 SOURCES = "Mahita vary ny alika.", "Tia rano ny saka."
 _TOUCHES = {"open", "os.rename", "os.remove", "os.link", "os.mkdir", "os.rmdir", "os.chmod"}

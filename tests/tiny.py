@@ -2,14 +2,14 @@
 
 from itertools import product
 
-from adika.corpus.examples import write_examples
 from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
+from adika.store.examples import write_examples
+from adika.store.model import open_model, publish_model
 from adika.support.files import write_json, write_lines
 from adika.systems.lexicon import Entry, write_lexicon
 from adika.text.tokeniser import Line, Tokeniser
 from adika.translate.assemble import assemble_model
-from adika.translate.folder import open_model, publish_model
 
 NOUNS = {"alika": "dog", "saka": "cat", "vary": "rice", "rano": "water", "boky": "book"}
 VERBS = {"mahita": "sees", "tia": "likes", "mitady": "seeks"}

@@ -5,7 +5,7 @@ The public interface is the names below, the `adika` command and the workflow's 
 
 from adika.api import Aligner, Lexicon, Translator
 from adika.drafting.details import Draft, DraftWord
-from adika.drafting.history import Correction
+from adika.store.corrections import Correction
 from adika.support.errors import AdikaError
 from adika.tools.details import Alignment
 from adika.tools.lookup import Example, Translation

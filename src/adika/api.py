@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from adika.drafting.details import Draft
-from adika.drafting.history import Correction, history, undo
+from adika.store.corrections import Correction, history, undo
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
 from adika.support.threads import usable_cores

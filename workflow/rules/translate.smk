@@ -146,7 +146,7 @@ rule gather_examples:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("corpus.examples:gather_examples"),
+        job=stage("store.examples:gather_examples"),
     shell:
         "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} --links {input.links:q} "
         "--lexicon {input.lexicon:q} --monolingual {input.monolingual:q} --tokeniser {input.tokeniser:q} "

@@ -140,7 +140,7 @@ def learn(
 )
 def corrections(model: Path, number: int | None) -> None:
     """List a model's corrections from the earliest, or take one back."""
-    from adika.drafting.history import history, undo
+    from adika.store.corrections import history, undo
     from adika.tools.lookup import open_lexicon
 
     open_lexicon(model)

@@ -13,13 +13,13 @@ from scipy.special import expit
 
 from adika.features.language_model import KENLM
 from adika.lm.model import score_phrases, word_numbers
+from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges
 from adika.support.jit import Array
 from adika.support.resources import read_resource
 from adika.text.marks import is_word
 from adika.text.reserved import hash_escaped
 from adika.translate.decoder import Translation
-from adika.translate.ini import Configuration
 from adika.translate.options import COPIED, DECIPHERED, Sentence
 
 DRAWS = 100

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from adika.corpus.examples import read_examples
-from adika.corpus.layout import EXAMPLES
 from adika.corpus.sides import Sides
 from adika.formats.registry import Pair
+from adika.store.examples import read_examples
+from adika.store.layout import EXAMPLES
 from adika.support.errors import FileError
 from adika.text.placeholders import required
 from adika.text.tokeniser import Tokeniser

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.layout import MANIFEST
 from adika.drafting.confidence import DRAWS, confidences, signs_of
 from adika.drafting.details import Draft, DraftWord
 from adika.drafting.doubts import Languages, require_placeholders
@@ -20,14 +19,15 @@ from adika.drafting.units import Unit, units_of
 from adika.features.cache import Cache
 from adika.formats.reading import Request
 from adika.formats.registry import Pair
+from adika.store.layout import MANIFEST
+from adika.store.manifest import languages_in
+from adika.store.model import open_model
 from adika.support.files import read_json
 from adika.support.jit import Array
-from adika.support.manifest import languages_in
 from adika.support.progress import note
 from adika.text.encoded import require_short
 from adika.text.placeholders import is_positional
 from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
-from adika.translate.folder import open_model
 from adika.translate.options import Sentence
 from adika.translate.translator import Finisher
 

@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 
 from adika.corpus.bitext import MAX_TOKENS
-from adika.corpus.layout import CORRECTIONS, LEXICON
-from adika.drafting.history import add
 from adika.drafting.lexicon_links import Linker
 from adika.drafting.postedit import Drafted, inherited_links
 from adika.features.cache import Occurrences
 from adika.formats.corrections import Record, current, key_of, read_corrections
 from adika.formats.document import outline
 from adika.formats.registry import Pair
+from adika.store.corrections import add
+from adika.store.layout import CORRECTIONS, LEXICON
 from adika.support.errors import FileError
 from adika.support.progress import progress
 from adika.support.threads import spans

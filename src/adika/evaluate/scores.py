@@ -9,11 +9,11 @@ import numpy as np
 from adika.evaluate.bootstrap import compare
 from adika.evaluate.metrics import METRICS, Metric
 from adika.evaluate.tables import ALL, HEADER, Row, cells, set_spans, write_scores
+from adika.store.model import publish_model
 from adika.support.errors import AdikaError, file_name, require_same_length
 from adika.support.files import read_lines, staged
 from adika.support.progress import note, progress
 from adika.translate.bleu_tokens import bleu_tokeniser
-from adika.translate.folder import publish_model
 
 # Characters a word, on average. Text with more is in a script that does not put blanks between words.
 _LONGEST_WORDS = 15

@@ -20,6 +20,7 @@ from adika.rounds.maximisation import count
 from adika.rounds.pairs import Evidence, Guesses, Linked
 from adika.rounds.selection import portions
 from adika.rounds.synthesis import quick_model, synthesise
+from adika.store.ini import Configuration
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, staged, write_table
@@ -28,7 +29,6 @@ from adika.support.stored import write_stored
 from adika.systems.lexicon import read_lexicon
 from adika.text.encoded import Text, encode
 from adika.text.tokeniser import Tokeniser
-from adika.translate.ini import Configuration
 from adika.translate.tune import TuneSet, tune_score, tune_weights
 
 _TUNING = {"iterations": 8, "nbest": 60, "metric": "mean"}

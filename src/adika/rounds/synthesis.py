@@ -17,6 +17,7 @@ from adika.features.translation_model import SpelledTable
 from adika.phrases.extract import LONGEST
 from adika.rounds.maximisation import count
 from adika.rounds.pairs import Evidence, Linked, joined
+from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges, rows_of
 from adika.support.checkpoint import Checkpoint
 from adika.support.jit import Array, kernel
@@ -24,7 +25,6 @@ from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
 from adika.text.encoded import Text
 from adika.translate.decoder import search_batch
-from adika.translate.ini import Configuration
 from adika.translate.options import Batch, Sentence
 
 _DISTORTION_LIMIT, _POP_LIMIT, _TABLE_LIMIT = 4, 20, 8

@@ -12,13 +12,13 @@ from adika.align.chances import Corrected, Scored
 from adika.align.links import Links, parse_lines
 from adika.corpus.bigrams import adjacent_bigrams
 from adika.corpus.bitext import Bitext, encode_pairs
-from adika.corpus.examples import read_examples, write_examples
-from adika.corpus.layout import ALIGNER_MANIFEST, EXAMPLES, FEATURES, FORMAT, INDUCED, LEXICON, TOKENISERS
+from adika.store.examples import read_examples, write_examples
+from adika.store.layout import ALIGNER_MANIFEST, EXAMPLES, FEATURES, FORMAT, INDUCED, LEXICON, TOKENISERS
+from adika.store.manifest import read_manifest, write_manifest
 from adika.support.config import defaults
 from adika.support.errors import AdikaError
 from adika.support.files import read_json
 from adika.support.jit import Array
-from adika.support.manifest import read_manifest, write_manifest
 from adika.support.output import replacing, require_writable
 from adika.systems.aligner import Aligner, Corpus, Run
 from adika.systems.lexicon import Lexicon, read_lexicon

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from lxml import etree
 from lxml.builder import E
 
-from adika.corpus.layout import LEXICON
 from adika.formats.xml import writable
 from adika.phrases.spotting import spot
+from adika.store.layout import LEXICON
 from adika.support.progress import progress
 from adika.text.marks import is_alphabetic, readable
 from adika.text.tokeniser import Tokeniser

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.corpus.examples import read_examples
-from adika.corpus.layout import (
+from adika.formats.corrections import Link, current, links_in, read_corrections
+from adika.phrases.spotting import spot
+from adika.store.examples import read_examples
+from adika.store.layout import (
     ALIGNER_MANIFEST,
     CORRECTIONS,
     EXAMPLES,
@@ -18,11 +20,9 @@ from adika.corpus.layout import (
     MANIFEST,
     TOKENISERS,
 )
-from adika.formats.corrections import Link, current, links_in, read_corrections
-from adika.phrases.spotting import spot
+from adika.store.manifest import languages_in, read_manifest
 from adika.support.errors import AdikaError
 from adika.support.files import read_blocks, split_lines
-from adika.support.manifest import languages_in, read_manifest
 from adika.text.marks import normalise, readable
 from adika.text.tokeniser import Tokeniser
 

@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from adika.store.ini import Configuration
 from adika.support.jit import Array
 from adika.support.threads import ordered_map, spans
-from adika.translate.ini import Configuration
 from adika.translate.lattice import Lattice, sample_paths
 from adika.translate.nbest import NBest, best_translations, describe_paths
 from adika.translate.options import Batch, Sentence

@@ -8,12 +8,12 @@ import numpy as np
 from adika.features.anchors import option_anchors
 from adika.features.feature import Entries, Phrases, Source, phrase_places
 from adika.features.offers import Dictionary, Offer
+from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges, ranks_within
 from adika.support.jit import Array
 from adika.support.scan import hash_runs
 from adika.text.encoded import encode
 from adika.text.reserved import hash_escaped
-from adika.translate.ini import Configuration
 
 COPIED, FIRST_TABLE, DECIPHERED, CORRECTED = 0, -1, -2, -3
 Forms = tuple[tuple[str, ...], ...]

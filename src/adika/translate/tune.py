@@ -7,6 +7,8 @@ import numpy as np
 from sacrebleu.metrics import BLEU
 from threadpoolctl import threadpool_limits
 
+from adika.store.ini import Configuration
+from adika.store.model import open_model
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, write_json
@@ -18,8 +20,6 @@ from adika.text.marks import spread as spread_letters
 from adika.text.tokeniser import Tokeniser
 from adika.translate.bleu_tokens import bleu_tokeniser
 from adika.translate.decoder import search_batch
-from adika.translate.folder import open_model
-from adika.translate.ini import Configuration
 from adika.translate.lattice import Lattice, sample_paths
 from adika.translate.nbest import best_translations, describe_paths
 from adika.translate.objective import Counted, objective

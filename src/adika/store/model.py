@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from adika.corpus.layout import CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST, TOKENISERS, own_files
+from adika.store.ini import Configuration, read_configuration, write_configuration
+from adika.store.layout import CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST, TOKENISERS, own_files
+from adika.store.manifest import read_manifest, write_manifest
 from adika.support.errors import AdikaError
 from adika.support.files import checksum, read_json, read_lines, scratch, share
-from adika.support.manifest import read_manifest, write_manifest
 from adika.support.output import keep_backup
 from adika.text.legacy import FixedTokeniser
 from adika.text.tokeniser import Tokeniser
-from adika.translate.ini import Configuration, read_configuration, write_configuration
 
 
 def open_model(folder: Path, weights: Path | None = None) -> tuple[Configuration, list[Tokeniser]]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from adika.corpus.layout import CORRECTIONS
 from adika.formats.corrections import Record, changing, current, key_of, read_corrections
+from adika.store.layout import CORRECTIONS
 from adika.support.errors import AdikaError
 
 

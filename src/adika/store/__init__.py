@@ -1,0 +1,1 @@
+"""The layout of every stored folder, a user's corrections, and all migrations."""
