@@ -8,7 +8,7 @@ from measure import THREADS, Measured, in_turn, measure, run
 
 from adika.align.links import Links, read_links
 from adika.align.symmetrise import symmetrise
-from adika.corpus.bitext import Bitext, read_bitext
+from adika.data.bitext import Bitext, read_bitext
 from adika.support.files import read_lines, write_lines
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from measure import measure, publish
 
-from adika.corpus.parts import Part
+from adika.data.parts import Part
 from adika.support.files import write_lines
 
 KEYS = 10

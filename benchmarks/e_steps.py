@@ -10,8 +10,8 @@ from scipy.sparse import coo_array, csr_array
 
 from adika.align.expectation import Model1, ParallelText
 from adika.align.ttable import Table
-from adika.corpus.bigrams import read_bigrams
-from adika.corpus.bitext import read_bitext
+from adika.data.bigrams import read_bigrams
+from adika.data.bitext import read_bitext
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling

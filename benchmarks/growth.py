@@ -67,7 +67,7 @@ def monolingual_stages(folder: Path, tokens: int) -> Iterator[tuple[str, Measure
     parts = [{"name": "text", "folder": str(folder), "files": "target"}]
     files = {"held": (), "out": folder / "prepared", "tally": folder / "tally"}
     Tokeniser({}).save(tokeniser := folder / "tokeniser.json")
-    yield "preparing", stage("corpus.prepare:prepare_monolingual", parts=parts, tokeniser=tokeniser, **files)
+    yield "preparing", stage("data.prepare:prepare_monolingual", parts=parts, tokeniser=tokeniser, **files)
     settings = defaults()["language_model"]
     yield (
         "language model",

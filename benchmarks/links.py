@@ -20,8 +20,8 @@ from adika.align.classifier import Classifier
 from adika.align.encoder import Encoder
 from adika.align.gold import Link
 from adika.align.symmetrise import METHODS, symmetrise
-from adika.corpus.bitext import Bitext
-from adika.corpus.thinning import thinned_text
+from adika.data.bitext import Bitext
+from adika.data.thinning import thinned_text
 from adika.evaluate.links import link_scores, link_statistics
 from adika.support.files import write_lines
 from adika.systems.aligner import Run

@@ -14,8 +14,8 @@ from adika.align.chances import Corrected
 from adika.align.classifier import PLAIN_MAPS, SHIPPED, Classifier, fit
 from adika.align.gold import Link, parse_links
 from adika.align.reliance import ENCODER_MAPS
-from adika.corpus.bitext import Bitext, encode_pairs
-from adika.corpus.download import download
+from adika.data.bitext import Bitext, encode_pairs
+from adika.data.download import download
 from adika.support.config import defaults
 from adika.support.files import read_lines
 from adika.support.resources import read_resource, resource_path

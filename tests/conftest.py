@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from adika.cli.main import main
-from adika.corpus.demo import generate_demo
+from adika.data.demo import generate_demo
 from adika.workflow.parsers import can_parse
 
 # No deadline, because a first call compiles its kernel.

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from adika.align.links import Links
 from adika.align.ttable import Table
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import offsets_of
 from adika.text.encoded import encode
 

@@ -11,7 +11,7 @@ from adika.align.expectation import Hmm, Model1, ParallelText
 from adika.align.links import read_links
 from adika.align.posteriors import MAX_JUMP
 from adika.align.symmetrise import METHODS, symmetrise
-from adika.corpus.bitext import read_bitext
+from adika.data.bitext import read_bitext
 
 NULL = 0.3
 TOY = "a b ||| x y\na c ||| x z\nc b ||| z y\nb ||| y\n"

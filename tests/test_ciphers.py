@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from adika.ciphers.letters import letter_models
 from adika.ciphers.passes import bigram_pass, trigram_pass
 from adika.ciphers.words import best_paths
-from adika.corpus.demo import generate_demo
+from adika.data.demo import generate_demo
 from adika.decipher.plain import bigram_model
 from adika.decipher.slice import rank
 from adika.support.files import read_lines, read_table
@@ -59,7 +59,7 @@ def test_viterbi_finds_the_likeliest_plain_text(rng, length):
 def language(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cipher") / "demo"
     # Inflected forms are too rare for bigrams to tell apart.
-    with patch.dict("adika.corpus.demo._DEMO", inflected=0):
+    with patch.dict("adika.data.demo._DEMO", inflected=0):
         generate_demo(1, folder)
     return [line.lower().replace(".", " .") for line in read_lines(folder / "monolingual.target")]
 

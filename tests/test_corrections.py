@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from test_markup import targets, xliff
 
 import adika as api
-from adika.corpus.parts import Part
+from adika.data.parts import Part
 
 LINE, DRAFT, CORRECTED = "Mahita vary ny alika.", "The dog sees rice.", "The hound sees rice."
 

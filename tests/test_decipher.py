@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from adika.align.ttable import Table
-from adika.corpus.bigrams import adjacent_bigrams
+from adika.data.bigrams import adjacent_bigrams
 from adika.decipher.blocks import LANES
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model

@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 import adika as api
-from adika.corpus.parts import Part
+from adika.data.parts import Part
 from adika.support.errors import AdikaError
 
 LIFT = """<?xml version="1.0"?>

@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler
 import pytest
 from running import serving
 
-from adika.corpus.download import download, fetch_url, folder_digest, place_of
+from adika.data.download import download, fetch_url, folder_digest, place_of
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
 
@@ -93,7 +93,7 @@ SIGN_IN = b'\n<!-- portal -->\n<!DOCTYPE html>\n<html><form><input type="passwor
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     """Serve these (status, headers, body) in turn, the last for ever. Gives the address and the paths asked for."""
-    monkeypatch.setattr("adika.corpus.download._PAUSE", 0)
+    monkeypatch.setattr("adika.data.download._PAUSE", 0)
 
     def start(*answers):
         asked = []
@@ -191,6 +191,6 @@ def test_git_tries_a_busy_server_again(server, tmp_path):
 
 @pytest.mark.parametrize(("limit", "words"), [("_SILENCE", "too slow"), ("_GIT_LIMIT", "did not finish")])
 def test_git_gives_up_on_a_silent_server(tmp_path, monkeypatch, limit, words):
-    monkeypatch.setattr(f"adika.corpus.download.{limit}", 1)
+    monkeypatch.setattr(f"adika.data.download.{limit}", 1)
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(AdikaError, match=words):
         download("set", f"http://127.0.0.1:{silent.getsockname()[1]}", "0" * 40, ["a"], "", [], tmp_path / "set")

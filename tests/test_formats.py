@@ -8,9 +8,9 @@ import zipfile
 from xml.sax.saxutils import escape
 
 import pytest
-
 from adika.corpus import bitext
-from adika.corpus.parts import Part
+
+from adika.data.parts import Part
 from adika.support.errors import AdikaError
 from adika.text.tokeniser import Tokeniser
 from adika.workflow.launch import read_config

@@ -2,7 +2,7 @@
 
 import pytest
 
-from adika.corpus.parts import Part
+from adika.data.parts import Part
 from adika.support.errors import AdikaError
 
 

@@ -8,7 +8,7 @@ import yaml
 from lxml import html
 from running import ROOT, snakemake
 
-from adika.corpus.parts import Part
+from adika.data.parts import Part
 from adika.evaluate.overview import write_overview
 from adika.support.errors import AdikaError
 from adika.support.files import read_table

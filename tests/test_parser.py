@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from adika.corpus.demo import generate_demo
+from adika.data.demo import generate_demo
 from adika.support.errors import AdikaError
 from adika.syntax.annotate import parse_file, parse_with
 from adika.syntax.conllu import read_trees

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import adika as api
-from adika.corpus.bitext import Bitext, read_bitext
-from adika.corpus.demo import generate_demo
-from adika.corpus.domain import in_domain
-from adika.corpus.thinning import thinned_text
+from adika.data.bitext import Bitext, read_bitext
+from adika.data.demo import generate_demo
+from adika.data.domain import in_domain
+from adika.data.thinning import thinned_text
 from adika.support.files import read_json, read_table
 from adika.systems.aligner import Corpus, Run
 from adika.text.encoded import encode, read_text

@@ -1,8 +1,8 @@
 import pytest
 
-from adika.corpus.bigrams import adjacent_bigrams, read_bigrams, write_bigrams
-from adika.corpus.parts import Part
-from adika.corpus.prepare import prepare_monolingual, prepare_parallel
+from adika.data.bigrams import adjacent_bigrams, read_bigrams, write_bigrams
+from adika.data.parts import Part
+from adika.data.prepare import prepare_monolingual, prepare_parallel
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, read_table
 from adika.support.resources import read_resource

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import adika as api
-from adika.corpus.bigrams import adjacent_bigrams
-from adika.corpus.bitext import encode_pairs
+from adika.data.bigrams import adjacent_bigrams
+from adika.data.bitext import encode_pairs
 from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_lines, read_table
 from adika.systems.aligner import Corpus, Run

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from adika.align.gold import prepare_gold
 from adika.cli.main import main
-from adika.corpus.dictionaries import read_dictionary
-from adika.corpus.prepare import prepare_set
+from adika.data.dictionaries import read_dictionary
+from adika.data.prepare import prepare_set
 from adika.evaluate.scores import choose_run
 from adika.evaluate.words import dictionary_ranks
 from adika.support.errors import FileError

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 from generators import bitext_of
 
-from adika.corpus.bigrams import adjacent_bigrams
-from adika.corpus.thinning import thinned_bitext, thinned_text
+from adika.data.bigrams import adjacent_bigrams
+from adika.data.thinning import thinned_bitext, thinned_text
 from adika.evaluate.plots import study_plot
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from adika.cli.main import main
 from adika.cli.options import given_bitext, given_text
-from adika.corpus.parts import Part
+from adika.data.parts import Part
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines
 from adika.workflow.launch import read_config

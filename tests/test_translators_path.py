@@ -12,7 +12,7 @@ from lxml import etree
 from running import script_of, shell
 
 import adika as api
-from adika.corpus.parts import Part
+from adika.data.parts import Part
 from adika.support.files import read_lines, write_lines
 
 NOTE = r"\f + \fr 1:1 \ft Selah\f*"

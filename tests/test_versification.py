@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from adika.corpus.parts import Part
+from adika.data.parts import Part
 from adika.formats.versification import standards
 from adika.support.errors import AdikaError
 from adika.workflow.experiment import _own_files

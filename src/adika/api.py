@@ -18,7 +18,7 @@ from adika.tools.lookup import Translation, look_up, open_lexicon
 
 if TYPE_CHECKING:
     from adika.align.chances import Corrected
-    from adika.corpus.bitext import Bitext
+    from adika.data.bitext import Bitext
     from adika.drafting.drafter import Passage
     from adika.drafting.terms import Terms
     from adika.text.tokeniser import Tokeniser

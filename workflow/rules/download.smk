@@ -34,7 +34,7 @@ rule generate_demo:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("corpus.demo:generate_demo", seed=1),
+        job=stage("data.demo:generate_demo", seed=1),
     shell:
         "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
 

@@ -16,7 +16,7 @@ rule check_data:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("check.survey:check_data", settings=experiment.check_settings()),
+        job=stage("data.check.survey:check_data", settings=experiment.check_settings()),
     shell:
         "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
 
@@ -40,7 +40,7 @@ rule make_tokeniser:
         runtime=grown(15),
     params:
         job=stage(
-            "corpus.learn:make_tokeniser",
+            "data.learn:make_tokeniser",
             settings=lambda wildcards: experiment.tokenisers[wildcards.side],
             side=lambda wildcards: SIDES.index(wildcards.side),
             parallel=experiment.parts(settings["train"]),
@@ -73,7 +73,7 @@ rule prepare_set:
         runtime=grown(15),
     params:
         job=stage(
-            "corpus.prepare:prepare_set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])
+            "data.prepare:prepare_set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])
         ),
     shell:
         "adika stage {params.job:q} --source {output.source:q} --target {output.target:q} 2>&1 | tee {log:q}"
@@ -102,7 +102,7 @@ if experiment.held_out:
             runtime=grown(15),
         params:
             job=stage(
-                "corpus.hold_out:hold_out",
+                "data.hold_out:hold_out",
                 parts=experiment.parts(settings["train"]),
                 settings=list(experiment.tokenisers.values()),
                 sizes=experiment.held_out,
@@ -162,7 +162,7 @@ rule prepare_parallel:
         runtime=grown(15),
     params:
         job=stage(
-            "corpus.prepare:prepare_parallel",
+            "data.prepare:prepare_parallel",
             parts=experiment.parts(experiment.training),
             with_sets=experiment.aligns,
             clean=settings["clean"],
@@ -194,7 +194,7 @@ rule prepare_monolingual:
         runtime=grown(15),
     params:
         job=stage(
-            "corpus.prepare:prepare_monolingual",
+            "data.prepare:prepare_monolingual",
             parts=lambda wildcards: experiment.parts(settings["monolingual"][wildcards.side]),
         ),
     shell:
@@ -220,7 +220,7 @@ rule learn_casing:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("corpus.learn:learn_casing"),
+        job=stage("data.learn:learn_casing"),
     shell:
         "adika stage {params.job:q} --tokeniser {input.tokeniser:q} --texts {input.texts:q} --out {output.out:q} "
         "2>&1 | tee {log:q}"

@@ -19,7 +19,7 @@ rule count_adjacent_bigrams:
         runtime=grown(15),
     params:
         job=stage(
-            "corpus.bigrams:count_adjacent", vocabulary=settings["decipherment"]["vocabulary"], thinning=thinning_of
+            "data.bigrams:count_adjacent", vocabulary=settings["decipherment"]["vocabulary"], thinning=thinning_of
         ),
     shell:
         "adika stage {params.job:q} --text {input.text:q} --tokeniser {input.tokeniser:q} --out {output.out:q} "

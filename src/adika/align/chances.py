@@ -8,7 +8,7 @@ import numpy as np
 
 from adika.align.grid import Grid, cell_offsets
 from adika.align.links import Links
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import ranges, rows_of
 from adika.support.jit import Array
 

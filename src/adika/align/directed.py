@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from adika.align.expectation import ParallelText
 from adika.align.links import Links, directed_links
 from adika.align.ttable import Table
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
 

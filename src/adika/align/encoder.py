@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.align.pretrained import load_pretrained
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import unit
 from adika.support.jit import Array
 from adika.support.progress import progress

@@ -7,7 +7,7 @@ from adika.align.links import Links, directed_links
 from adika.align.model1 import Occurrences, expect_words
 from adika.align.posteriors import Sums, expect_links, first_jumps, next_jumps
 from adika.align.ttable import Expectation, Table, with_values
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from adika.align.chances import Corrected
-from adika.corpus.bitext import Bitext
-from adika.corpus.parts import Part
+from adika.data.bitext import Bitext
+from adika.data.parts import Part
 from adika.formats.delimited import require_line_feeds
 from adika.formats.reading import Request
 from adika.support.errors import AdikaError, FileError, file_name, require_same_length

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.errors import FileError, require_same_length
 from adika.support.files import read_lines, split_words

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.jit import Array, kernel
 

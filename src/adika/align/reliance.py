@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 from adika.align.encoder import Encoded
 from adika.align.grid import cell_offsets
 from adika.align.similarity import Likeness, learn_whitening, mutual
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.jit import Array
 
 ENCODER_MAPS = 3

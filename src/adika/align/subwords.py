@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.align.grid import cell_offsets
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import offsets_of, ranges, rows_of
 from adika.support.jit import Array, kernel
 from adika.text.encoded import Text, encode

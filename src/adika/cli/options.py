@@ -10,7 +10,7 @@ from adika.support.output import STANDARD, write_output
 from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
-    from adika.corpus.bitext import Bitext
+    from adika.data.bitext import Bitext
     from adika.formats.reading import Request
     from adika.text.encoded import Text
 
@@ -51,7 +51,7 @@ def say(message: str) -> None:
 
 
 def given_text(path: Path, column: str | None, language: str = "") -> "Text":
-    from adika.corpus.bitext import read_running_text
+    from adika.data.bitext import read_running_text
     from adika.formats.reading import Request
 
     return read_running_text(Request(path, [language], [column] if column else (), say=say))
@@ -92,7 +92,7 @@ def given_bitext(
     languages: Sequence[str] | None = None,
     columns: Sequence[str] | None = None,
 ) -> "Bitext":
-    from adika.corpus.bitext import read_pairs, read_sides
+    from adika.data.bitext import read_pairs, read_sides
 
     requests = _requests(pairs, source, target, languages, columns, True)
     return read_sides(*requests) if requests[1:] else read_pairs(*requests)
@@ -106,7 +106,7 @@ def given_sides(
     columns: Sequence[str] | None,
 ) -> list[list[str]]:
     """The source's lines and the target's, with each character as the file has it."""
-    from adika.corpus.bitext import read_raw_pairs
+    from adika.data.bitext import read_raw_pairs
 
     found = read_raw_pairs(_requests(pairs, source, target, languages, columns, False))
     return [[pair[side] for pair in found] for side in (0, 1)]

@@ -108,7 +108,7 @@ def learn(
     or XLIFF. A corrected sentence then comes back as corrected, and its phrases are preferred in others. They are
     kept in the model's corrections.jsonl.
     """
-    from adika.corpus.parts import Part
+    from adika.data.parts import Part
     from adika.drafting.drafter import Drafter
     from adika.formats.reading import Request
     from adika.formats.registry import Pair, pair_of, read_rows

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from adika.align.ttable import Expectation, Step, Table
-from adika.corpus.bigrams import Bigrams
+from adika.data.bigrams import Bigrams
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from adika.corpus.sides import Sides
+from adika.data.sides import Sides
 from adika.formats.registry import Pair
 from adika.store.examples import read_examples
 from adika.store.layout import EXAMPLES

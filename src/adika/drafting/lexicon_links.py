@@ -14,7 +14,7 @@ from adika.align.directed import Directed
 from adika.align.posteriors import MAX_JUMP
 from adika.align.symmetrise import symmetrise
 from adika.align.ttable import Table
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.formats.corrections import Link
 from adika.support.files import read_blocks
 from adika.text.encoded import encode

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from adika.corpus.bitext import MAX_TOKENS
+from adika.data.bitext import MAX_TOKENS
 from adika.drafting.lexicon_links import Linker
 from adika.drafting.postedit import Drafted, inherited_links
 from adika.features.cache import Occurrences

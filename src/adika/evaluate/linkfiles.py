@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from adika.align.gold import Link, is_naacl, outside, parse_links, parse_naacl, require_inside
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.evaluate.links import Sentences, link_scores, link_statistics
 from adika.support.errors import AdikaError, FileError, file_name, require_same_length
 from adika.support.files import read_lines

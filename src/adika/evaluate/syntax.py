@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from adika.corpus.bigrams import read_bigrams
+from adika.data.bigrams import read_bigrams
 from adika.support.files import read_json, read_table
 from adika.syntax.trees import Tree, Word
 from adika.text.marks import HYPHEN

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from adika.corpus.dictionaries import read_dictionary
+from adika.data.dictionaries import read_dictionary
 from adika.evaluate.bootstrap import compare, percentage
 from adika.evaluate.tables import ALL, Row, write_scores
 from adika.support.files import read_lines

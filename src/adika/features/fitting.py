@@ -6,8 +6,8 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from adika.align.links import read_links
-from adika.corpus.bitext import read_bitext
-from adika.corpus.thinning import thinned_bitext
+from adika.data.bitext import read_bitext
+from adika.data.thinning import thinned_bitext
 from adika.features.material import Material
 from adika.features.registry import OPTIONAL
 from adika.lm.classes import Classes

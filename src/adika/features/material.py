@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from adika.align.links import Links
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.lm.classes import Classes
 from adika.support.jit import Array
 from adika.text.casing import own_capitals

@@ -9,9 +9,9 @@ from typing import BinaryIO
 import numpy as np
 
 from adika.align.links import Links, read_links
-from adika.corpus.bitext import Bitext
-from adika.corpus.domain import in_domain
-from adika.corpus.thinning import read_training
+from adika.data.bitext import Bitext
+from adika.data.domain import in_domain
+from adika.data.thinning import read_training
 from adika.phrases.extract import extract
 from adika.phrases.lexical import lex_lines, word_table
 from adika.phrases.numbering import number_phrases

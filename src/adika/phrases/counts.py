@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from adika.align.links import Links
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.phrases.extract import extract
 from adika.support.arrays import find, rows_of
 from adika.support.jit import Array

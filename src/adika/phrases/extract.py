@@ -3,7 +3,7 @@
 import numpy as np
 
 from adika.align.links import Links
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.jit import Array, inner, kernel
 
 # The links inside a pair fit one 64-bit word, in which bit 8 e + f links target token e to source token f.

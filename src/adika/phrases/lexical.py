@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from adika.align.links import Links
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.phrases.extract import LONGEST
 from adika.support.arrays import rows_of
 from adika.support.jit import Array, inner

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.prior.language import Language
 from adika.prior.loglinear import LogLinear
 from adika.prior.signals import Signals

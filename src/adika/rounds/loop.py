@@ -12,7 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from adika.align.links import read_links
-from adika.corpus.thinning import read_training
+from adika.data.thinning import read_training
 from adika.features.language_model import KENLM
 from adika.features.synthetic import SyntheticPairs
 from adika.formats.reading import SIDES

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.align.links import Links
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import offsets_of
 from adika.support.jit import Array
 from adika.systems.lexicon import Entry

@@ -8,7 +8,7 @@ and is not spent on the commonest words alone, or on lines of noise.
 import numpy as np
 from scipy.sparse import csr_array
 
-from adika.corpus.thinning import choose_lines
+from adika.data.thinning import choose_lines
 from adika.support.arrays import offsets_of, ranges, ranks_within, rows_of
 from adika.support.jit import Array
 from adika.text.encoded import Text

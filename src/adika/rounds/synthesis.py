@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from adika.align.links import Links
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.features.distortion import Distortion
 from adika.features.language_model import KENLM
 from adika.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from adika.corpus.bigrams import Bigrams, count_pairs, write_bigrams
-from adika.corpus.tally import write_tally
-from adika.corpus.thinning import thinned_text
+from adika.data.bigrams import Bigrams, count_pairs, write_bigrams
+from adika.data.tally import write_tally
+from adika.data.thinning import thinned_text
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
 from adika.syntax.shards import read_shards

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from adika.align.links import Links, read_links
-from adika.corpus.bitext import Bitext, read_bitext
-from adika.corpus.tally import write_tally
+from adika.data.bitext import Bitext, read_bitext
+from adika.data.tally import write_tally
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.errors import AdikaError
 from adika.support.files import read_json, write_json, write_lines

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from adika.corpus.thinning import choose_lines
+from adika.data.thinning import choose_lines
 from adika.support.arrays import pack_words, unpack_words
 from adika.support.files import read_lines, split_words, staged
 from adika.syntax.trees import Parse

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from adika.corpus.overlap import read_held_out
-from adika.corpus.parts import Part
-from adika.corpus.tally import Tally, write_tally
+from adika.data.overlap import read_held_out
+from adika.data.parts import Part
+from adika.data.tally import Tally, write_tally
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines, split_words, write_json

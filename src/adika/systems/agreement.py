@@ -17,7 +17,7 @@ from adika.align.habits import Habits
 from adika.align.pretrained import require_encoder
 from adika.align.reliance import Reliance, sampled
 from adika.align.subwords import WAYS, affordable, cut, learn_cutting, pooled
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import pack_words
 from adika.support.config import Settings
 from adika.support.jit import Array

@@ -11,8 +11,8 @@ from adika.align.chances import Corrected, Scored, cells_of
 from adika.align.directed import Directed
 from adika.align.links import Links
 from adika.align.symmetrise import symmetrise
-from adika.corpus.bigrams import Bigrams
-from adika.corpus.bitext import Bitext
+from adika.data.bigrams import Bigrams
+from adika.data.bitext import Bitext
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.jit import Array

@@ -12,7 +12,7 @@ from adika.align.directed import Directed
 from adika.align.links import Links, directed_links, read_links
 from adika.align.posteriors import first_jumps
 from adika.align.symmetrise import symmetrise
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note

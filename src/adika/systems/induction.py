@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from adika.align.links import Links
 from adika.align.ttable import Table
-from adika.corpus.domain import in_domain
+from adika.data.domain import in_domain
 from adika.prior.induce import Induced, induce
 from adika.prior.language import Language
 from adika.prior.loglinear import LogLinear, Words, fit_prior

@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 
 from adika.align.links import Links
 from adika.align.ttable import Table
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.store.layout import FEATURES, INDUCED, LEXICON
 from adika.support.arrays import ranks_within
 from adika.support.files import read_table, table_lines, write_json, write_lines

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from adika.align.soft_links import ClassCounts, SoftLinks
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.prior.loglinear import UNTRAINED
 from adika.prior.signals import Pairs
 from adika.prior.stored import StoredPrior

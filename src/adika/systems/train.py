@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from adika.corpus.bigrams import read_bigrams
-from adika.corpus.bitext import read_bitext
-from adika.corpus.thinning import read_training, thinned_bitext
+from adika.data.bigrams import read_bigrams
+from adika.data.bitext import read_bitext
+from adika.data.thinning import read_training, thinned_bitext
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, write_json, write_lines, write_table

@@ -10,8 +10,8 @@ import numpy as np
 
 from adika.align.chances import Corrected, Scored
 from adika.align.links import Links, parse_lines
-from adika.corpus.bigrams import adjacent_bigrams
-from adika.corpus.bitext import Bitext, encode_pairs
+from adika.data.bigrams import adjacent_bigrams
+from adika.data.bitext import Bitext, encode_pairs
 from adika.store.examples import read_examples, write_examples
 from adika.store.layout import ALIGNER_MANIFEST, EXAMPLES, FEATURES, FORMAT, INDUCED, LEXICON, TOKENISERS
 from adika.store.manifest import read_manifest, write_manifest

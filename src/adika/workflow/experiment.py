@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from adika.align.pretrained import model_files
-from adika.corpus.download import is_url, place_of
-from adika.corpus.parts import Part
+from adika.data.download import is_url, place_of
+from adika.data.parts import Part
 from adika.features.registry import OPTIONAL
 from adika.formats.versification import is_setting
 from adika.moses.installation import check_installation
@@ -275,10 +275,10 @@ class Experiment:
     def download_job(self, name: str) -> str:
         """Like `stage`, with no digest of code: the data set's own digest fixes the result."""
         settings = {"name": name, "mirrors": self.config["mirrors"], **self.manifest[name]["origin"]}
-        return json.dumps({"stage": "corpus.download:download", "settings": settings})
+        return json.dumps({"stage": "data.download:download", "settings": settings})
 
     def fetch_job(self, place: str) -> str:
-        return json.dumps({"stage": "corpus.download:fetch_url", "settings": {"url": self.urls[place]}})
+        return json.dumps({"stage": "data.download:fetch_url", "settings": {"url": self.urls[place]}})
 
     @staticmethod
     def encoder_job(name: str) -> str:

@@ -21,7 +21,7 @@ from adika.support.resources import resource_path
 from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
-    from adika.check.survey import Survey
+    from adika.data.check.survey import Survey
     from adika.workflow.pairs import Plan
 
 CONFIG = "config.yaml"
@@ -104,7 +104,7 @@ def clear_dead_locks() -> None:
 
 def check_config(config: Settings) -> "Survey":
     """First has the workflow download whatever text is not here yet."""
-    from adika.check.survey import Survey, survey
+    from adika.data.check.survey import Survey, survey
     from adika.workflow.pairs import Plan
 
     plan = Plan(config)

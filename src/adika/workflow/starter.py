@@ -8,8 +8,8 @@ from pathlib import Path
 
 import yaml
 
-from adika.corpus.download import is_url
-from adika.corpus.parts import Part
+from adika.data.download import is_url
+from adika.data.parts import Part
 from adika.formats.reading import Request
 from adika.formats.registry import format_of
 from adika.support.config import Settings, checked

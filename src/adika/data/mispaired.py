@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adika.corpus.drift import drifts
-from adika.corpus.sides import Sides
+from adika.data.drift import drifts
+from adika.data.sides import Sides
 
 DRIFTED, SWAPPED = "the sides have drifted apart", "the sides are swapped"
 

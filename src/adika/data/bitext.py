@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.corpus.scripture import RANGE, paired_verses, usfm_files, without_ranges
+from adika.data.scripture import RANGE, paired_verses, usfm_files, without_ranges
 from adika.formats.delimited import require_line_feeds
 from adika.formats.reading import Request
 from adika.formats.registry import format_of, pair_of, read_rows, running_text, side_by_side

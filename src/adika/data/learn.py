@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from adika.corpus.overlap import read_held_out
-from adika.corpus.parts import Part
+from adika.data.overlap import read_held_out
+from adika.data.parts import Part
 from adika.support.config import Settings
 from adika.support.progress import note, progress
 from adika.text.casing import usual_forms

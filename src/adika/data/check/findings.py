@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adika.check.markup import Markup
-from adika.corpus.drift import drifts
-from adika.corpus.overlap import HeldOut
-from adika.corpus.prepare import EMPTY, HELD, fault_of
-from adika.corpus.sides import Sides
+from adika.data.check.markup import Markup
+from adika.data.drift import drifts
+from adika.data.overlap import HeldOut
+from adika.data.prepare import EMPTY, HELD, fault_of
+from adika.data.sides import Sides
 from adika.formats.registry import Pair
 
 _LISTED = 5

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from adika.corpus.bitext import Bitext, read_bitext
+from adika.data.bitext import Bitext, read_bitext
 from adika.support.jit import Array
 from adika.text.encoded import Text, encode, read_text
 from adika.text.marks import GAP

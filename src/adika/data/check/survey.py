@@ -9,16 +9,16 @@ from pathlib import Path
 from sys import intern
 from typing import NamedTuple
 
-from adika.check.cost import Sizes, estimate, round_seconds
-from adika.check.findings import Body, drifted, dropped, empty, marked_up, repeated, swapped, tokenised_badly
-from adika.check.markup import Markup
-from adika.check.outlook import outlook
-from adika.corpus.bitext import MAX_CELLS, TOO_MANY_CELLS
-from adika.corpus.hold_out import ONE_IN
-from adika.corpus.learn import findings, rough_tokeniser, training_lines
-from adika.corpus.overlap import HeldOut
-from adika.corpus.parts import Part
-from adika.corpus.sides import Sides
+from adika.data.bitext import MAX_CELLS, TOO_MANY_CELLS
+from adika.data.check.cost import Sizes, estimate, round_seconds
+from adika.data.check.findings import Body, drifted, dropped, empty, marked_up, repeated, swapped, tokenised_badly
+from adika.data.check.markup import Markup
+from adika.data.check.outlook import outlook
+from adika.data.hold_out import ONE_IN
+from adika.data.learn import findings, rough_tokeniser, training_lines
+from adika.data.overlap import HeldOut
+from adika.data.parts import Part
+from adika.data.sides import Sides
 from adika.formats.reading import SIDES
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError

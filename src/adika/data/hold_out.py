@@ -4,11 +4,11 @@ import random
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from adika.corpus.learn import rough_tokeniser
-from adika.corpus.mispaired import mispaired
-from adika.corpus.overlap import read_held_out
-from adika.corpus.parts import Part
-from adika.corpus.prepare import fault_of, write_set
+from adika.data.learn import rough_tokeniser
+from adika.data.mispaired import mispaired
+from adika.data.overlap import read_held_out
+from adika.data.parts import Part
+from adika.data.prepare import fault_of, write_set
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note

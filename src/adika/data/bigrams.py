@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from adika.corpus.thinning import thinned_text
+from adika.data.thinning import thinned_text
 from adika.support.arrays import pack_words, rows_of, unpack_words
 from adika.support.files import staged
 from adika.support.jit import Array

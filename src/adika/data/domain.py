@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from adika.corpus.bitext import Bitext
+from adika.data.bitext import Bitext
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
 from adika.text.encoded import Text

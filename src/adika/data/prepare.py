@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from adika.corpus.mispaired import mispaired
-from adika.corpus.overlap import HeldOut, read_held_out
-from adika.corpus.parts import Part
-from adika.corpus.tally import Tally, write_tally
+from adika.data.mispaired import mispaired
+from adika.data.overlap import HeldOut, read_held_out
+from adika.data.parts import Part
+from adika.data.tally import Tally, write_tally
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, split_words, write_lines

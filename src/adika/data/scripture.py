@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from adika.corpus.concordance import Concordance, Places, concordance
+from adika.data.concordance import Concordance, Places, concordance
 from adika.formats.reading import SIDES, Request, Row
 from adika.formats.registry import format_of
 from adika.formats.usfm import Verse, verses

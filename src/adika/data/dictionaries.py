@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from adika.corpus.parts import Part
+from adika.data.parts import Part
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_json, split_words
 

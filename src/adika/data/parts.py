@@ -11,7 +11,7 @@ from typing import Any
 
 import regex
 
-from adika.corpus.scripture import RANGE, ebible_verses, paired_verses, usfm_files
+from adika.data.scripture import RANGE, ebible_verses, paired_verses, usfm_files
 from adika.formats.reading import Request, Row
 from adika.formats.registry import Pair, pair_of, read_rows, running_text, side_by_side
 from adika.support.errors import AdikaError

@@ -1,1 +1,0 @@
-"""From data sets to tokenised text and integer arrays."""

@@ -1,0 +1,1 @@
+"""From data sets to clean, tokenised text."""

@@ -1,0 +1,1 @@
+"""Faults in a user's text, and the estimate of a run's cost."""
