@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from adika.ciphers.letters import letter_models
-from adika.ciphers.passes import bigram_pass, trigram_pass
-from adika.ciphers.words import best_paths
 from adika.data.demo import generate_demo
+from adika.decipher.ciphers.letters import letter_models
+from adika.decipher.ciphers.passes import bigram_pass, trigram_pass
+from adika.decipher.ciphers.words import best_paths
 from adika.decipher.plain import bigram_model
 from adika.decipher.slice import rank
 from adika.support.files import read_lines, read_table

@@ -146,7 +146,7 @@ def decipher(
     With letters, each character of the sample is one, the blank too, and there may be up to 300. With words, the
     20,000 commonest on each side are solved, and a rarer symbol comes out as <unk>.
     """
-    from adika.ciphers.files import decipher_file
+    from adika.decipher.ciphers.files import decipher_file
 
     lines = decipher_file(plain, cipher, unit, key, curve, restarts, seed, threads)
     if STANDARD not in (key, curve):

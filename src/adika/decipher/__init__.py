@@ -1,1 +1,1 @@
-"""The E-step on monolingual bigrams."""
+"""The E-steps on bigrams, and substitution ciphers."""

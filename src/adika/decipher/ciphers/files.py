@@ -3,8 +3,8 @@
 import itertools
 from pathlib import Path
 
-from adika.ciphers.letters import solve_letters
-from adika.ciphers.words import solve_words
+from adika.decipher.ciphers.letters import solve_letters
+from adika.decipher.ciphers.words import solve_words
 from adika.support.errors import AdikaError, file_name
 from adika.support.files import table_lines
 from adika.support.output import write_output

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from adika.align.ttable import Table
-from adika.ciphers.solution import Point, Solution
+from adika.decipher.ciphers.solution import Point, Solution
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.slice import Ranked, look_up, rank

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from adika.ciphers.passes import bigram_pass, trigram_pass
-from adika.ciphers.solution import Point, Solution
+from adika.decipher.ciphers.passes import bigram_pass, trigram_pass
+from adika.decipher.ciphers.solution import Point, Solution
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
 from adika.support.progress import progress
