@@ -10,8 +10,8 @@ from adika.evaluate.metrics import METRICS, Metric
 from adika.evaluate.scores import score_systems
 from adika.evaluate.verdicts import verdict, verdicts
 from adika.evaluate.words import hits, top_candidates, trials
+from adika.lexicon.entries import Entry
 from adika.support.files import read_table
-from adika.systems.lexicon import Entry
 
 
 def rows_of(system, baseline, seed=0, resamples=300):

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from scipy.optimize import check_grad
 from scipy.sparse import csr_array
 
-from adika.prior.contexts import Window, context_counts
-from adika.prior.forms import changes
-from adika.prior.loglinear import fit, loss
-from adika.prior.nearest import nearest
-from adika.prior.neighbours import weighted_sums
-from adika.prior.ranker import Examples, Layers, Ranker, forward, gradient
-from adika.prior.signals import cosines
-from adika.prior.spelling import DOUBT, TAIL, Spelling, expect_edits, log_odds
-from adika.prior.vectors import SIZE, ppmi, shared_space
+from adika.lexicon.contexts import Window, context_counts
+from adika.lexicon.forms import changes
+from adika.lexicon.loglinear import fit, loss
+from adika.lexicon.nearest import nearest
+from adika.lexicon.neighbours import weighted_sums
+from adika.lexicon.ranker import Examples, Layers, Ranker, forward, gradient
+from adika.lexicon.signals import cosines
+from adika.lexicon.spelling import DOUBT, TAIL, Spelling, expect_edits, log_odds
+from adika.lexicon.vectors import SIZE, ppmi, shared_space
 from adika.support.arrays import offsets_of, unit
 from adika.text.encoded import encode
 

@@ -16,6 +16,7 @@ from adika.evaluate.studies import stands_in_for
 from adika.features.language_model import KENLM
 from adika.features.synthetic import Spans, SyntheticPairs, WordPairs, lexical_scores
 from adika.features.translation_model import PhraseDictionaryMemory
+from adika.lexicon.entries import Entry, write_lexicon
 from adika.lm.estimate import store_language_model
 from adika.phrases.counts import count_phrases, pair_keys
 from adika.phrases.extract import extract
@@ -28,7 +29,6 @@ from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_table, write_lines
 from adika.support.resources import read_resource
 from adika.support.scan import hash_runs
-from adika.systems.lexicon import Entry, write_lexicon
 from adika.text.encoded import encode
 from adika.text.marks import GAP
 from adika.text.reserved import hash_escaped

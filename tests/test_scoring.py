@@ -14,8 +14,8 @@ from adika.data.dictionaries import read_dictionary
 from adika.data.prepare import prepare_set
 from adika.evaluate.scores import choose_run
 from adika.evaluate.words import dictionary_ranks
+from adika.lexicon.entries import Entry
 from adika.support.errors import FileError
-from adika.systems.lexicon import Entry
 from adika.translate.bleu_tokens import bleu_tokeniser
 
 FOUND = "0-0 1-1 2-2 2-3\n\n0-1\n"

@@ -1,4 +1,4 @@
-from adika.systems.lexicon import Entry
+from adika.lexicon.entries import Entry
 from adika.translate.second import induced_table, lexicon_table
 
 

@@ -2,12 +2,12 @@
 
 from itertools import product
 
+from adika.lexicon.entries import Entry, write_lexicon
 from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
 from adika.store.examples import write_examples
 from adika.store.model import open_model, publish_model
 from adika.support.files import write_json, write_lines
-from adika.systems.lexicon import Entry, write_lexicon
 from adika.text.tokeniser import Line, Tokeniser
 from adika.translate.assemble import assemble_model
 

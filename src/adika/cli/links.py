@@ -124,8 +124,8 @@ def align(
     another system to repeat the paper, or to save time.
     """
     from adika.align.gold import read_corrected
+    from adika.lexicon.entries import lexicon_lines
     from adika.systems.aligner import Run
-    from adika.systems.lexicon import lexicon_lines
     from adika.tools.aligner import TrainedAligner, choose_aligner, require_room
     from adika.tools.segments import Segment, bitext_of, learn_tokeniser, split_sides, text_of
     from adika.tools.shown import alignments, json_line, page

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from adika.evaluate.metrics import Metric
+from adika.lexicon.entries import read_lexicon
 from adika.support.files import read_json, read_lines, write_lines
-from adika.systems.lexicon import read_lexicon
 
 # What keeps the file to a few megabytes. A system shows this many seen words, and as many unseen ones.
 LIMITS = {"words": 30_000, "translations": 5, "least": 0.02, "pairs": 200, "tokens": 40, "sentences": 5000}

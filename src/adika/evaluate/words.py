@@ -10,8 +10,8 @@ import numpy as np
 from adika.data.dictionaries import read_dictionary
 from adika.evaluate.bootstrap import compare, percentage
 from adika.evaluate.tables import ALL, Row, write_scores
+from adika.lexicon.entries import Entry, read_lexicon
 from adika.support.files import read_lines
-from adika.systems.lexicon import Entry, read_lexicon
 from adika.text.encoded import read_text
 from adika.text.marks import is_alphabetic
 from adika.text.tokeniser import Tokeniser

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from adika.prior.spelling import DOUBT, Spelling, log_odds
+from adika.lexicon.spelling import DOUBT, Spelling, log_odds
 from adika.support.arrays import find
 from adika.support.jit import Array
 from adika.support.scan import hash_words

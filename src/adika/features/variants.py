@@ -17,7 +17,7 @@ from adika.features.feature import Phrases
 from adika.features.material import Material
 from adika.features.offers import Dictionary, Offer
 from adika.features.transliteration import LONGEST, Rules, learn_rules
-from adika.prior.nearest import nearest
+from adika.lexicon.nearest import nearest
 from adika.support.arrays import find, offsets_of, rows_of
 from adika.support.jit import Array
 from adika.support.scan import hash_runs

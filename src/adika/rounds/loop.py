@@ -16,6 +16,7 @@ from adika.data.thinning import read_training
 from adika.features.language_model import KENLM
 from adika.features.synthetic import SyntheticPairs
 from adika.formats.reading import SIDES
+from adika.lexicon.entries import read_lexicon
 from adika.rounds.maximisation import count
 from adika.rounds.pairs import Evidence, Guesses, Linked
 from adika.rounds.selection import portions
@@ -26,7 +27,6 @@ from adika.support.config import Settings
 from adika.support.files import read_lines, staged, write_table
 from adika.support.progress import note
 from adika.support.stored import write_stored
-from adika.systems.lexicon import read_lexicon
 from adika.text.encoded import Text, encode
 from adika.text.tokeniser import Tokeniser
 from adika.translate.tune import TuneSet, tune_score, tune_weights

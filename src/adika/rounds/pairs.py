@@ -7,9 +7,9 @@ import numpy as np
 
 from adika.align.links import Links
 from adika.data.bitext import Bitext
+from adika.lexicon.entries import Entry
 from adika.support.arrays import offsets_of
 from adika.support.jit import Array
-from adika.systems.lexicon import Entry
 from adika.text.encoded import Text, concatenate, encode
 from adika.translate.second import is_likely
 

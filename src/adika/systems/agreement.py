@@ -18,13 +18,13 @@ from adika.align.pretrained import require_encoder
 from adika.align.reliance import Reliance, sampled
 from adika.align.subwords import WAYS, affordable, cut, learn_cutting, pooled
 from adika.data.bitext import Bitext
+from adika.lexicon.entries import Lexicon
 from adika.support.arrays import pack_words
 from adika.support.config import Settings
 from adika.support.jit import Array
 from adika.support.progress import note
 from adika.systems.aligner import Aligner, Corpus, Run, Trained
 from adika.systems.induction import induced_lexicon
-from adika.systems.lexicon import Lexicon
 from adika.systems.self_taught import AGAIN, SCHEDULE, Model, Training
 
 # For the soft links, and for the classifier's chances.

@@ -13,11 +13,11 @@ from adika.align.links import Links
 from adika.align.symmetrise import symmetrise
 from adika.data.bigrams import Bigrams
 from adika.data.bitext import Bitext
+from adika.lexicon.entries import Lexicon
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.jit import Array
 from adika.support.stored import read_stored, write_stored
-from adika.systems.lexicon import Lexicon
 from adika.text.encoded import Text
 
 

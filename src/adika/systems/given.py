@@ -13,12 +13,12 @@ from adika.align.links import Links, directed_links, read_links
 from adika.align.posteriors import first_jumps
 from adika.align.symmetrise import symmetrise
 from adika.data.bitext import Bitext
+from adika.lexicon.entries import Lexicon, link_counts, linked_lexicon
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note
 from adika.systems.aligner import Aligner, Corpus, Run, Trained
 from adika.systems.induction import induce_from_links
-from adika.systems.lexicon import Lexicon, link_counts, linked_lexicon
 
 _JOINING, _SMOOTHING, _NULL = "grow-diag-final-and", 0.03, 0.2
 # eflomal would leave a longer sentence unlinked, and say nothing.

@@ -9,15 +9,15 @@ from threadpoolctl import threadpool_limits
 from adika.align.links import Links
 from adika.align.ttable import Table
 from adika.data.domain import in_domain
-from adika.prior.induce import Induced, induce
-from adika.prior.language import Language
-from adika.prior.loglinear import LogLinear, Words, fit_prior
-from adika.prior.signals import RARE, Pairs, Signals
+from adika.lexicon.entries import MOST, Counts, Entry, Lexicon, entries, link_counts, linked_lexicon
+from adika.lexicon.induce import Induced, induce
+from adika.lexicon.language import Language
+from adika.lexicon.loglinear import LogLinear, Words, fit_prior
+from adika.lexicon.signals import RARE, Pairs, Signals
 from adika.support.arrays import numbers_in, ranks_within, rows_of
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
 from adika.systems.aligner import Corpus
-from adika.systems.lexicon import MOST, Counts, Entry, Lexicon, entries, link_counts, linked_lexicon
 
 # A pair is taken for a translation if it has this share of its source word's tokens.
 _LEAST_SHARE = 0.1

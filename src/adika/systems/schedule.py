@@ -11,13 +11,13 @@ from adika.align.symmetrise import symmetrise
 from adika.align.ttable import Step, Table
 from adika.decipher.sampled import Chains, Sampling
 from adika.decipher.step import Decipherment
+from adika.lexicon.entries import Counts, Entry, Lexicon, entries
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.systems.aligner import Aligner, Corpus, Run, Trained
 from adika.systems.em import DECIPHER, iterate
-from adika.systems.lexicon import Counts, Entry, Lexicon, entries
 from adika.text.encoded import Text
 
 _NAMES = {"model1": "Model 1", "hmm": "HMM", DECIPHER: "decipherment"}

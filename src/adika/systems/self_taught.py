@@ -7,9 +7,9 @@ import numpy as np
 
 from adika.align.soft_links import ClassCounts, SoftLinks
 from adika.data.bitext import Bitext
-from adika.prior.loglinear import UNTRAINED
-from adika.prior.signals import Pairs
-from adika.prior.stored import StoredPrior
+from adika.lexicon.loglinear import UNTRAINED
+from adika.lexicon.signals import Pairs
+from adika.lexicon.stored import StoredPrior
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.systems.aligner import Corpus, Run

@@ -12,6 +12,7 @@ from adika.align.chances import Corrected, Scored
 from adika.align.links import Links, parse_lines
 from adika.data.bigrams import adjacent_bigrams
 from adika.data.bitext import Bitext, encode_pairs
+from adika.lexicon.entries import Lexicon, read_lexicon
 from adika.store.examples import read_examples, write_examples
 from adika.store.layout import ALIGNER_MANIFEST, EXAMPLES, FEATURES, FORMAT, INDUCED, LEXICON, TOKENISERS
 from adika.store.manifest import read_manifest, write_manifest
@@ -21,7 +22,6 @@ from adika.support.files import read_json
 from adika.support.jit import Array
 from adika.support.output import replacing, require_writable
 from adika.systems.aligner import Aligner, Corpus, Run
-from adika.systems.lexicon import Lexicon, read_lexicon
 from adika.systems.recipes import System, aligner_for, saved_recipe
 from adika.text.casing import usual_forms
 from adika.text.encoded import Text

@@ -9,13 +9,13 @@ from adika.features.language_model import KENLM
 from adika.features.registry import OPTIONAL
 from adika.features.reordering import LexicalReordering
 from adika.features.translation_model import PhraseDictionaryMemory
+from adika.lexicon.entries import read_lexicon
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE
 from adika.phrases.tables import read_phrase_table, read_reordering_table
 from adika.store.ini import Configuration, write_configuration
 from adika.store.layout import CONFIGURATION, FORMAT, MANIFEST, TOKENISERS
 from adika.support.files import share, staged, write_json, write_lines
 from adika.support.index import index_of, write_index
-from adika.systems.lexicon import read_lexicon
 from adika.text.tokeniser import Tokeniser
 from adika.translate.second import INDUCED_WEIGHTS, LEXICON_WEIGHTS, induced_table, lexicon_table
 

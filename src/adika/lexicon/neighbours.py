@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from adika.prior.contexts import Window, context_counts
-from adika.prior.language import Language
+from adika.lexicon.contexts import Window, context_counts
+from adika.lexicon.language import Language
 from adika.support.jit import Array, kernel
 
 _WINDOW = Window(3)

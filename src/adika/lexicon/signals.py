@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.prior.language import Language
-from adika.prior.spelling import Spelling, log_odds
-from adika.prior.vectors import Space, shared_space
+from adika.lexicon.language import Language
+from adika.lexicon.spelling import Spelling, log_odds
+from adika.lexicon.vectors import Space, shared_space
 from adika.support.jit import Array, kernel
 
 # At most this many words are hidden, each of which the parallel text has at most this often.

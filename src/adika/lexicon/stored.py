@@ -5,11 +5,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from adika.data.bitext import Bitext
-from adika.prior.language import Language
-from adika.prior.loglinear import LogLinear
-from adika.prior.signals import Signals
-from adika.prior.spelling import Spelling
-from adika.prior.vectors import Space
+from adika.lexicon.language import Language
+from adika.lexicon.loglinear import LogLinear
+from adika.lexicon.signals import Signals
+from adika.lexicon.spelling import Spelling
+from adika.lexicon.vectors import Space
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
 

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.linalg import eigh, qr, svd
 from scipy.sparse import csr_array
 
-from adika.prior.contexts import Window, context_counts
-from adika.prior.nearest import largest
+from adika.lexicon.contexts import Window, context_counts
+from adika.lexicon.nearest import largest
 from adika.support.arrays import rows_of, unit
 from adika.support.jit import Array
 from adika.support.threads import spans

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.prior.language import Language
-from adika.prior.nearest import Nearest, letter_runs, nearest
-from adika.prior.signals import cosines
+from adika.lexicon.language import Language
+from adika.lexicon.nearest import Nearest, letter_runs, nearest
+from adika.lexicon.signals import cosines
 from adika.support.arrays import find, offsets_of
 from adika.support.jit import Array, inner, kernel
 from adika.support.scan import chain

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.prior.vectors import word_vectors
+from adika.lexicon.vectors import word_vectors
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
 from adika.text.encoded import Text, encode

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.prior.candidates import SIGNALS, Candidates, Search, Words
-from adika.prior.ranker import Examples, Ranker
-from adika.prior.signals import RARE, Pairs, Signals
+from adika.lexicon.candidates import SIGNALS, Candidates, Search, Words
+from adika.lexicon.ranker import Examples, Ranker
+from adika.lexicon.signals import RARE, Pairs, Signals
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, logsumexp
 
-from adika.prior.signals import Pairs, Signals
+from adika.lexicon.signals import Pairs, Signals
 from adika.support.jit import Array
 from adika.support.memory import release_memory
 from adika.support.threads import ordered_map, spans

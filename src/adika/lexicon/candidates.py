@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array
 
-from adika.prior.forms import Forms
-from adika.prior.nearest import Nearest, largest, letter_runs, nearest
-from adika.prior.neighbours import ContextModel
-from adika.prior.signals import Pairs, Signals, cosines
-from adika.prior.spelling import log_odds
-from adika.prior.vectors import Space, rows_or_zeros
+from adika.lexicon.forms import Forms
+from adika.lexicon.nearest import Nearest, largest, letter_runs, nearest
+from adika.lexicon.neighbours import ContextModel
+from adika.lexicon.signals import Pairs, Signals, cosines
+from adika.lexicon.spelling import log_odds
+from adika.lexicon.vectors import Space, rows_or_zeros
 from adika.support.arrays import unit
 from adika.support.jit import Array
 from adika.text.marks import is_alphabetic

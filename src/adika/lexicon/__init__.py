@@ -1,0 +1,1 @@
+"""Word translations, and those that are induced from spelling, vectors and forms."""
