@@ -17,7 +17,7 @@ from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling
 from adika.decipher.step import Decipherment
 from adika.support.config import defaults
-from adika.systems.em import iterate as em_iterate
+from adika.train.aligners.em import iterate as em_iterate
 
 # Words a side, and bigram tokens a side.
 SIZES = ((20_000, 1_000_000), (100_000, 1_000_000))

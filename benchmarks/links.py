@@ -24,9 +24,9 @@ from adika.data.bitext import Bitext
 from adika.data.thinning import thinned_text
 from adika.evaluate.links import link_scores, link_statistics
 from adika.support.files import write_lines
-from adika.systems.aligner import Run
 from adika.text.encoded import Text, read_text
 from adika.tools.aligner import TrainedAligner, choose_aligner
+from adika.train.aligners.aligner import Run
 
 MONOLINGUAL = [Path(f"results/es-en-small/common/monolingual.{side}") for side in ("target", "source")]
 PREFIXES, EFLOMAL_RUNS = (3, 4, 5), 3

@@ -17,9 +17,6 @@ from measure import THREADS, Measured, adika, in_turn, measure, publish, run, st
 from sacrebleu import corpus_bleu
 
 from adika.lm.model import read_model, score_phrases, word_numbers
-from adika.moses.decoder import install, run_mert
-from adika.moses.installation import Workshop
-from adika.moses.train import train_model
 from adika.store.ini import read_configuration
 from adika.store.model import open_model, publish_model
 from adika.support.arrays import offsets_of
@@ -30,6 +27,9 @@ from adika.syntax.shards import read_shards
 from adika.text.encoded import read_text
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
+from adika.train.moses.decoder import install, run_mert
+from adika.train.moses.installation import Workshop
+from adika.train.moses.train import train_model
 
 EXPERIMENT = Path("results/mg-en")
 COMMON = EXPERIMENT / "common"
@@ -102,7 +102,7 @@ class Bench:
         files = {"phrases": folder, "language_model": self.language_model}
         single = {"lexicon": (), "learned": (), "keys": [], "deciphered": {}, "induced": False, "weighted": False}
         settings = {"tokenisers": (self.tokeniser,) * 2, "order": 5, "decoder": DEFAULTS["decoder"]}
-        stage("translate.assemble:assemble_model", **files, **single, **settings, out=folder / "model")
+        stage("train.assemble:assemble_model", **files, **single, **settings, out=folder / "model")
         return folder / "model"
 
     @cached_property
@@ -198,7 +198,7 @@ class Bench:
             return self.bleu(folder / "tuned")
 
         done = stage(
-            "translate.tune:tune_model",
+            "train.tuning.tune:tune_model",
             model=self.model,
             **files,
             tuning=settings,

@@ -11,9 +11,9 @@ from adika.decipher.blocks import LANES
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling
-from adika.systems.aligner import Corpus, Run
-from adika.systems.schedule import Schedule
 from adika.text.encoded import encode
+from adika.train.aligners.aligner import Corpus, Run
+from adika.train.aligners.schedule import Schedule
 
 
 def random_counts(rng, size):

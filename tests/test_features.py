@@ -14,7 +14,6 @@ from scipy.special import expit
 from adika.features import word_order
 from adika.features.anchors import option_anchors
 from adika.features.factors import COARSE, WORD
-from adika.features.fitting import learn_feature
 from adika.features.registry import OPTIONAL
 from adika.features.shape import _NAMES
 from adika.features.transliteration import learn_rules
@@ -27,11 +26,12 @@ from adika.support.files import write_lines
 from adika.text.encoded import encode
 from adika.text.marks import bare
 from adika.text.tokeniser import Tokeniser
-from adika.translate.assemble import assemble_model
+from adika.train.assemble import assemble_model
+from adika.train.features.fitting import learn_feature
+from adika.train.tuning.tune import TuneSet, tune_weights
 from adika.translate.decoder import Decoder
 from adika.translate.options import Batch, Sentence
 from adika.translate.translator import Translator
-from adika.translate.tune import TuneSet, tune_weights
 
 STEMS = ["".join(own) for own in itertools.product("bdkm", "aeo", "lnrs", "iu")]
 NOUNS = {f"{stem}{stem[::-1]}to": f"{stem[::-1]}x" for stem in STEMS[::2]} | {"ọ̀rọ̀yìn": "news"}

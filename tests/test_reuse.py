@@ -10,9 +10,9 @@ from adika.data.bigrams import adjacent_bigrams
 from adika.data.bitext import encode_pairs
 from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_lines, read_table
-from adika.systems.aligner import Corpus, Run
 from adika.text.encoded import encode
 from adika.tools.aligner import TrainedAligner, choose_aligner
+from adika.train.aligners.aligner import Corpus, Run
 
 
 @pytest.fixture(scope="module")

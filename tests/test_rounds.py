@@ -6,6 +6,7 @@ from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from adika.rounds import loop, synthesis
 from generators import bitext_of, rngs
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,9 +21,6 @@ from adika.lexicon.entries import Entry, write_lexicon
 from adika.lm.estimate import store_language_model
 from adika.phrases.counts import count_phrases, pair_keys
 from adika.phrases.extract import extract
-from adika.rounds import loop, synthesis
-from adika.rounds.pairs import Evidence, Guesses, Linked
-from adika.rounds.selection import portions
 from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of
 from adika.support.checkpoint import Checkpoint
@@ -33,6 +31,8 @@ from adika.text.encoded import encode
 from adika.text.marks import GAP
 from adika.text.reserved import hash_escaped
 from adika.text.tokeniser import Tokeniser
+from adika.train.rounds.pairs import Evidence, Guesses, Linked
+from adika.train.rounds.selection import portions
 from adika.translate.decoder import Decoder
 from adika.translate.options import Sentence
 from adika.workflow.experiment import Experiment

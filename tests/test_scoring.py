@@ -16,7 +16,7 @@ from adika.evaluate.scores import choose_run
 from adika.evaluate.words import dictionary_ranks
 from adika.lexicon.entries import Entry
 from adika.support.errors import FileError
-from adika.translate.bleu_tokens import bleu_tokeniser
+from adika.train.tuning.bleu_tokens import bleu_tokeniser
 
 FOUND = "0-0 1-1 2-2 2-3\n\n0-1\n"
 # |A| = 5, |S| = 4, |A ∩ S| = 2, |A ∩ P| = 3

@@ -1,5 +1,5 @@
 from adika.lexicon.entries import Entry
-from adika.translate.second import induced_table, lexicon_table
+from adika.train.second import induced_table, lexicon_table
 
 
 def test_the_second_table_leaves_names_numbers_and_common_words_alone():

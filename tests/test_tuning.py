@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
 
 from adika.support.arrays import offsets_of
+from adika.train.tuning.objective import Counted, objective
+from adika.train.tuning.risk import Moments, spread, step
 from adika.translate.bleu import bleu
-from adika.translate.objective import Counted, objective
-from adika.translate.risk import Moments, spread, step
 
 WORDS = ["a", "ab", "ba", "c"]
 

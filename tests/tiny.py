@@ -9,7 +9,7 @@ from adika.store.examples import write_examples
 from adika.store.model import open_model, publish_model
 from adika.support.files import write_json, write_lines
 from adika.text.tokeniser import Line, Tokeniser
-from adika.translate.assemble import assemble_model
+from adika.train.assemble import assemble_model
 
 NOUNS = {"alika": "dog", "saka": "cat", "vary": "rice", "rano": "water", "boky": "book"}
 VERBS = {"mahita": "sees", "tia": "likes", "mitady": "seeks"}

@@ -135,9 +135,9 @@ class Aligner:
         With `raw`, it splits words from marks, now and later. `encoder` is a Hugging Face model's name or a folder.
         `gold` has the true links of the first pairs, with None for a pair that has not been corrected.
         """
-        from adika.systems.aligner import Run
         from adika.tools.aligner import TrainedAligner, choose_aligner
         from adika.tools.segments import learn_tokeniser, split_sides, text_of
+        from adika.train.aligners.aligner import Run
 
         given = {
             name: own for name, own in (("source_mono", source_mono), ("target_mono", target_mono)) if own is not None

@@ -48,7 +48,7 @@ rule learn_feature:
         runtime=grown(30),
     params:
         job=stage(
-            "features.fitting:learn_feature",
+            "train.features.fitting:learn_feature",
             key=lambda wildcards: wildcards.feature,
             share=feature_share,
             seed=settings["seed"],

@@ -36,7 +36,7 @@ rule run_rounds:
         runtime=grown(60),
     params:
         job=stage(
-            "rounds.loop:run_rounds",
+            "train.rounds.loop:run_rounds",
             sides=experiment.monolingual_sides,
             languages=[settings["languages"][side] for side in SIDES],
             rounds=lambda wildcards: system_of(wildcards).rounds["rounds"],

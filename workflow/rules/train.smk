@@ -46,7 +46,7 @@ rule estimate_language_model:
         runtime=grown(30),
     params:
         job=experiment.engine_stage(
-            "lm.estimate:build_language_model", "moses.train:estimate_with_lmplz", **settings["language_model"]
+            "lm.estimate:build_language_model", "train.moses.train:estimate_with_lmplz", **settings["language_model"]
         ),
     shell:
         "adika stage {params.job:q} --texts {input.texts:q} --out {output.out:q} --threads {threads} "
@@ -79,7 +79,7 @@ rule train_system:
         runtime=grown(60),
     params:
         job=stage(
-            "systems.train:train_system",
+            "train.linking:train_system",
             recipe=lambda wildcards: system_of(wildcards).training,
             watched=lambda wildcards: experiment.watched(wildcards.system),
             thinning=system_thinning,
@@ -113,7 +113,7 @@ rule extract_phrases:
     params:
         job=experiment.engine_stage(
             "phrases.build:build_phrases",
-            "moses.train:extract_with_moses",
+            "train.moses.train:extract_with_moses",
             thinning=system_thinning,
             **settings["phrases"],
         ),

@@ -21,7 +21,7 @@ rule assemble_model:
         runtime=grown(15),
     params:
         job=stage(
-            "translate.assemble:assemble_model",
+            "train.assemble:assemble_model",
             keys=lambda wildcards: experiment.features(wildcards.system),
             deciphered=lambda wildcards: system_of(wildcards).second_table,
             induced=lambda wildcards: system_of(wildcards).aligner.induces,
@@ -55,8 +55,8 @@ rule tune_weights:
         runtime=grown(60),
     params:
         job=experiment.engine_stage(
-            "translate.tune:tune_model",
-            "moses.decoder:tune_with_moses",
+            "train.tuning.tune:tune_model",
+            "train.moses.decoder:tune_with_moses",
             language=settings["languages"]["target"],
             run=lambda wildcards: int(wildcards.run),
             seed=settings["seed"],
@@ -89,8 +89,8 @@ rule translate_shard:
         runtime=grown(30),
     params:
         job=experiment.engine_stage(
-            "translate.shards:translate_shard",
-            "moses.decoder:translate_with_moses",
+            "train.shards:translate_shard",
+            "train.moses.decoder:translate_with_moses",
             shard=lambda wildcards: int(wildcards.shard),
             shards=settings["decoding_shards"],
         ),
@@ -118,7 +118,7 @@ rule join_shards:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("translate.joining:join_shards"),
+        job=stage("train.joining:join_shards"),
     shell:
         "adika stage {params.job:q} --shards {input.shards:q} --sources {input.sources:q} --outs {output.outs:q} "
         "--pieces {output.pieces:q} 2>&1 | tee {log:q}"

@@ -125,10 +125,10 @@ def align(
     """
     from adika.align.gold import read_corrected
     from adika.lexicon.entries import lexicon_lines
-    from adika.systems.aligner import Run
     from adika.tools.aligner import TrainedAligner, choose_aligner, require_room
     from adika.tools.segments import Segment, bitext_of, learn_tokeniser, split_sides, text_of
     from adika.tools.shown import alignments, json_line, page
+    from adika.train.aligners.aligner import Run
 
     codes = languages or ("", "")
     monolingual = [(path, column, code) for path, code in zip((source_mono, target_mono), codes, strict=True) if path]
@@ -200,10 +200,10 @@ def project(
     """
     from adika.align.links import read_links
     from adika.support.errors import AdikaError, FileError
-    from adika.systems.aligner import Run
     from adika.tools.aligner import TrainedAligner, choose_aligner
     from adika.tools.labelled import KINDS, kind_of
     from adika.tools.segments import Segment, bitext_of, learn_tokeniser
+    from adika.train.aligners.aligner import Run
 
     if sum(map(bool, (links, load, encoder))) > 1 or (links and raw):
         raise click.UsageError("give only one of --links, --load and --encoder; and --links takes no --raw")

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from adika.evaluate.tables import ALL, OURS, TITLES, Row
-from adika.systems.em import DECIPHER
+from adika.train.aligners.em import DECIPHER
 
 _styled = matplotlib.rc_context(
     {

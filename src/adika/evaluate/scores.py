@@ -13,7 +13,7 @@ from adika.store.model import publish_model
 from adika.support.errors import AdikaError, file_name, require_same_length
 from adika.support.files import read_lines, staged
 from adika.support.progress import note, progress
-from adika.translate.bleu_tokens import bleu_tokeniser
+from adika.train.tuning.bleu_tokens import bleu_tokeniser
 
 # Characters a word, on average. Text with more is in a script that does not put blanks between words.
 _LONGEST_WORDS = 15

@@ -11,12 +11,12 @@ import numpy as np
 from adika.features.anchors import option_anchors
 from adika.features.feature import Entries
 from adika.features.further_models import FurtherLM
-from adika.features.material import Material
 from adika.lm.estimate import store_language_model
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
 from adika.text.encoded import Text
 from adika.text.reserved import hash_escaped
+from adika.train.features.material import Material
 
 # Only this many letters of a word are kept, since pairs of whole words are too sparse.
 _STEM = 5

@@ -8,9 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.features.material import Material
 from adika.support.jit import Array, inner
 from adika.text.encoded import Text
+from adika.train.features.material import Material
 
 FACTORS = {"input-factor": ("0",), "output-factor": ("0",)}
 

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 from adika.features.feature import Entries
 from adika.features.language_model import KENLM
-from adika.features.material import Material
 from adika.lm.classes import SIZES, Classes
 from adika.lm.estimate import store_language_model
 from adika.lm.model import LanguageModel, load_model
@@ -15,6 +14,7 @@ from adika.support.stored import read_stored, write_stored
 from adika.text.encoded import Text, concatenate
 from adika.text.marks import bare
 from adika.text.reserved import hash_escaped
+from adika.train.features.material import Material
 
 
 class FurtherLM(KENLM):

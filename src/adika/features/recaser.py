@@ -13,7 +13,6 @@ import numpy as np
 from scipy.special import expit
 
 from adika.features.feature import Feature
-from adika.features.material import Material
 from adika.support.arrays import find, rows_of
 from adika.support.jit import Array
 from adika.support.scan import hash_runs, hash_words
@@ -21,6 +20,7 @@ from adika.support.stored import read_stored, write_stored
 from adika.text.encoded import Text, encode
 from adika.text.sentences import sentence_starts
 from adika.text.tokeniser import Tokeniser, is_heading
+from adika.train.features.material import Material
 
 # The weights are fitted on each of this many stretches of the bitext, with the counts of the others.
 _FOLDS = 10

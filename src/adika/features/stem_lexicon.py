@@ -9,11 +9,11 @@ from scipy.sparse import csr_array
 
 from adika.features.factors import FINE, LONG_STEM, LONG_SUFFIX, STEM, factors
 from adika.features.feature import Entries, Feature
-from adika.features.material import Material
 from adika.lm.classes import Classes
 from adika.support.arrays import find, ranges, rows_of
 from adika.support.jit import Array
 from adika.support.stored import read_stored, write_stored
+from adika.train.features.material import Material
 
 _VIEWS = [STEM, LONG_STEM, LONG_SUFFIX, FINE]
 _SMOOTHING = 2.0

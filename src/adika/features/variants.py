@@ -14,7 +14,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from adika.features.feature import Phrases
-from adika.features.material import Material
 from adika.features.offers import Dictionary, Offer
 from adika.features.transliteration import LONGEST, Rules, learn_rules
 from adika.lexicon.nearest import nearest
@@ -23,6 +22,7 @@ from adika.support.jit import Array
 from adika.support.scan import hash_runs
 from adika.support.stored import read_stored, write_stored
 from adika.text.marks import bare, is_alphabetic
+from adika.train.features.material import Material
 
 # A word gets variants if the bitext has it at most this often.
 _RARE = 3

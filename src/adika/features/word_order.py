@@ -12,7 +12,6 @@ import numpy as np
 
 from adika.features.factors import COARSE, FINE, PREFIX, SUFFIX, WORD, factors
 from adika.features.feature import Entries, Feature, Move, Tally, credit
-from adika.features.material import Material
 from adika.lm.classes import Classes
 from adika.phrases.extract import LONGEST
 from adika.support.arrays import rows_of
@@ -21,6 +20,7 @@ from adika.support.progress import progress
 from adika.support.scan import chain
 from adika.support.stored import read_stored, write_stored
 from adika.text.encoded import Text
+from adika.train.features.material import Material
 
 # Words further apart than this are not compared.
 REACH = 10

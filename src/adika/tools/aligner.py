@@ -21,11 +21,11 @@ from adika.support.errors import AdikaError
 from adika.support.files import read_json
 from adika.support.jit import Array
 from adika.support.output import replacing, require_writable
-from adika.systems.aligner import Aligner, Corpus, Run
-from adika.systems.recipes import System, aligner_for, saved_recipe
 from adika.text.casing import usual_forms
 from adika.text.encoded import Text
 from adika.text.tokeniser import Tokeniser
+from adika.train.aligners.aligner import Aligner, Corpus, Run
+from adika.train.recipes import System, aligner_for, saved_recipe
 
 _CHANCES = "chances.npy"
 _Row = TypeVar("_Row")

@@ -16,13 +16,13 @@ from adika.data.download import is_url, place_of
 from adika.data.parts import Part
 from adika.features.registry import OPTIONAL
 from adika.formats.versification import is_setting
-from adika.moses.installation import check_installation
 from adika.support.config import Settings, checked, unknown
 from adika.support.digest import code_digest
 from adika.support.errors import AdikaError
 from adika.support.files import checksum
 from adika.support.resources import read_resource
-from adika.systems.recipes import ROUNDS, System
+from adika.train.moses.installation import check_installation
+from adika.train.recipes import ROUNDS, System
 from adika.workflow.parsers import INSTALL, Parsers, can_parse
 from adika.workflow.studies import study_points
 

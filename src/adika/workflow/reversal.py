@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from adika.formats.reading import ROLES
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
-from adika.systems.recipes import System
+from adika.train.recipes import System
 
 _OTHER = {"source": "target", "target": "source"}
 _INSTEAD = "so write the other direction as a pair of its own"

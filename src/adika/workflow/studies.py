@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from adika.support.config import Settings, check_recipe
 from adika.support.errors import AdikaError
-from adika.systems.recipes import System
+from adika.train.recipes import System
 
 
 class Point(NamedTuple):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from adika.lm.model import read_model
-from adika.moses.installation import Workshop, workshop
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, read_material
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, staged, write_lines
@@ -15,6 +14,7 @@ from adika.support.index import write_index
 from adika.text.encoded import Text, read_text
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
+from adika.train.moses.installation import Workshop, workshop
 
 
 def _write_text(path: Path, text: Text) -> None:

@@ -17,10 +17,6 @@ from adika.features.language_model import KENLM
 from adika.features.synthetic import SyntheticPairs
 from adika.formats.reading import SIDES
 from adika.lexicon.entries import read_lexicon
-from adika.rounds.maximisation import count
-from adika.rounds.pairs import Evidence, Guesses, Linked
-from adika.rounds.selection import portions
-from adika.rounds.synthesis import quick_model, synthesise
 from adika.store.ini import Configuration
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
@@ -29,7 +25,11 @@ from adika.support.progress import note
 from adika.support.stored import write_stored
 from adika.text.encoded import Text, encode
 from adika.text.tokeniser import Tokeniser
-from adika.translate.tune import TuneSet, tune_score, tune_weights
+from adika.train.rounds.maximisation import count
+from adika.train.rounds.pairs import Evidence, Guesses, Linked
+from adika.train.rounds.selection import portions
+from adika.train.rounds.synthesis import quick_model, synthesise
+from adika.train.tuning.tune import TuneSet, tune_score, tune_weights
 
 _TUNING = {"iterations": 8, "nbest": 60, "metric": "mean"}
 # A round's number, each side's tokens translated, and its tune score.

@@ -17,7 +17,7 @@ from adika.lexicon.signals import RARE, Pairs, Signals
 from adika.support.arrays import numbers_in, ranks_within, rows_of
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
-from adika.systems.aligner import Corpus
+from adika.train.aligners.aligner import Corpus
 
 # A pair is taken for a translation if it has this share of its source word's tokens.
 _LEAST_SHARE = 0.1

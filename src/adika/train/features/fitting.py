@@ -8,12 +8,12 @@ from threadpoolctl import threadpool_limits
 from adika.align.links import read_links
 from adika.data.bitext import read_bitext
 from adika.data.thinning import thinned_bitext
-from adika.features.material import Material
 from adika.features.registry import OPTIONAL
 from adika.lm.classes import Classes
 from adika.support.files import staged
 from adika.support.stored import read_stored
 from adika.text.tokeniser import Tokeniser
+from adika.train.features.material import Material
 
 
 def learn_feature(

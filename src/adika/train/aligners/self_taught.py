@@ -12,9 +12,9 @@ from adika.lexicon.signals import Pairs
 from adika.lexicon.stored import StoredPrior
 from adika.support.jit import Array
 from adika.support.progress import progress
-from adika.systems.aligner import Corpus, Run
-from adika.systems.induction import learn_prior, likely_pairs, signals_of
 from adika.text.encoded import encode
+from adika.train.aligners.aligner import Corpus, Run
+from adika.train.aligners.induction import learn_prior, likely_pairs, signals_of
 
 _STEMMERS = (lambda word: word[:3], lambda word: word[:5])
 

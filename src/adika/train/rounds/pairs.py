@@ -11,7 +11,7 @@ from adika.lexicon.entries import Entry
 from adika.support.arrays import offsets_of
 from adika.support.jit import Array
 from adika.text.encoded import Text, concatenate, encode
-from adika.translate.second import is_likely
+from adika.train.second import is_likely
 
 
 class Linked(NamedTuple):

@@ -11,16 +11,16 @@ import numpy as np
 from sacrebleu import corpus_bleu
 
 from adika.features.language_model import KENLM
-from adika.moses.installation import Workshop, workshop
 from adika.store.ini import Configuration, read_configuration, write_configuration
 from adika.store.layout import CONFIGURATION
 from adika.store.model import open_model
 from adika.support.files import read_lines, split_words, write_json, write_lines
 from adika.text.reserved import escape, unescape
-from adika.translate.bleu_tokens import bleu_tokeniser
+from adika.train.moses.installation import Workshop, workshop
+from adika.train.shards import write_shard
+from adika.train.tuning.bleu_tokens import bleu_tokeniser
 from adika.translate.decoder import Translation
 from adika.translate.options import COPIED, FIRST_TABLE, Sentence
-from adika.translate.shards import write_shard
 from adika.translate.translator import Translator
 
 _SPAN = re.compile(r"\|(\d+)-(\d+)\|")

@@ -12,7 +12,7 @@ from adika.support.arrays import offsets_of
 from adika.support.jit import Array
 from adika.support.scan import hash_words
 from adika.text.marks import BLANK, HYPHEN
-from adika.translate.matching import Lines, joined, statistics
+from adika.train.tuning.matching import Lines, joined, statistics
 
 # The share of BLEU in each. The rest is chrF's.
 METRICS = {"bleu": 1.0, "chrf": 0.0, "mean": 0.5}

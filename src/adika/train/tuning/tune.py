@@ -18,13 +18,13 @@ from adika.support.threads import spans
 from adika.text.marks import normalise
 from adika.text.marks import spread as spread_letters
 from adika.text.tokeniser import Tokeniser
-from adika.translate.bleu_tokens import bleu_tokeniser
+from adika.train.tuning.bleu_tokens import bleu_tokeniser
+from adika.train.tuning.objective import Counted, objective
+from adika.train.tuning.risk import Moments, spread, step
 from adika.translate.decoder import search_batch
 from adika.translate.lattice import Lattice, sample_paths
 from adika.translate.nbest import best_translations, describe_paths
-from adika.translate.objective import Counted, objective
 from adika.translate.options import Batch, Sentence
-from adika.translate.risk import Moments, spread, step
 from adika.translate.translator import sentence_of
 
 # A round decodes about this many tokens, and a batch that is only scored has at most this many lines.

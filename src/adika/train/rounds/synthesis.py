@@ -15,8 +15,6 @@ from adika.features.shape import PhraseShape
 from adika.features.synthetic import SyntheticPairs
 from adika.features.translation_model import SpelledTable
 from adika.phrases.extract import LONGEST
-from adika.rounds.maximisation import count
-from adika.rounds.pairs import Evidence, Linked, joined
 from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges, rows_of
 from adika.support.checkpoint import Checkpoint
@@ -24,6 +22,8 @@ from adika.support.jit import Array, kernel
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
 from adika.text.encoded import Text
+from adika.train.rounds.maximisation import count
+from adika.train.rounds.pairs import Evidence, Linked, joined
 from adika.translate.decoder import search_batch
 from adika.translate.options import Batch, Sentence
 

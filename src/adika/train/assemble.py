@@ -17,7 +17,7 @@ from adika.store.layout import CONFIGURATION, FORMAT, MANIFEST, TOKENISERS
 from adika.support.files import share, staged, write_json, write_lines
 from adika.support.index import index_of, write_index
 from adika.text.tokeniser import Tokeniser
-from adika.translate.second import INDUCED_WEIGHTS, LEXICON_WEIGHTS, induced_table, lexicon_table
+from adika.train.second import INDUCED_WEIGHTS, LEXICON_WEIGHTS, induced_table, lexicon_table
 
 
 def assemble_model(

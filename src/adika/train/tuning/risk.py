@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.support.jit import Array
-from adika.translate.objective import objective
+from adika.train.tuning.objective import objective
 
 # Added to each feature's variance: a share of itself, and an amount for each token that holds rare features back.
 _RIDGE, _FLOOR = 0.02, 1e-3

@@ -16,9 +16,9 @@ from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
 from adika.support.progress import progress
-from adika.systems.aligner import Aligner, Corpus, Run, Trained
-from adika.systems.em import DECIPHER, iterate
 from adika.text.encoded import Text
+from adika.train.aligners.aligner import Aligner, Corpus, Run, Trained
+from adika.train.aligners.em import DECIPHER, iterate
 
 _NAMES = {"model1": "Model 1", "hmm": "HMM", DECIPHER: "decipherment"}
 

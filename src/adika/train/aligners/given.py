@@ -17,8 +17,8 @@ from adika.lexicon.entries import Lexicon, link_counts, linked_lexicon
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note
-from adika.systems.aligner import Aligner, Corpus, Run, Trained
-from adika.systems.induction import induce_from_links
+from adika.train.aligners.aligner import Aligner, Corpus, Run, Trained
+from adika.train.aligners.induction import induce_from_links
 
 _JOINING, _SMOOTHING, _NULL = "grow-diag-final-and", 0.03, 0.2
 # eflomal would leave a longer sentence unlinked, and say nothing.

@@ -6,10 +6,10 @@ from typing import Any
 from adika.support.config import Settings, recipe_schema, unknown
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
-from adika.systems.agreement import Agreement
-from adika.systems.aligner import Aligner
-from adika.systems.given import Eflomal, LinksFile
-from adika.systems.schedule import Schedule
+from adika.train.aligners.agreement import Agreement
+from adika.train.aligners.aligner import Aligner
+from adika.train.aligners.given import Eflomal, LinksFile
+from adika.train.aligners.schedule import Schedule
 
 PLACEBO, ROUNDS = "-placebo", "rounds"
 # Chosen on mg-en's tune BLEU, and on es-align's dev links.

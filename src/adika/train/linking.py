@@ -9,9 +9,9 @@ from adika.data.thinning import read_training, thinned_bitext
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, write_json, write_lines, write_table
-from adika.systems.aligner import Corpus, Run
-from adika.systems.recipes import aligner_for
 from adika.text.tokeniser import Tokeniser
+from adika.train.aligners.aligner import Corpus, Run
+from adika.train.recipes import aligner_for
 
 
 def train_system(

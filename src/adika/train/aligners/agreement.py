@@ -23,9 +23,9 @@ from adika.support.arrays import pack_words
 from adika.support.config import Settings
 from adika.support.jit import Array
 from adika.support.progress import note
-from adika.systems.aligner import Aligner, Corpus, Run, Trained
-from adika.systems.induction import induced_lexicon
-from adika.systems.self_taught import AGAIN, SCHEDULE, Model, Training
+from adika.train.aligners.aligner import Aligner, Corpus, Run, Trained
+from adika.train.aligners.induction import induced_lexicon
+from adika.train.aligners.self_taught import AGAIN, SCHEDULE, Model, Training
 
 # For the soft links, and for the classifier's chances.
 _THRESHOLDS = {False: 0.3, True: 0.4}

@@ -1,1 +1,0 @@
-"""The stages of `engine: moses`, which run an installed Moses in place of adika's own tools."""

@@ -1,1 +1,0 @@
-"""The EM loop, and the schedules that make each system."""

@@ -1,0 +1,1 @@
+"""What makes a system: its recipe, its aligner, its features, its rounds and its weights."""

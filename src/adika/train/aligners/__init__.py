@@ -1,0 +1,1 @@
+"""The ways to link words, behind one interface."""

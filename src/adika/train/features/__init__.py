@@ -1,0 +1,1 @@
+"""Learning the decoder's optional features."""

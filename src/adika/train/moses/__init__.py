@@ -1,0 +1,1 @@
+"""The stages that run an installed Moses."""
