@@ -10,9 +10,9 @@ import numpy as np
 from measure import THREADS, publish
 from scipy.stats import rankdata
 
+from adika.decode.features.recaser import fit
 from adika.drafting.confidence import SIGNS, WEIGHTS, confidences
 from adika.drafting.drafter import Drafter, Job, Passage
-from adika.features.recaser import fit
 from adika.store.model import open_model
 from adika.support.files import read_lines, write_lines
 from adika.support.resources import resource_path

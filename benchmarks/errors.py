@@ -10,12 +10,12 @@ from pathlib import Path
 
 from measure import publish
 
+from adika.decode.options import Batch
 from adika.store.model import open_model
 from adika.support.files import read_lines
 from adika.support.progress import progress
 from adika.support.threads import spans
 from adika.text.marks import bare, is_word
-from adika.translate.options import Batch
 from adika.translate.translator import sentence_of
 
 KINDS = "right", "order", "case", "marks", "form", "choice", "not offered", "never seen"

@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 from twins import parse_arpa, run_probability
 
-from adika.features.language_model import KENLM
-from adika.features.reordering import LexicalReordering
-from adika.features.translation_model import PhraseDictionaryMemory
+from adika.decode.decoder import Decoder, search_batch
+from adika.decode.features.language_model import KENLM
+from adika.decode.features.reordering import LexicalReordering
+from adika.decode.features.translation_model import PhraseDictionaryMemory
+from adika.decode.lattice import sample_paths
+from adika.decode.nbest import describe_paths
+from adika.decode.options import Batch, Sentence
 from adika.store.ini import Configuration, read_configuration, write_configuration
 from adika.support.files import read_lines
-from adika.translate.decoder import Decoder, search_batch
-from adika.translate.lattice import sample_paths
-from adika.translate.nbest import describe_paths
-from adika.translate.options import Batch, Sentence
 
 # The columns of a model whose two tables have three scores between them.
 UNKNOWN, WORDS, PHRASES, DISTORTION, TABLES, REORDERING, LM, SIZE = 0, 1, 2, 3, 4, 7, 13, 14

@@ -13,15 +13,15 @@ import sys
 from typing import NamedTuple
 import numpy as np
 from adika.features import registry
-from adika.features.feature import Feature, credit
+from adika.decode.features.feature import Feature, credit
 from adika.support.jit import inner
 """
 USE = """
 registry.FEATURES += LongPhrases, Jumps
 from pathlib import Path
-from adika.translate.decoder import Decoder
+from adika.decode.decoder import Decoder
 from adika.store.ini import read_configuration, write_configuration
-from adika.translate.options import Sentence
+from adika.decode.options import Sentence
 
 ini = Path(sys.argv[1])
 old = read_configuration(ini)

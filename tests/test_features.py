@@ -6,17 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from adika.features import word_order
 from generators import rngs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from adika.features import word_order
-from adika.features.anchors import option_anchors
-from adika.features.factors import COARSE, WORD
-from adika.features.registry import OPTIONAL
-from adika.features.shape import _NAMES
-from adika.features.transliteration import learn_rules
+from adika.decode.decoder import Decoder
+from adika.decode.features.anchors import option_anchors
+from adika.decode.features.factors import COARSE, WORD
+from adika.decode.features.registry import OPTIONAL
+from adika.decode.features.shape import _NAMES
+from adika.decode.features.transliteration import learn_rules
+from adika.decode.options import Batch, Sentence
 from adika.lm.classes import cluster_words
 from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
@@ -29,8 +31,6 @@ from adika.text.tokeniser import Tokeniser
 from adika.train.assemble import assemble_model
 from adika.train.features.fitting import learn_feature
 from adika.train.tuning.tune import TuneSet, tune_weights
-from adika.translate.decoder import Decoder
-from adika.translate.options import Batch, Sentence
 from adika.translate.translator import Translator
 
 STEMS = ["".join(own) for own in itertools.product("bdkm", "aeo", "lnrs", "iu")]

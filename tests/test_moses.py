@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from running import snakemake
 
+from adika.decode.options import COPIED, FIRST_TABLE
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, build_phrases
 from adika.store.ini import read_configuration, write_configuration
 from adika.support.files import read_json, read_lines, read_table, write_lines
@@ -15,7 +16,6 @@ from adika.text.tokeniser import Tokeniser
 from adika.train.moses.decoder import _translation
 from adika.train.moses.installation import PROGRAMS, workshop
 from adika.train.moses.train import extract_with_moses, train_model
-from adika.translate.options import COPIED, FIRST_TABLE
 
 ODD = ["<", "<b>", "</b>", "&", "&lt;", "&amp;", "|", "|||", "a|b", "[", "[x]", "<s>", "<unk>", "null", "é"]
 SETTINGS = {"parsers": {}, "systems": ["baseline", "joint-plus"], "tuning": {"runs": 1, "iterations": 2, "nbest": 30}}

@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from adika.align.links import Links
+from adika.decode.decoder import Decoder
+from adika.decode.features.language_model import KENLM
+from adika.decode.features.synthetic import Spans, SyntheticPairs, WordPairs, lexical_scores
+from adika.decode.features.translation_model import PhraseDictionaryMemory
+from adika.decode.options import Sentence
 from adika.evaluate.studies import stands_in_for
-from adika.features.language_model import KENLM
-from adika.features.synthetic import Spans, SyntheticPairs, WordPairs, lexical_scores
-from adika.features.translation_model import PhraseDictionaryMemory
 from adika.lexicon.entries import Entry, write_lexicon
 from adika.lm.estimate import store_language_model
 from adika.phrases.counts import count_phrases, pair_keys
@@ -33,8 +35,6 @@ from adika.text.reserved import hash_escaped
 from adika.text.tokeniser import Tokeniser
 from adika.train.rounds.pairs import Evidence, Guesses, Linked
 from adika.train.rounds.selection import portions
-from adika.translate.decoder import Decoder
-from adika.translate.options import Sentence
 from adika.workflow.experiment import Experiment
 
 LETTERS = "bcdfghjk"

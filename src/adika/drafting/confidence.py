@@ -11,7 +11,9 @@ from functools import cache
 import numpy as np
 from scipy.special import expit
 
-from adika.features.language_model import KENLM
+from adika.decode.decoder import Translation
+from adika.decode.features.language_model import KENLM
+from adika.decode.options import COPIED, DECIPHERED, Sentence
 from adika.lm.model import score_phrases, word_numbers
 from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges
@@ -19,8 +21,6 @@ from adika.support.jit import Array
 from adika.support.resources import read_resource
 from adika.text.marks import is_word
 from adika.text.reserved import hash_escaped
-from adika.translate.decoder import Translation
-from adika.translate.options import COPIED, DECIPHERED, Sentence
 
 DRAWS = 100
 WEIGHTS = "resources/confidence.yaml"

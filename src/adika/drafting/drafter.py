@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adika.decode.decoder import MAX_TOKENS, Decoder, Translation
+from adika.decode.features.cache import Cache
+from adika.decode.options import Sentence
 from adika.drafting.confidence import DRAWS, confidences, signs_of
 from adika.drafting.details import Draft, DraftWord
 from adika.drafting.doubts import Languages, require_placeholders
@@ -16,7 +19,6 @@ from adika.drafting.postedit import Drafted
 from adika.drafting.rendering import Rendered, Renderer
 from adika.drafting.terms import Entry, Terms, term_pairs
 from adika.drafting.units import Unit, units_of
-from adika.features.cache import Cache
 from adika.formats.reading import Request
 from adika.formats.registry import Pair
 from adika.store.layout import MANIFEST
@@ -27,8 +29,6 @@ from adika.support.jit import Array
 from adika.support.progress import note
 from adika.text.encoded import require_short
 from adika.text.placeholders import is_positional
-from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
-from adika.translate.options import Sentence
 from adika.translate.translator import Finisher
 
 

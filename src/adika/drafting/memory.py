@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from adika.data.bitext import MAX_TOKENS
+from adika.decode.features.cache import Occurrences
 from adika.drafting.lexicon_links import Linker
 from adika.drafting.postedit import Drafted, inherited_links
-from adika.features.cache import Occurrences
 from adika.formats.corrections import Record, current, key_of, read_corrections
 from adika.formats.document import outline
 from adika.formats.registry import Pair

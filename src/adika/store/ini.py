@@ -10,12 +10,12 @@ from zipfile import is_zipfile
 
 import numpy as np
 
-from adika.features.feature import Feature
-from adika.features.language_model import KENLM
-from adika.features.offers import Dictionary
-from adika.features.recaser import Recaser
-from adika.features.registry import FEATURES
-from adika.features.translation_model import PhraseDictionaryMemory
+from adika.decode.features.feature import Feature
+from adika.decode.features.language_model import KENLM
+from adika.decode.features.offers import Dictionary
+from adika.decode.features.recaser import Recaser
+from adika.decode.features.registry import FEATURES
+from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.lm.arpa import other_format
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines, write_lines

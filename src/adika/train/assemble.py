@@ -4,11 +4,11 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from adika.features.feature import Feature
-from adika.features.language_model import KENLM
-from adika.features.registry import OPTIONAL
-from adika.features.reordering import LexicalReordering
-from adika.features.translation_model import PhraseDictionaryMemory
+from adika.decode.features.feature import Feature
+from adika.decode.features.language_model import KENLM
+from adika.decode.features.registry import OPTIONAL
+from adika.decode.features.reordering import LexicalReordering
+from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.lexicon.entries import read_lexicon
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE
 from adika.phrases.tables import read_phrase_table, read_reordering_table

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from adika.decode.decoder import MAX_TOKENS, Decoder
+from adika.decode.options import Sentence
 from adika.store.ini import label_features, read_configuration
 from adika.support.files import read_blocks, split_lines, split_words
 from adika.support.progress import progress
 from adika.text.encoded import require_short
 from adika.text.reserved import escape
-from adika.translate.decoder import MAX_TOKENS, Decoder
-from adika.translate.options import Sentence
 
 
 def decode_file(

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.features.recaser import Recaser
+from adika.decode.decoder import MAX_TOKENS, Decoder, Translation
+from adika.decode.features.recaser import Recaser
+from adika.decode.options import COPIED, DECIPHERED, Sentence
 from adika.store.model import open_model
 from adika.text.casing import own_capitals
 from adika.text.encoded import require_short
@@ -14,8 +16,6 @@ from adika.text.legacy import FixedTokeniser, write_fixed
 from adika.text.marks import Token
 from adika.text.tokeniser import Tokeniser
 from adika.text.writer import Word, write
-from adika.translate.decoder import MAX_TOKENS, Decoder, Translation
-from adika.translate.options import COPIED, DECIPHERED, Sentence
 
 _Decode = Callable[[Sequence[Sentence]], Iterable[Translation]]
 

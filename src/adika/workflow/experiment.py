@@ -14,7 +14,7 @@ from typing import Any
 from adika.align.pretrained import model_files
 from adika.data.download import is_url, place_of
 from adika.data.parts import Part
-from adika.features.registry import OPTIONAL
+from adika.decode.features.registry import OPTIONAL
 from adika.formats.versification import is_setting
 from adika.support.config import Settings, checked, unknown
 from adika.support.digest import code_digest

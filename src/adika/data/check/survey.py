@@ -19,6 +19,7 @@ from adika.data.learn import findings, rough_tokeniser, training_lines
 from adika.data.overlap import HeldOut
 from adika.data.parts import Part
 from adika.data.sides import Sides
+from adika.decode.decoder import MAX_TOKENS
 from adika.formats.reading import SIDES
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
@@ -26,7 +27,6 @@ from adika.support.files import write_lines
 from adika.support.progress import note, progress
 from adika.text.encoded import MAX_TEXT, TOO_MUCH_TEXT
 from adika.text.tokeniser import Tokeniser
-from adika.translate.decoder import MAX_TOKENS
 
 _SAMPLE = 2000
 _MANY_UNSEEN, _FEW_PAIRS, _LONG_LINES = 0.2, 200, 300

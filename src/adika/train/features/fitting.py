@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from adika.align.links import read_links
 from adika.data.bitext import read_bitext
 from adika.data.thinning import thinned_bitext
-from adika.features.registry import OPTIONAL
+from adika.decode.features.registry import OPTIONAL
 from adika.lm.classes import Classes
 from adika.support.files import staged
 from adika.support.stored import read_stored

@@ -10,7 +10,9 @@ from pathlib import Path
 import numpy as np
 from sacrebleu import corpus_bleu
 
-from adika.features.language_model import KENLM
+from adika.decode.decoder import Translation
+from adika.decode.features.language_model import KENLM
+from adika.decode.options import COPIED, FIRST_TABLE, Sentence
 from adika.store.ini import Configuration, read_configuration, write_configuration
 from adika.store.layout import CONFIGURATION
 from adika.store.model import open_model
@@ -19,8 +21,6 @@ from adika.text.reserved import escape, unescape
 from adika.train.moses.installation import Workshop, workshop
 from adika.train.shards import write_shard
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
-from adika.translate.decoder import Translation
-from adika.translate.options import COPIED, FIRST_TABLE, Sentence
 from adika.translate.translator import Translator
 
 _SPAN = re.compile(r"\|(\d+)-(\d+)\|")

@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from adika.align.links import read_links
 from adika.data.thinning import read_training
-from adika.features.language_model import KENLM
-from adika.features.synthetic import SyntheticPairs
+from adika.decode.features.language_model import KENLM
+from adika.decode.features.synthetic import SyntheticPairs
 from adika.formats.reading import SIDES
 from adika.lexicon.entries import read_lexicon
 from adika.store.ini import Configuration

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adika.features.reordering import TYPICAL
-from adika.features.synthetic import FLOORS, RARE, Learned, Side, WordPairs
+from adika.decode.features.reordering import TYPICAL
+from adika.decode.features.synthetic import FLOORS, RARE, Learned, Side, WordPairs
 from adika.phrases.counts import Counted, PhrasePairs, count_phrases, pair_keys
 from adika.phrases.tables import PhraseTable, ReorderingTable
 from adika.support.arrays import find, offsets_of, pack_words, ranges, ranks_within, rows_of

@@ -7,13 +7,15 @@ import numpy as np
 
 from adika.align.links import Links
 from adika.data.bitext import Bitext
-from adika.features.distortion import Distortion
-from adika.features.language_model import KENLM
-from adika.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
-from adika.features.reordering import LexicalReordering
-from adika.features.shape import PhraseShape
-from adika.features.synthetic import SyntheticPairs
-from adika.features.translation_model import SpelledTable
+from adika.decode.decoder import search_batch
+from adika.decode.features.distortion import Distortion
+from adika.decode.features.language_model import KENLM
+from adika.decode.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
+from adika.decode.features.reordering import LexicalReordering
+from adika.decode.features.shape import PhraseShape
+from adika.decode.features.synthetic import SyntheticPairs
+from adika.decode.features.translation_model import SpelledTable
+from adika.decode.options import Batch, Sentence
 from adika.phrases.extract import LONGEST
 from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges, rows_of
@@ -24,8 +26,6 @@ from adika.support.threads import ordered_map, spans
 from adika.text.encoded import Text
 from adika.train.rounds.maximisation import count
 from adika.train.rounds.pairs import Evidence, Linked, joined
-from adika.translate.decoder import search_batch
-from adika.translate.options import Batch, Sentence
 
 _DISTORTION_LIMIT, _POP_LIMIT, _TABLE_LIMIT = 4, 20, 8
 # As in SyntheticPairs. Here no other table scores the real pairs.

@@ -7,6 +7,10 @@ import numpy as np
 from sacrebleu.metrics import BLEU
 from threadpoolctl import threadpool_limits
 
+from adika.decode.decoder import search_batch
+from adika.decode.lattice import Lattice, sample_paths
+from adika.decode.nbest import best_translations, describe_paths
+from adika.decode.options import Batch, Sentence
 from adika.store.ini import Configuration
 from adika.store.model import open_model
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
@@ -21,10 +25,6 @@ from adika.text.tokeniser import Tokeniser
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
 from adika.train.tuning.objective import Counted, objective
 from adika.train.tuning.risk import Moments, spread, step
-from adika.translate.decoder import search_batch
-from adika.translate.lattice import Lattice, sample_paths
-from adika.translate.nbest import best_translations, describe_paths
-from adika.translate.options import Batch, Sentence
 from adika.translate.translator import sentence_of
 
 # A round decodes about this many tokens, and a batch that is only scored has at most this many lines.

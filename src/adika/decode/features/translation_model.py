@@ -5,8 +5,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.features.feature import FACTORS, Phrases
-from adika.features.offers import Dictionary, Offer
+from adika.decode.features.feature import FACTORS, Phrases
+from adika.decode.features.offers import Dictionary, Offer
 from adika.phrases.tables import PhraseTable, load_phrase_table
 from adika.support.arrays import find, ranges, unpack_words
 from adika.support.jit import Array

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adika.features.feature import Entries, Feature
+from adika.decode.features.feature import Entries, Feature
 from adika.phrases.extract import LONGEST
 from adika.support.jit import Array, kernel, wide
 from adika.text.marks import is_word

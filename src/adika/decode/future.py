@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adika.decode.options import Options
 from adika.support.jit import Array, inner, kernel
-from adika.translate.options import Options
 
 
 class Future(NamedTuple):

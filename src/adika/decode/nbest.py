@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.features.feature import Move, Tally
-from adika.features.registry import extend
+from adika.decode.features.feature import Move, Tally
+from adika.decode.features.registry import extend
+from adika.decode.heap import ENTRY, pop, push
+from adika.decode.options import Options
+from adika.decode.search import NONE, move_of
 from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import chain
-from adika.translate.heap import ENTRY, pop, push
-from adika.translate.options import Options
-from adika.translate.search import NONE, move_of
 
 # Many paths spell the same words. Like Moses, look at this many paths for each translation wanted.
 _PATHS_EACH = 20

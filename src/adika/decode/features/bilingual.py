@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from adika.features.anchors import option_anchors
-from adika.features.feature import Entries
-from adika.features.further_models import FurtherLM
+from adika.decode.features.anchors import option_anchors
+from adika.decode.features.feature import Entries
+from adika.decode.features.further_models import FurtherLM
 from adika.lm.estimate import store_language_model
 from adika.support.arrays import rows_of
 from adika.support.jit import Array

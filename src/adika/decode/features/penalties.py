@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from adika.features.feature import Entries, Feature
+from adika.decode.features.feature import Entries, Feature
 from adika.support.jit import Array
 
 UNKNOWN = -100

@@ -5,13 +5,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from adika.decode.lattice import Lattice, sample_paths
+from adika.decode.nbest import NBest, best_translations, describe_paths
+from adika.decode.options import Batch, Sentence
+from adika.decode.search import Search, search_sentence
 from adika.store.ini import Configuration
 from adika.support.jit import Array
 from adika.support.threads import ordered_map, spans
-from adika.translate.lattice import Lattice, sample_paths
-from adika.translate.nbest import NBest, best_translations, describe_paths
-from adika.translate.options import Batch, Sentence
-from adika.translate.search import Search, search_sentence
 
 # Memory for a sentence grows with its length times the pop limit: about 100 bytes each.
 MAX_TOKENS = 5000

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adika.decode.options import Options
+from adika.decode.search import NONE
 from adika.support.jit import Array, inner, kernel
 from adika.support.scan import chain
-from adika.translate.options import Options
-from adika.translate.search import NONE
 
 
 class Lattice(NamedTuple):

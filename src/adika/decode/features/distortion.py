@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from adika.features.feature import Entries, Feature, Move, Tally, credit
+from adika.decode.features.feature import Entries, Feature, Move, Tally, credit
 from adika.support.jit import inner
 
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.features.feature import FACTORS, Entries, Feature, Move, Tally, credit
+from adika.decode.features.feature import FACTORS, Entries, Feature, Move, Tally, credit
 from adika.phrases.extract import DISCONTINUOUS, MONOTONE, SWAP
 from adika.phrases.tables import ReorderingTable, load_reordering_table
 from adika.support.arrays import find

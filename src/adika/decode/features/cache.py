@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.features.feature import Entries, Feature, Phrases, phrase_places
-from adika.features.offers import Dictionary, Offer
-from adika.features.penalties import UNKNOWN
-from adika.features.reordering import TYPICAL
+from adika.decode.features.feature import Entries, Feature, Phrases, phrase_places
+from adika.decode.features.offers import Dictionary, Offer
+from adika.decode.features.penalties import UNKNOWN
+from adika.decode.features.reordering import TYPICAL
 from adika.formats.corrections import Link
 from adika.phrases.extract import LONGEST
 from adika.phrases.spotting import Spotted, spot

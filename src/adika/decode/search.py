@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adika.features.feature import Move, Tally
-from adika.features.registry import extend
+from adika.decode.features.feature import Move, Tally
+from adika.decode.features.registry import extend
+from adika.decode.future import Future, cover, future_scores, is_free, remaining
+from adika.decode.heap import ENTRY, pop, push
+from adika.decode.options import Options
 from adika.support.jit import Array, inner, kernel, wide
 from adika.support.scan import chain
-from adika.translate.future import Future, cover, future_scores, is_free, remaining
-from adika.translate.heap import ENTRY, pop, push
-from adika.translate.options import Options
 
 NONE = -1
 HYPOTHESIS = np.dtype(

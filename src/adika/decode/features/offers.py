@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.features.feature import Entries, Feature, Phrases
+from adika.decode.features.feature import Entries, Feature, Phrases
 from adika.phrases.extract import LONGEST
 from adika.support.jit import Array
 from adika.text.encoded import encode

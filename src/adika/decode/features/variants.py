@@ -13,9 +13,9 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from adika.features.feature import Phrases
-from adika.features.offers import Dictionary, Offer
-from adika.features.transliteration import LONGEST, Rules, learn_rules
+from adika.decode.features.feature import Phrases
+from adika.decode.features.offers import Dictionary, Offer
+from adika.decode.features.transliteration import LONGEST, Rules, learn_rules
 from adika.lexicon.nearest import nearest
 from adika.support.arrays import find, offsets_of, rows_of
 from adika.support.jit import Array

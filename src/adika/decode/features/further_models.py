@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
-from adika.features.feature import Entries
-from adika.features.language_model import KENLM
+from adika.decode.features.feature import Entries
+from adika.decode.features.language_model import KENLM
 from adika.lm.classes import SIZES, Classes
 from adika.lm.estimate import store_language_model
 from adika.lm.model import LanguageModel, load_model

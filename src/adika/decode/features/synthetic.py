@@ -10,9 +10,9 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.features.feature import Entries, Phrases
-from adika.features.offers import Dictionary, Offer
-from adika.features.translation_model import SpelledTable
+from adika.decode.features.feature import Entries, Phrases
+from adika.decode.features.offers import Dictionary, Offer
+from adika.decode.features.translation_model import SpelledTable
 from adika.phrases.counts import Counted, pair_keys
 from adika.phrases.tables import PhraseTable
 from adika.support.arrays import find

@@ -12,7 +12,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from adika.features.feature import Feature
+from adika.decode.features.feature import Feature
 from adika.support.arrays import find, rows_of
 from adika.support.jit import Array
 from adika.support.scan import hash_runs, hash_words

@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from adika.features.factors import FINE, LONG_STEM, LONG_SUFFIX, STEM, factors
-from adika.features.feature import Entries, Feature
+from adika.decode.features.factors import FINE, LONG_STEM, LONG_SUFFIX, STEM, factors
+from adika.decode.features.feature import Entries, Feature
 from adika.lm.classes import Classes
 from adika.support.arrays import find, ranges, rows_of
 from adika.support.jit import Array

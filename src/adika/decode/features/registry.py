@@ -1,19 +1,19 @@
 """The one list of features, and the one place where those that need context are scored."""
 
-from adika.features.bilingual import BilingualLM
-from adika.features.distortion import Distortion
-from adika.features.feature import Feature
-from adika.features.further_models import BareLM, ClassLM
-from adika.features.language_model import KENLM
-from adika.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
-from adika.features.recaser import Recaser
-from adika.features.reordering import LexicalReordering
-from adika.features.shape import PhraseShape
-from adika.features.stem_lexicon import StemLexicon
-from adika.features.synthetic import SyntheticPairs
-from adika.features.translation_model import PhraseDictionaryMemory
-from adika.features.variants import WordVariants
-from adika.features.word_order import WordOrder
+from adika.decode.features.bilingual import BilingualLM
+from adika.decode.features.distortion import Distortion
+from adika.decode.features.feature import Feature
+from adika.decode.features.further_models import BareLM, ClassLM
+from adika.decode.features.language_model import KENLM
+from adika.decode.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
+from adika.decode.features.recaser import Recaser
+from adika.decode.features.reordering import LexicalReordering
+from adika.decode.features.shape import PhraseShape
+from adika.decode.features.stem_lexicon import StemLexicon
+from adika.decode.features.synthetic import SyntheticPairs
+from adika.decode.features.translation_model import PhraseDictionaryMemory
+from adika.decode.features.variants import WordVariants
+from adika.decode.features.word_order import WordOrder
 from adika.support.jit import by_type
 
 # In the order of a feature vector. Every model has those with neither a file nor a key.

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adika.features.anchors import option_anchors
-from adika.features.feature import Entries, Phrases, Source, phrase_places
-from adika.features.offers import Dictionary, Offer
+from adika.decode.features.anchors import option_anchors
+from adika.decode.features.feature import Entries, Phrases, Source, phrase_places
+from adika.decode.features.offers import Dictionary, Offer
 from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges, ranks_within
 from adika.support.jit import Array

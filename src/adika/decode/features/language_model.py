@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from adika.features.feature import Entries, Feature, Move, Tally, credit
+from adika.decode.features.feature import Entries, Feature, Move, Tally, credit
 from adika.lm.model import (
     LanguageModel,
     advance_over,

@@ -10,8 +10,8 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.features.factors import COARSE, FINE, PREFIX, SUFFIX, WORD, factors
-from adika.features.feature import Entries, Feature, Move, Tally, credit
+from adika.decode.features.factors import COARSE, FINE, PREFIX, SUFFIX, WORD, factors
+from adika.decode.features.feature import Entries, Feature, Move, Tally, credit
 from adika.lm.classes import Classes
 from adika.phrases.extract import LONGEST
 from adika.support.arrays import rows_of
