@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from lxml import html
 
 import adika as api
+from adika.align.spans import Span, project_span, spans_of
+from adika.apps.segments import Segment
 from adika.support.files import read_lines, read_table
 from adika.syntax.conllu import read_trees
 from adika.text.marks import visible
 from adika.text.tokeniser import Tokeniser
-from adika.tools.segments import Segment
-from adika.tools.spans import Span, project_span, spans_of
 
 ODD = unicodedata.normalize("NFD", "  «Ọ̀rọ̀»,\u00ad é-té\u2028<b>x&y</b>"), "“Word”, \u200fsum\u00admer <b>x&y</b>…"
 

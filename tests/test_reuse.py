@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 import adika as api
+from adika.apps.aligner import TrainedAligner, choose_aligner
 from adika.data.bigrams import adjacent_bigrams
 from adika.data.bitext import encode_pairs
 from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_lines, read_table
 from adika.text.encoded import encode
-from adika.tools.aligner import TrainedAligner, choose_aligner
 from adika.train.aligners.aligner import Corpus, Run
 
 

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
 
+from adika.evaluate.bleu import bleu
 from adika.support.arrays import offsets_of
 from adika.train.tuning.objective import Counted, objective
 from adika.train.tuning.risk import Moments, spread, step
-from adika.translate.bleu import bleu
 
 WORDS = ["a", "ab", "ba", "c"]
 

@@ -4,11 +4,11 @@ The public interface is the names below, the `adika` command and the workflow's 
 """
 
 from adika.api import Aligner, Lexicon, Translator
+from adika.apps.details import Alignment
+from adika.apps.lookup import Example, Translation
 from adika.drafting.details import Draft, DraftWord
 from adika.store.corrections import Correction
 from adika.support.errors import AdikaError
-from adika.tools.details import Alignment
-from adika.tools.lookup import Example, Translation
 
 __all__ = [
     "AdikaError",

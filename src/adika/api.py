@@ -8,22 +8,22 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from adika.apps.details import Alignment
+from adika.apps.lookup import Translation, look_up, open_lexicon
 from adika.drafting.details import Draft
 from adika.store.corrections import Correction, history, undo
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
 from adika.support.threads import usable_cores
-from adika.tools.details import Alignment
-from adika.tools.lookup import Translation, look_up, open_lexicon
 
 if TYPE_CHECKING:
     from adika.align.chances import Corrected
+    from adika.apps.aligner import TrainedAligner
+    from adika.apps.segments import Segment
     from adika.data.bitext import Bitext
     from adika.drafting.drafter import Passage
     from adika.drafting.terms import Terms
     from adika.text.tokeniser import Tokeniser
-    from adika.tools.aligner import TrainedAligner
-    from adika.tools.segments import Segment
 
 _Folder = str | os.PathLike[str]
 _Line = str | Sequence[str]
@@ -82,7 +82,7 @@ def _sides(pairs: Iterable[_Pair]) -> list[list[str]]:
 
 
 def _split(sides: Sequence[Sequence[str]], tokenisers: Sequence["Tokeniser"]) -> tuple[list[list["Segment"]], "Bitext"]:
-    from adika.tools.segments import bitext_of, split_sides
+    from adika.apps.segments import bitext_of, split_sides
 
     found = split_sides(sides, tokenisers)
     return found, bitext_of(found, [Path("pairs")])
@@ -135,8 +135,8 @@ class Aligner:
         With `raw`, it splits words from marks, now and later. `encoder` is a Hugging Face model's name or a folder.
         `gold` has the true links of the first pairs, with None for a pair that has not been corrected.
         """
-        from adika.tools.aligner import TrainedAligner, choose_aligner
-        from adika.tools.segments import learn_tokeniser, split_sides, text_of
+        from adika.apps.aligner import TrainedAligner, choose_aligner
+        from adika.apps.segments import learn_tokeniser, split_sides, text_of
         from adika.train.aligners.aligner import Run
 
         given = {
@@ -158,7 +158,7 @@ class Aligner:
     @classmethod
     def load(cls, folder: _Folder) -> "Aligner":
         """Open a folder that `save` or `adika align --save` wrote."""
-        from adika.tools.aligner import TrainedAligner
+        from adika.apps.aligner import TrainedAligner
 
         return cls(TrainedAligner.load(Path(folder)))
 
@@ -173,7 +173,7 @@ class Aligner:
 
     def details(self, pairs: Iterable[_Pair], *, threads: int | None = None) -> list[Alignment]:
         """For each pair, its tokens and their offsets, its links with their probabilities, and a score."""
-        from adika.tools.shown import alignments
+        from adika.apps.shown import alignments
 
         sides, bitext = _split(_sides(pairs), self._trained.tokenisers)
         return list(alignments(sides, self._trained.scored(bitext, _threads(threads))))

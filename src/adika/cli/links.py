@@ -29,8 +29,8 @@ from adika.cli.outputs import Writing
 from adika.support.output import STANDARD, write_output
 
 if TYPE_CHECKING:
+    from adika.apps.aligner import TrainedAligner
     from adika.text.tokeniser import Tokeniser
-    from adika.tools.aligner import TrainedAligner
 
 _BEST = "joint-plus"
 encoder_option = click.option(
@@ -41,7 +41,7 @@ encoder_option = click.option(
 
 
 def _loaded(folder: Path, raw: bool) -> "TrainedAligner":
-    from adika.tools.aligner import TrainedAligner
+    from adika.apps.aligner import TrainedAligner
 
     if not (trained := TrainedAligner.load(folder)).tokenisers and raw:
         raise click.UsageError(f"{folder} was trained without --raw, so it needs text that is split as its own was")
@@ -124,10 +124,10 @@ def align(
     another system to repeat the paper, or to save time.
     """
     from adika.align.gold import read_corrected
+    from adika.apps.aligner import TrainedAligner, choose_aligner, require_room
+    from adika.apps.segments import Segment, bitext_of, learn_tokeniser, split_sides, text_of
+    from adika.apps.shown import alignments, json_line, page
     from adika.lexicon.entries import lexicon_lines
-    from adika.tools.aligner import TrainedAligner, choose_aligner, require_room
-    from adika.tools.segments import Segment, bitext_of, learn_tokeniser, split_sides, text_of
-    from adika.tools.shown import alignments, json_line, page
     from adika.train.aligners.aligner import Run
 
     codes = languages or ("", "")
@@ -199,10 +199,10 @@ def project(
     character offsets; or CoNLL-U. The result has the same format.
     """
     from adika.align.links import read_links
+    from adika.apps.aligner import TrainedAligner, choose_aligner
+    from adika.apps.labelled import KINDS, kind_of
+    from adika.apps.segments import Segment, bitext_of, learn_tokeniser
     from adika.support.errors import AdikaError, FileError
-    from adika.tools.aligner import TrainedAligner, choose_aligner
-    from adika.tools.labelled import KINDS, kind_of
-    from adika.tools.segments import Segment, bitext_of, learn_tokeniser
     from adika.train.aligners.aligner import Run
 
     if sum(map(bool, (links, load, encoder))) > 1 or (links and raw):

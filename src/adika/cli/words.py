@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from adika.api import Lexicon
+from adika.apps.lookup import Translation, Wordbook, open_lexicon
 from adika.cli.options import (
     FOLDER,
     NEW_FILE,
@@ -14,7 +15,6 @@ from adika.cli.options import (
 )
 from adika.cli.outputs import Writing
 from adika.support.output import STANDARD, output, write_output
-from adika.tools.lookup import Translation, Wordbook, open_lexicon
 
 _KINDS = "lift", "xlsx", "tsv"
 
@@ -60,8 +60,8 @@ def export(
     OUT ends in .lift for a dictionary that FieldWorks and WeSay open, or in .xlsx or .tsv for a table. A spreadsheet
     runs no word of either as a formula.
     """
-    from adika.tools.lift import UNNAMED, lift_lines
-    from adika.tools.spreadsheet import text_lines, workbook
+    from adika.apps.dictionary import UNNAMED, lift_lines
+    from adika.apps.spreadsheet import text_lines, workbook
 
     lexicon, named = open_lexicon(folder)
     endings = [own[1:].lower() for own in out.suffixes] + ["tsv"] * (out == STANDARD)

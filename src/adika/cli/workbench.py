@@ -140,8 +140,8 @@ def learn(
 )
 def corrections(model: Path, number: int | None) -> None:
     """List a model's corrections from the earliest, or take one back."""
+    from adika.apps.lookup import open_lexicon
     from adika.store.corrections import history, undo
-    from adika.tools.lookup import open_lexicon
 
     open_lexicon(model)
     for own in history(model) if number is None else undo(model, number or None):
@@ -180,9 +180,9 @@ def serve(
         raise AdikaError("this needs the extra `serve`: run `pip install '.[serve]'` in adika's folder")
     from waitress import create_server
 
+    from adika.apps.server import Served, application
     from adika.drafting.doubts import Exchanged
     from adika.drafting.drafter import Drafter, Passage
-    from adika.drafting.server import Served, application
 
     if languages and len(languages) != len(models):
         raise click.UsageError("give --languages once for each model, or not at all")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from adika.align.spans import Span, project_span
 from adika.drafting.rendering import Rendered
 from adika.formats.document import OBJECT, Item, Mark, Role, text_of, width
-from adika.tools.spans import Span, project_span
 
 _DEEPEST = 100
 # The chance of a link between two words of one phrase, where either has no other.

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
+from adika.evaluate.bleu import bleu
 from adika.support.jit import Array
-from adika.translate.bleu import bleu
 
 METRICS = ("bleu", "chrf", "bleu-cased", "chrf-cased")
 

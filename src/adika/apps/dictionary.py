@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 from lxml.builder import E
 
+from adika.apps.lookup import Shown, Wordbook, with_corrections
 from adika.formats.xml import writable
 from adika.phrases.spotting import spot
 from adika.store.layout import LEXICON
@@ -15,7 +16,6 @@ from adika.support.progress import progress
 from adika.text.marks import is_alphabetic, readable
 from adika.text.tokeniser import Tokeniser
 from adika.text.writer import Word, write
-from adika.tools.lookup import Shown, Wordbook, with_corrections
 
 UNNAMED = "qaa", "qab"  # ISO 639 keeps these for private use
 _LEAST, _SENSES = 0.1, 5

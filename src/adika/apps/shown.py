@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
+from adika.apps.details import Alignment
+from adika.apps.segments import Segment
 from adika.evaluate.page import render_page
 from adika.support.resources import resource_path
-from adika.tools.details import Alignment
-from adika.tools.segments import Segment
 
 _DRAWN = 1000
 # Some readers end a line at these characters too.

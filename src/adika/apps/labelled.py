@@ -8,15 +8,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from adika.align.spans import Links, Span, project_labels, project_span, project_spans, spans_of
+from adika.apps.segments import Segment
+from adika.apps.shown import json_line
 from adika.formats.delimited import require_line_feeds
 from adika.formats.reading import Request
 from adika.support.errors import FileError
 from adika.support.files import read_lines, split_words
 from adika.syntax.conllu import read_trees, tree_text
 from adika.syntax.projection import doubt_crossings, project
-from adika.tools.segments import Segment
-from adika.tools.shown import json_line
-from adika.tools.spans import Links, Span, project_labels, project_span, project_spans, spans_of
 
 _BIO = re.compile(r"O|[BIESLU]-.+")
 _SPAN_KEYS = "spans", "entities", "ents", "label", "labels"

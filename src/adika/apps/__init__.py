@@ -1,0 +1,1 @@
+"""What users do with stored folders: aligning, projection, look-up, export and serving."""

@@ -1,1 +1,0 @@
-"""What the commands and the Python interface share: aligners to keep, and look-up."""
