@@ -11,11 +11,11 @@ from measure import THREADS, publish
 from scipy.stats import rankdata
 
 from adika.decode.features.recaser import fit
-from adika.drafting.confidence import SIGNS, WEIGHTS, confidences
-from adika.drafting.drafter import Drafter, Job, Passage
 from adika.store.model import open_model
 from adika.support.files import read_lines, write_lines
 from adika.support.resources import resource_path
+from adika.translate.confidence import SIGNS, WEIGHTS, confidences
+from adika.translate.drafter import Drafter, Job, Passage
 
 
 def labelled(folder: Path, name: str) -> tuple[np.ndarray, np.ndarray]:

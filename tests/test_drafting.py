@@ -17,14 +17,14 @@ from hypothesis import strategies as st
 import adika as api
 from adika.decode.features.cache import Cache, Occurrences
 from adika.decode.options import Batch, Sentence
-from adika.drafting.postedit import inherited_links
-from adika.drafting.terms import Terms
-from adika.drafting.units import units_of
 from adika.phrases.spotting import spot
 from adika.store.model import open_model
 from adika.support.files import files_under
 from adika.text.encoded import encode
 from adika.text.tokeniser import Tokeniser
+from adika.translate.postedit import inherited_links
+from adika.translate.terms import Terms
+from adika.translate.units import units_of
 
 STORED = Path(__file__).with_name("stored")
 LINE, DRAFT = "Mahita vary ny alika.", "The dog sees rice."

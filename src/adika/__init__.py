@@ -6,9 +6,9 @@ The public interface is the names below, the `adika` command and the workflow's 
 from adika.api import Aligner, Lexicon, Translator
 from adika.apps.details import Alignment
 from adika.apps.lookup import Example, Translation
-from adika.drafting.details import Draft, DraftWord
 from adika.store.corrections import Correction
 from adika.support.errors import AdikaError
+from adika.translate.details import Draft, DraftWord
 
 __all__ = [
     "AdikaError",

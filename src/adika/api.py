@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING
 
 from adika.apps.details import Alignment
 from adika.apps.lookup import Translation, look_up, open_lexicon
-from adika.drafting.details import Draft
 from adika.store.corrections import Correction, history, undo
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
 from adika.support.threads import usable_cores
+from adika.translate.details import Draft
 
 if TYPE_CHECKING:
     from adika.align.chances import Corrected
     from adika.apps.aligner import TrainedAligner
     from adika.apps.segments import Segment
     from adika.data.bitext import Bitext
-    from adika.drafting.drafter import Passage
-    from adika.drafting.terms import Terms
     from adika.text.tokeniser import Tokeniser
+    from adika.translate.drafter import Passage
+    from adika.translate.terms import Terms
 
 _Folder = str | os.PathLike[str]
 _Line = str | Sequence[str]
@@ -194,7 +194,7 @@ class Lexicon:
 
 
 def _passages(lines: Iterable[_Line]) -> list["Passage"]:
-    from adika.drafting.drafter import Passage
+    from adika.translate.drafter import Passage
 
     found = ((number, _exact(line, f"lines, line {number}")) for number, line in _several(lines, "lines"))
     return [Passage(line.replace("\n", " "), Path("lines"), number) for number, line in found]
@@ -208,7 +208,7 @@ class Translator:
     """
 
     def __init__(self, folder: _Folder, *, threads: int | None = None, terms: _Terms = None) -> None:
-        from adika.drafting.drafter import Drafter
+        from adika.translate.drafter import Drafter
 
         self._inner = Drafter(Path(folder), _threads(threads))
         self._own_terms: Terms | None = None
@@ -234,7 +234,7 @@ class Translator:
 
     def translate_document(self, text: str, format: str, *, terms: _Terms = None) -> str:
         """A document in the format "usfm", "html" or "xliff", with its markup kept."""
-        from adika.drafting.streams import READERS, translate_markup
+        from adika.translate.documents import READERS, translate_markup
 
         if format not in READERS:
             raise AdikaError(f"format: expected one of {', '.join(READERS)}, found {reprlib.repr(format)}")

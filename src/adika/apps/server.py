@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from flask import Flask, abort, request
 from werkzeug.exceptions import HTTPException
 
-from adika.drafting.drafter import Drafter, Job, Passage
-from adika.drafting.streams import translate_markup
-from adika.drafting.terms import Terms
 from adika.support.errors import AdikaError
 from adika.text.languages import in_language, language_of
+from adika.translate.documents import translate_markup
+from adika.translate.drafter import Drafter, Job, Passage
+from adika.translate.terms import Terms
 
 _MOST_ALTERNATIVES = 10
 

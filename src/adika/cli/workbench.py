@@ -71,8 +71,8 @@ def translate(
     Text is translated line for line, and each line is answered as it comes. Placeholders such as %s and {name} pass
     unchanged.
     """
-    from adika.drafting.drafter import Drafter
-    from adika.drafting.streams import translate_file
+    from adika.translate.documents import translate_file
+    from adika.translate.drafter import Drafter
 
     drafter = Drafter(model, threads, languages)
     pieces = translate_file(drafter, path, kind, drafter.read_terms(terms, columns or (), as_is), alternatives)
@@ -109,9 +109,9 @@ def learn(
     kept in the model's corrections.jsonl.
     """
     from adika.data.parts import Part
-    from adika.drafting.drafter import Drafter
     from adika.formats.reading import Request
     from adika.formats.registry import Pair, pair_of, read_rows
+    from adika.translate.drafter import Drafter
 
     if bool(pairs) == bool(source or target) or bool(source) != bool(target):
         raise click.UsageError("give either PAIRS (with - for standard input), or --source and --target")
@@ -181,8 +181,8 @@ def serve(
     from waitress import create_server
 
     from adika.apps.server import Served, application
-    from adika.drafting.doubts import Exchanged
-    from adika.drafting.drafter import Drafter, Passage
+    from adika.translate.doubts import Exchanged
+    from adika.translate.drafter import Drafter, Passage
 
     if languages and len(languages) != len(models):
         raise click.UsageError("give --languages once for each model, or not at all")

@@ -1,1 +1,1 @@
-"""The decoder, the tuner and model folders."""
+"""The one translator: raw text or a document in, and the same out."""

@@ -7,8 +7,6 @@ from pathlib import Path
 
 from adika.data.bitext import MAX_TOKENS
 from adika.decode.features.cache import Occurrences
-from adika.drafting.lexicon_links import Linker
-from adika.drafting.postedit import Drafted, inherited_links
 from adika.formats.corrections import Record, current, key_of, read_corrections
 from adika.formats.document import outline
 from adika.formats.registry import Pair
@@ -20,6 +18,8 @@ from adika.support.threads import spans
 from adika.text.encoded import encode
 from adika.text.sentences import sentence_starts
 from adika.text.tokeniser import Tokeniser, is_heading
+from adika.translate.lexicon_links import Linker
+from adika.translate.postedit import Drafted, inherited_links
 
 _AT_ONCE = 500  # pairs
 

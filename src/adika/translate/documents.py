@@ -6,10 +6,6 @@ from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
 
-from adika.drafting.drafter import Drafter, Job, Passage
-from adika.drafting.inline import carried
-from adika.drafting.terms import Terms
-from adika.drafting.usfm import read_usfm
 from adika.formats.document import Document, text_of
 from adika.formats.html import read_html
 from adika.formats.reading import Request
@@ -18,6 +14,10 @@ from adika.support.files import read_blocks, split_lines
 from adika.support.progress import progress
 from adika.support.threads import spans
 from adika.text.marks import has_letter
+from adika.translate.drafter import Drafter, Job, Passage
+from adika.translate.inline import carried
+from adika.translate.terms import Terms
+from adika.translate.usfm import read_usfm
 
 READERS: dict[str, Callable[[Request], Document]] = {"usfm": read_usfm, "html": read_html, "xliff": read_xliff}
 _AT_ONCE = 2000  # flows

@@ -11,14 +11,6 @@ import numpy as np
 from adika.decode.decoder import MAX_TOKENS, Decoder, Translation
 from adika.decode.features.cache import Cache
 from adika.decode.options import Sentence
-from adika.drafting.confidence import DRAWS, confidences, signs_of
-from adika.drafting.details import Draft, DraftWord
-from adika.drafting.doubts import Languages, require_placeholders
-from adika.drafting.memory import Memory
-from adika.drafting.postedit import Drafted
-from adika.drafting.rendering import Rendered, Renderer
-from adika.drafting.terms import Entry, Terms, term_pairs
-from adika.drafting.units import Unit, units_of
 from adika.formats.reading import Request
 from adika.formats.registry import Pair
 from adika.store.layout import MANIFEST
@@ -29,7 +21,15 @@ from adika.support.jit import Array
 from adika.support.progress import note
 from adika.text.encoded import require_short
 from adika.text.placeholders import is_positional
+from adika.translate.confidence import DRAWS, confidences, signs_of
+from adika.translate.details import Draft, DraftWord
+from adika.translate.doubts import Languages, require_placeholders
+from adika.translate.memory import Memory
+from adika.translate.postedit import Drafted
+from adika.translate.rendering import Rendered, Renderer
+from adika.translate.terms import Entry, Terms, term_pairs
 from adika.translate.translator import Finisher
+from adika.translate.units import Unit, units_of
 
 
 class Passage(NamedTuple):

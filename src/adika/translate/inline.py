@@ -7,8 +7,8 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from adika.align.spans import Span, project_span
-from adika.drafting.rendering import Rendered
 from adika.formats.document import OBJECT, Item, Mark, Role, text_of, width
+from adika.translate.rendering import Rendered
 
 _DEEPEST = 100
 # The chance of a link between two words of one phrase, where either has no other.

@@ -8,12 +8,12 @@ import numpy as np
 
 from adika.decode.decoder import Translation
 from adika.decode.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, Sentence
-from adika.drafting.units import STAND_IN, Unit
 from adika.formats.document import Codes
 from adika.phrases.extract import LONGEST
 from adika.text.marks import BLANK, Token, is_unspaced, is_word
 from adika.text.sentences import sentence_starts
 from adika.translate.translator import Finisher, sentence_of
+from adika.translate.units import STAND_IN, Unit
 
 _ORIGINS = {COPIED: "copied", FIRST_TABLE: "seen", DECIPHERED: "induced", CORRECTED: "corrected"}
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from adika.drafting.terms import Terms
 from adika.formats.corrections import Record
 from adika.formats.document import OBJECT
 from adika.text.marks import BLANK, Token
 from adika.text.placeholders import PLACEHOLDER
 from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
+from adika.translate.terms import Terms
 
 # A word that no model knows, and that is spaced as any other.
 STAND_IN = "xqzx"
