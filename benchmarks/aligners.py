@@ -6,10 +6,12 @@ from pathlib import Path
 
 from measure import THREADS, Measured, in_turn, measure, run
 
-from adika.align.links import Links, read_links
+from adika.align.files import lines_of, read_links
+from adika.align.links import Links
 from adika.align.symmetrise import symmetrise
-from adika.data.bitext import Bitext, read_bitext
+from adika.data.bitext import read_bitext
 from adika.support.files import read_lines, write_lines
+from adika.text.encoded import Bitext
 
 
 def directions(bitext: Bitext, folder: Path) -> tuple[Links, Links]:
@@ -22,7 +24,7 @@ def directions(bitext: Bitext, folder: Path) -> tuple[Links, Links]:
 
 def _joined(done: Measured, source: Path, target: Path, folder: Path) -> Measured:
     links = symmetrise(*directions(read_bitext(source, target), folder), "grow-diag-final-and")
-    return done._replace(output="\n".join(links.lines()))
+    return done._replace(output="\n".join(lines_of(links)))
 
 
 def run_eflomal(source: Path, target: Path, folder: Path, letters: int) -> Measured:

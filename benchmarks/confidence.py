@@ -10,21 +10,27 @@ import numpy as np
 from measure import THREADS, publish
 from scipy.stats import rankdata
 
-from adika.decode.features.recaser import fit
+from adika.store.folder import Folder
 from adika.store.model import open_model
 from adika.support.files import read_lines, write_lines
 from adika.support.resources import resource_path
+from adika.train.features.recaser import fit
 from adika.translate.confidence import SIGNS, WEIGHTS, confidences
-from adika.translate.drafter import Drafter, Job, Passage
+from adika.translate.translator import Job, Passage, Translator
 
 
 def labelled(folder: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
     """The signs of each word that the decoder chose for a set, and whether its line's reference has that word."""
     model = folder / "joint-plus/model"
     sources, references = (list(read_lines(folder / f"common/{name}.{side}")) for side in ("source", "target"))
-    passages, target = [Passage(line, folder, at) for at, line in enumerate(sources, 1)], open_model(model)[1][1]
+    passages, target = (
+        [Passage(line, folder, at) for at, line in enumerate(sources, 1)],
+        open_model(Folder.model(model))[1][1],
+    )
     signs, truth = [], []
-    for outcome, reference in zip(Drafter(model, THREADS).run(passages, Job(weighed=True)), references, strict=True):
+    for outcome, reference in zip(
+        Translator(model, THREADS).translate(passages, Job(weighed=True)), references, strict=True
+    ):
         wanted = {*target.fold(reference), *(target.lower(own.written) for own in target.read(reference))}
         for word in (word for word in outcome.best.words if word.place is not None):
             signs.append(outcome.signs[word.place])

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from measure import publish
 
-from adika.decode.options import Batch
+from adika.decode.options import Batch, Sentence
+from adika.store.folder import Folder
 from adika.store.model import open_model
 from adika.support.files import read_lines
 from adika.support.progress import progress
 from adika.support.threads import spans
+from adika.text.casing import own_capitals
 from adika.text.marks import bare, is_word
-from adika.translate.translator import sentence_of
 
 KINDS = "right", "order", "case", "marks", "form", "choice", "not offered", "never seen"
 # Two words are forms of one if they share a run of this many letters, which is more than half of the longer.
@@ -56,8 +57,11 @@ def kinds_in(
 
 
 def sort_errors(folder: Path) -> Counter[str]:
-    configuration, (source, target) = open_model(folder / "joint-plus/model")
-    sentences = [sentence_of(source, source.read(line)) for line in read_lines(folder / "common/tune.source")]
+    configuration, (source, target) = open_model(Folder.model(folder / "joint-plus/model"))
+    sentences = [
+        Sentence(source.fold(line), own_capitals(source(line), source))
+        for line in read_lines(folder / "common/tune.source")
+    ]
     references, outputs = (
         [list(filter(is_word, target(line))) for line in read_lines(folder / name)]
         for name in ("common/tune.target", "joint-plus/tune.hyp")

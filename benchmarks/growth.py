@@ -8,9 +8,9 @@ import click
 import numpy as np
 from measure import THREADS, Measured, adika, measure, publish, stage
 
+from adika.data.texts import read_text
 from adika.support.config import defaults
 from adika.support.files import write_lines
-from adika.text.encoded import read_text
 from adika.text.tokeniser import Tokeniser
 
 SIDES = ("source", "target")

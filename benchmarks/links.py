@@ -18,14 +18,14 @@ from xl_wa import DATASETS, ENCODER, THREADS, Language, fitted, language
 
 from adika.align.classifier import Classifier
 from adika.align.encoder import Encoder
-from adika.align.gold import Link
 from adika.align.symmetrise import METHODS, symmetrise
 from adika.apps.aligner import TrainedAligner, choose_aligner
-from adika.data.bitext import Bitext
+from adika.data.texts import read_text
 from adika.data.thinning import thinned_text
 from adika.evaluate.links import link_scores, link_statistics
+from adika.formats.links import Link
 from adika.support.files import write_lines
-from adika.text.encoded import Text, read_text
+from adika.text.encoded import Bitext, Text
 from adika.train.aligners.aligner import Run
 
 MONOLINGUAL = [Path(f"results/es-en-small/common/monolingual.{side}") for side in ("target", "source")]

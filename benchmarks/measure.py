@@ -50,14 +50,16 @@ def adika(*arguments: object, read: Path | None = None) -> Measured:
 
 
 def stage(name: str, **settings: object) -> Measured:
-    """Run one of the workflow's stages. A path, or a tuple of them, is passed as a flag."""
-    flags = []
+    """Run one of the workflow's stages. A path, or a tuple of them, is one of its files."""
+    threads, files = settings.pop("threads", 1), {}
     for key, value in list(settings.items()):
         paths = value if isinstance(value, tuple) else (value,)
-        if key == "threads" or all(isinstance(path, Path) for path in paths):
-            flags += [f"--{key.replace('_', '-')}", *paths]
+        if all(isinstance(path, Path) for path in paths):
+            files[key] = list(map(str, paths))
             del settings[key]
-    return measure("-m", "adika", "stage", json.dumps({"stage": name, "settings": settings}), *flags)
+    return measure(
+        "-m", "adika", "stage", json.dumps({"stage": name, "settings": settings}), json.dumps(files), threads
+    )
 
 
 def in_turn(steps: Sequence[Measured]) -> Measured:

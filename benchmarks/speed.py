@@ -16,15 +16,17 @@ from aligners import eflomal, fast_align, mgiza
 from measure import THREADS, Measured, adika, in_turn, measure, publish, run, stage
 from sacrebleu import corpus_bleu
 
-from adika.lm.model import read_model, score_phrases, word_numbers
+from adika.data.texts import read_text
+from adika.lm.model import score_phrases, word_numbers
+from adika.lm.reading import read_model
+from adika.store.folder import Folder
 from adika.store.ini import read_configuration
 from adika.store.model import open_model, publish_model
 from adika.support.arrays import offsets_of
 from adika.support.config import defaults
 from adika.support.files import read_json, read_lines, write_json, write_lines
-from adika.support.scan import hash_words
+from adika.support.hashing import hash_words
 from adika.syntax.shards import read_shards
-from adika.text.encoded import read_text
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
 from adika.train.moses.decoder import install, run_mert
@@ -55,7 +57,7 @@ class Timed(Workshop):
 
 
 def prepare(folder: Path) -> None:
-    tokenisers = open_model(EXPERIMENT / "baseline/model")[1]
+    tokenisers = open_model(Folder.model(EXPERIMENT / "baseline/model"))[1]
     for name, parts in TEXTS.items():
         split = tokenisers[name.endswith("target")] if name.startswith(("tune", "test")) else str.split
         lines = (split(line.lower()) for part in parts for line in read_lines(COMMON / part))
@@ -113,7 +115,7 @@ class Bench:
         assert self.root
         own = Timed(self.root, self.folder())
         if installed:
-            install(own, open_model(self.model)[0])
+            install(own, open_model(Folder.model(self.model))[0])
         return own
 
     def bleu(self, model: Path) -> str:

@@ -12,15 +12,16 @@ import numpy as np
 
 from adika.align.chances import Corrected
 from adika.align.classifier import PLAIN_MAPS, SHIPPED, Classifier, fit
-from adika.align.gold import Link, parse_links
 from adika.align.reliance import ENCODER_MAPS
 from adika.apps.aligner import choose_aligner
-from adika.data.bitext import Bitext, encode_pairs
+from adika.data.bitext import encode_pairs
 from adika.data.download import download
+from adika.formats.links import Link, parse_links
 from adika.support.config import defaults
 from adika.support.files import read_lines
 from adika.support.resources import read_resource, resource_path
 from adika.support.stored import write_stored
+from adika.text.encoded import Bitext
 from adika.train.aligners.aligner import Corpus, Run
 
 DATASETS = {"es": "xl-wa-es", "et": "xl-wa-et-ru", "ru": "xl-wa-et-ru"}

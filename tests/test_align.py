@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from twins import hmm_prior, model1_prior
 
 from adika.align.expectation import Hmm, Model1, ParallelText
-from adika.align.links import read_links
+from adika.align.files import read_links
 from adika.align.posteriors import MAX_JUMP
 from adika.align.symmetrise import METHODS, symmetrise
 from adika.data.bitext import read_bitext
@@ -120,7 +120,7 @@ def test_symmetrised_links_equal_moses(small, method):
     forward, reverse, moses = (
         read_links(small / f"{name}.links", bitext, small) for name in ("reverse", "forward", method)
     )
-    assert list(symmetrise(forward, reverse, method).lines()) == list(moses.lines())
+    assert list(symmetrise(forward, reverse, method).sentences()) == list(moses.sentences())
 
 
 def test_each_form_of_input_gives_the_same_links(adika, write):

@@ -10,14 +10,16 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 from twins import parse_arpa, run_probability
 
-from adika.decode.decoder import Decoder, search_batch
+from adika.decode.configuration import Configuration
+from adika.decode.decoder import Decoder, search
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.reordering import LexicalReordering
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.decode.lattice import sample_paths
 from adika.decode.nbest import describe_paths
 from adika.decode.options import Batch, Sentence
-from adika.store.ini import Configuration, read_configuration, write_configuration
+from adika.store.ini import write_configuration
+from adika.store.loading import load_configuration
 from adika.support.files import read_lines
 
 # The columns of a model whose two tables have three scores between them.
@@ -90,7 +92,8 @@ def test_a_wide_search_finds_the_best_of_all_derivations_and_samples_them_by_the
     configuration = Configuration.of(given, limit, 20_000)
     configuration = configuration.weighted(configuration.by_name(weights))
     write_configuration(files[0].with_name("moses.ini"), configuration)
-    assert read_configuration(files[0].with_name("moses.ini")) == configuration
+    written, configuration = configuration, load_configuration(files[0].with_name("moses.ini"))
+    assert written == configuration
 
     def options(source):
         found = []
@@ -112,14 +115,11 @@ def test_a_wide_search_finds_the_best_of_all_derivations_and_samples_them_by_the
         assert translation.score == pytest.approx(best[tuple(translation.words)], abs=1e-4)
         assert translation.score == pytest.approx(translation.features @ weights, abs=1e-4)
 
-    [narrow] = Decoder(replace(configuration, pop_limit=1), 1).translate([Sentence(words)])
+    [narrow] = Decoder(replace(configuration, pop_limit=1), 1).best([Sentence(words)])
     assert narrow.score <= best[tuple(narrow.words)] + 1e-4
 
-    def samples(_, lattice):
-        paths = sample_paths(lattice.hypotheses, lattice.goal, 4000, np.uint64(1))
-        return describe_paths(lattice.hypotheses, *paths, lattice.options).features
-
-    [drawn] = search_batch(configuration, Batch(configuration, [Sentence(words)]), samples, 1)
+    hypotheses, goal, kept = search(configuration, Batch(configuration, [Sentence(words)]), 0)
+    drawn = describe_paths(hypotheses, *sample_paths(hypotheses, goal, 4000, np.uint64(1)), kept).features
     every = np.array(every)
     mean = (chances := softmax(every @ weights)) @ every
     error = np.sqrt(chances @ (every - mean) ** 2 / len(drawn))

@@ -18,6 +18,7 @@ import adika as api
 from adika.decode.features.cache import Cache, Occurrences
 from adika.decode.options import Batch, Sentence
 from adika.phrases.spotting import spot
+from adika.store.folder import Folder
 from adika.store.model import open_model
 from adika.support.files import files_under
 from adika.text.encoded import encode
@@ -77,7 +78,7 @@ def test_each_occurrence_of_a_term_or_placeholder_appears_once(stored, words):
 
 def test_a_term_is_found_inside_the_pieces_of_a_script_without_blanks():
     tokeniser = Tokeniser({"split": "words"})
-    [units] = units_of("我爱圣灵啊", tokeniser, Terms([("圣灵", ["Spirit"])], tokeniser), {}.get, True)
+    [units] = units_of("我爱圣灵啊", tokeniser, Terms([("圣灵", ["Spirit"])], tokeniser), {}.get)
     assert [(own.token.form, own.forms) for own in units] == [("我爱", ()), ("圣灵", ["Spirit"]), ("啊", ())]
 
 
@@ -138,7 +139,7 @@ def test_a_correction_comes_back_and_its_phrases_are_preferred(tiny):
 def test_the_models_own_pairs_gain_by_corrected_links(tiny):
     lines, links = [["vary", "ny"], ["vary"], ["ny"]], [[(0, 0), (1, 1)], [(0, 0)], []]
     known = Occurrences.of(encode(lines), [["rice", "the"], ["rice", "the"], ["a", "dog"]], links)
-    configuration = open_model(tiny)[0]
+    configuration = open_model(Folder.model(tiny))[0]
     configuration = replace(configuration, features=[*configuration.features, Cache.of(known, 1)])
     batch = Batch(configuration, [Sentence(["vary", "ny", "alika"])])
     words = np.split(np.array(batch.words)[batch.options.words], batch.options.offsets[1:-1])

@@ -10,7 +10,7 @@ from adika.evaluate.metrics import METRICS, Metric
 from adika.evaluate.scores import score_systems
 from adika.evaluate.verdicts import verdict, verdicts
 from adika.evaluate.words import hits, top_candidates, trials
-from adika.lexicon.entries import Entry
+from adika.formats.lexicon import Entry
 from adika.support.files import read_table
 
 

@@ -12,7 +12,7 @@ PREAMBLE = """
 import sys
 from typing import NamedTuple
 import numpy as np
-from adika.features import registry
+from adika.decode.features import registry
 from adika.decode.features.feature import Feature, credit
 from adika.support.jit import inner
 """
@@ -20,15 +20,16 @@ USE = """
 registry.FEATURES += LongPhrases, Jumps
 from pathlib import Path
 from adika.decode.decoder import Decoder
-from adika.store.ini import read_configuration, write_configuration
+from adika.store.ini import write_configuration
+from adika.store.loading import load_configuration
 from adika.decode.options import Sentence
 
 ini = Path(sys.argv[1])
-old = read_configuration(ini)
+old = load_configuration(ini)
 for weight in (-50, 50):
     write_configuration(ini, old.weighted(old.by_name(old.weights) | {"Jumps0": [weight]}))
-    new = read_configuration(ini)
-    [best] = Decoder(new, 1).translate([Sentence(["trano", "alika", "saka"])])
+    new = load_configuration(ini)
+    [best] = Decoder(new, 1).best([Sentence(["trano", "alika", "saka"])])
     assert abs(best.score - best.features @ new.weights) < 1e-4
     print(*(new.by_name(best.features)[name][0] for name in ("Jumps0", "LongPhrases0")))
 """
@@ -36,7 +37,7 @@ for weight in (-50, 50):
 
 def test_the_documented_features_reach_the_search_the_lists_and_the_ini(tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL)
-    model = shutil.copytree(ROOT / "tests/stored/1/model-baseline", tmp_path / "model")
+    model = shutil.copytree(ROOT / "tests/stored/2/model-baseline", tmp_path / "model")
     command = [sys.executable, "-c", "\n".join([PREAMBLE, *blocks, USE]), model / "moses.ini"]
     # A cached kernel that names these classes would not load in another process.
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}

@@ -6,22 +6,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from adika.features import word_order
 from generators import rngs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
 from adika.decode.decoder import Decoder
+from adika.decode.features import word_order
 from adika.decode.features.anchors import option_anchors
 from adika.decode.features.factors import COARSE, WORD
 from adika.decode.features.registry import OPTIONAL
 from adika.decode.features.shape import _NAMES
-from adika.decode.features.transliteration import learn_rules
 from adika.decode.options import Batch, Sentence
-from adika.lm.classes import cluster_words
 from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
+from adika.store.folder import Folder
+from adika.store.loading import loaded
 from adika.store.model import open_model
 from adika.support.arrays import offsets_of
 from adika.support.files import write_lines
@@ -29,9 +29,11 @@ from adika.text.encoded import encode
 from adika.text.marks import bare
 from adika.text.tokeniser import Tokeniser
 from adika.train.assemble import assemble_model
-from adika.train.features.fitting import learn_feature
+from adika.train.features.fitting import cluster_words, learn_feature
+from adika.train.features.variants import learn_rules
+from adika.train.features.word_order import _train
 from adika.train.tuning.tune import TuneSet, tune_weights
-from adika.translate.translator import Translator
+from adika.translate.rendering import Prepared
 
 STEMS = ["".join(own) for own in itertools.product("bdkm", "aeo", "lnrs", "iu")]
 NOUNS = {f"{stem}{stem[::-1]}to": f"{stem[::-1]}x" for stem in STEMS[::2]} | {"ọ̀rọ̀yìn": "news"}
@@ -71,8 +73,9 @@ def model(tmp_path_factory):
 
 
 def translate(configuration, lines):
-    translator = Translator([Tokeniser({})] * 2, Decoder(configuration, 1).translate, configuration.recaser)
-    return ["".join(pieces) for pieces in translator.translate(translator.split(lines, None))]
+    passages, decoder = [Prepared(line, [Tokeniser({})] * 2) for line in lines], Decoder(configuration, 1)
+    found = decoder.best([sentence for own in passages for sentence in own.sentences])
+    return [own.render([next(found) for _ in own.sentences], configuration.recaser, {}).text for own in passages]
 
 
 def only(configuration, *keys):
@@ -95,7 +98,7 @@ def right(configuration, case=str.lower):
 
 @pytest.mark.parametrize("key", ["word-order", "class-lm", "bare-lm"])
 def test_a_feature_puts_the_adjective_first(model, key):
-    configuration = only(open_model(model)[0], key)
+    configuration = only(open_model(Folder.model(model))[0], key)
     own = feature(configuration, key)
     louder = configuration.by_name(configuration.weights) | {own.name: [10 * weight for weight in own.weights]}
     assert right(only(configuration)) == 0
@@ -104,7 +107,7 @@ def test_a_feature_puts_the_adjective_first(model, key):
 
 @pytest.mark.parametrize("metric", ["bleu", "chrf", "mean"])
 def test_tuning_finds_the_features_that_matter_on_any_number_of_threads(model, metric):
-    configuration, tokenisers = open_model(model)
+    configuration, tokenisers = open_model(Folder.model(model))
     configuration = only(configuration)
     shape = [-0.5 * (name == "lost-numbers") for name in _NAMES]
     configuration = configuration.weighted(configuration.by_name(configuration.weights) | {"PhraseShape0": shape})
@@ -118,13 +121,13 @@ def test_tuning_finds_the_features_that_matter_on_any_number_of_threads(model, m
 
 
 def test_a_capital_follows_the_source_word(model):
-    configuration = open_model(model)[0]
+    configuration = open_model(Folder.model(model))[0]
     plain = replace(configuration, features=[own for own in configuration.features if own.key != "recaser"])
     assert right(configuration, str) == right(configuration) > 0.9 and right(plain, str) < 0.8
 
 
 def test_unseen_forms_are_translated_and_names_and_numbers_are_copied(model):
-    configuration, (noun, translation) = open_model(model)[0], next(iter(NOUNS.items()))
+    configuration, (noun, translation) = open_model(Folder.model(model))[0], next(iter(NOUNS.items()))
     lines = [f"ny {word}" for word in (f"{noun}ny", "oroyin", "Zyxwa", "12/05", "qqqq")]
     found = [line.split()[-1] for line in translate(configuration, [*lines, "ny"])]
     assert found[:-1] == [translation, "news", "Zyxwa", "12/05", "qqqq"]
@@ -165,7 +168,7 @@ def test_a_phrases_words_are_ordered_by_the_mean_of_their_links(link_sets):
 
 def order_features(tokens, first, second):
     gap, rows = second - first, [first - 1, first, first + 1, second - 1, second, second + 1]
-    for number, template in enumerate(word_order._TEMPLATES):
+    for number, template in enumerate(word_order.TEMPLATES):
         yield number, min(gap, 2) + (gap > 3) if number else gap, *(tokens[rows[at], factor] for at, factor in template)
     for between in tokens[first + 1 : second]:
         yield "word", between[WORD]
@@ -187,23 +190,23 @@ def test_word_order_is_logistic_regression_by_adagrad(rng, size):
             for key in keys:
                 squares[key] += error**2
                 weights[key] += 0.1 * error / squares[key] ** 0.5
-    state = np.zeros((word_order._SLOTS, 2), np.float32)
+    state = np.zeros((word_order.SLOTS, 2), np.float32)
     state[:, 1] = 1
-    word_order._train(tokens, places.astype(float), linked, word_order._TEMPLATES, state, 0.1)
-    odds = word_order._odds(tokens, np.arange(1, size + 1), word_order._TEMPLATES, state[..., 0].copy())
+    _train(tokens, places.astype(float), linked, word_order.TEMPLATES, state, 0.1)
+    odds = word_order._odds(tokens, np.arange(1, size + 1), word_order.TEMPLATES, state[..., 0].copy())
     for first, second in itertools.combinations(range(1, size + 1), 2):
         expected = sum(weights[key] for key in order_features(tokens, first, second))
         assert odds[first - 1, second - first - 1] == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_search_gives_each_translation_the_values_that_it_has_as_a_whole(model):
-    configuration = open_model(model)[0]
+    configuration = open_model(Folder.model(model))[0]
     lines = [line.lower().split() for line, _ in pairs(np.random.default_rng(3), 3)]
     lists = Decoder(configuration, 2).n_best(list(map(Sentence, lines)), 20)
     classes, weights = feature(configuration, "word-order").data
     for source, translations in zip(lines, lists, strict=True):
-        tokens = word_order._tokens(encode([source]), np.zeros(len(source), bool), classes)
-        odds = word_order._odds(*tokens, word_order._TEMPLATES, weights)
+        tokens = word_order.token_factors(encode([source]), np.zeros(len(source), bool), classes)
+        odds = word_order._odds(*tokens, word_order.TEMPLATES, weights)
         assert len(translations) > 5
         assert [own.score for own in translations] == pytest.approx(sorted(own.score for own in translations)[::-1])
         for _, origins, features, _ in translations:
@@ -233,9 +236,9 @@ def test_a_pairs_shape_counts_what_it_keeps_drops_and_adds(model, write, rng, si
     expected |= {"names-kept": kept.count("Ef"), "names-changed": lost.count("Ef"), "lost-numbers": lost.count("12")}
     expected |= {"new-numbers": new.count("12"), "kept": sum(word not in ("Ef", ",") for word in kept)}
 
-    whole = open_model(model)[0]
+    whole = open_model(Folder.model(model))[0]
     table = replace(whole.tables[0], path=write(f"table{rng.integers(1 << 40)}", " ||| ".join(line)))
-    configuration = replace(whole, features=[feature(whole, "shape"), table])
+    configuration = replace(whole, features=[feature(whole, "shape"), loaded(table)])
     batch = Batch(configuration, [Sentence(f, [word == "Ef" for word in given])])
     values = batch.options.values[batch.options.first[batch.spans[0, size - 1]]]
     assert dict(zip(_NAMES, values, strict=False)) == pytest.approx({key: float(own) for key, own in expected.items()})

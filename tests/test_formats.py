@@ -8,8 +8,8 @@ import zipfile
 from xml.sax.saxutils import escape
 
 import pytest
-from adika.corpus import bitext
 
+from adika.data import bitext
 from adika.data.parts import Part
 from adika.support.errors import AdikaError
 from adika.text.tokeniser import Tokeniser

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from adika.lm.model import load_model, read_model
-from adika.phrases.tables import read_phrase_table, read_reordering_table
+from adika.lm.reading import load_model, read_model
+from adika.phrases.reading import read_phrase_table, read_reordering_table
 from adika.store.manifest import write_manifest
 from adika.support.files import read_json
 from adika.support.index import write_index
 
-STORED = Path(__file__).with_name("stored") / "1"
+STORED = Path(__file__).with_name("stored") / "2"
 KENLM = b"mmap lm http://kheafield.com/code format version 5\n\0\0\0\0\0\0\0\0\0\0\0\x80\x3f\xff"
 
 
@@ -37,13 +37,10 @@ def zeroed(path):
     return whole[:128] + bytes(len(whole) - 128)
 
 
-@pytest.mark.parametrize("fresh", [False, True], ids=["format 1", "today's"])
-def test_an_index_with_its_numbers_zeroed_is_refused(adika, model, fresh):
+def test_an_index_with_its_numbers_zeroed_is_refused(adika, model):
     wanted = decode(adika, model)
-    if fresh:
-        index_again(model)
     arrays = sorted(model.rglob("*.npy"))
-    assert len(arrays) == 15 + 2 * fresh
+    assert len(arrays) == 17
     for path in arrays:
         whole = path.read_bytes()
         path.write_bytes(zeroed(path))
@@ -55,14 +52,15 @@ def test_an_index_with_its_numbers_zeroed_is_refused(adika, model, fresh):
 
 def test_an_index_that_cannot_be_checked_is_passed_over(adika, model):
     wanted = decode(adika, model)
-    (model / "adika.json").unlink()
+    for path in model.rglob("checksums.json"):
+        path.unlink()
     for path in model.rglob("*.npy"):
         path.write_bytes(zeroed(path))
     assert decode(adika, model) == wanted
 
 
 def test_an_index_is_used_and_only_its_checksums_are_in_the_manifest(model, monkeypatch):
-    monkeypatch.setattr("adika.lm.model.read_model", None)
+    monkeypatch.setattr("adika.lm.reading.read_model", None)
     words = load_model(model / "lm.arpa.gz").words.tolist()
     index_again(model)
     assert load_model(model / "lm.arpa.gz").words.tolist() == words

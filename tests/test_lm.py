@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twins import log_probability, parse_arpa, run_probability
 
-from adika.lm.model import read_model, score_phrases, word_numbers
+from adika.lm.model import score_phrases, word_numbers
+from adika.lm.reading import read_model
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines
-from adika.support.scan import hash_words
+from adika.support.hashing import hash_words
 
 texts = st.lists(sentences("abcdefg", 0, 8), min_size=1, max_size=30).filter(any)
 

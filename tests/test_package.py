@@ -20,7 +20,7 @@ def python(code, **more):
 
 def test_only_the_parsers_stages_import_pytorch():
     rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
-    stages = set(re.findall(r'"(\w+\.\w+:\w+)"', rules))
+    stages = set(re.findall(r'"([\w.]+\.\w+:\w+)"', rules))
     code = f"""
 import pkgutil, sys
 sys.modules["torch"] = sys.modules["stanza"] = None

@@ -3,12 +3,13 @@ import pytest
 
 import adika as api
 from adika.apps.aligner import choose_aligner
-from adika.data.bitext import Bitext, read_bitext
+from adika.data.bitext import read_bitext
 from adika.data.demo import generate_demo
 from adika.data.domain import in_domain
+from adika.data.texts import read_text
 from adika.data.thinning import thinned_text
 from adika.support.files import read_json, read_table
-from adika.text.encoded import encode, read_text
+from adika.text.encoded import Bitext, encode
 from adika.train.aligners.aligner import Corpus, Run
 
 SIDES = "source", "target"

@@ -3,11 +3,12 @@ import pytest
 from adika.data.bigrams import adjacent_bigrams, read_bigrams, write_bigrams
 from adika.data.parts import Part
 from adika.data.prepare import prepare_monolingual, prepare_parallel
+from adika.data.texts import read_text
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, read_table
 from adika.support.resources import read_resource
 from adika.text.casing import usual_forms
-from adika.text.encoded import encode, read_text
+from adika.text.encoded import encode
 from adika.text.marks import GAP
 from adika.text.tokeniser import Tokeniser
 

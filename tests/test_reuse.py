@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import adika as api
+from adika.align.files import lines_of
 from adika.apps.aligner import TrainedAligner, choose_aligner
 from adika.data.bigrams import adjacent_bigrams
 from adika.data.bitext import encode_pairs
@@ -106,7 +107,7 @@ def test_training_that_stops_after_every_iteration_ends_the_same(texts, system, 
         aligner = choose_aligner(system.replace("sampled", "joint"), 2, 1, **changes)
         corpus = Corpus(bitext, monolingual, [adjacent_bigrams(text, 100) for text in monolingual])
         trained = aligner.train(corpus, Run(1, checkpoint=checkpoint))
-        return list(trained.links.lines()), trained.lexicon(), repr(trained.likelihoods)
+        return list(lines_of(trained.links)), trained.lexicon(), repr(trained.likelihoods)
 
     for stops in range(99):
         try:

@@ -6,33 +6,34 @@ from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from adika.rounds import loop, synthesis
 from generators import bitext_of, rngs
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from adika.align.links import Links
+from adika.decode.configuration import Configuration
 from adika.decode.decoder import Decoder
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.synthetic import Spans, SyntheticPairs, WordPairs, lexical_scores
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.decode.options import Sentence
 from adika.evaluate.studies import stands_in_for
-from adika.lexicon.entries import Entry, write_lexicon
+from adika.formats.lexicon import Entry, write_lexicon
 from adika.lm.estimate import store_language_model
 from adika.phrases.counts import count_phrases, pair_keys
 from adika.phrases.extract import extract
-from adika.store.ini import Configuration
+from adika.store.loading import loaded
 from adika.support.arrays import offsets_of
 from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_table, write_lines
+from adika.support.hashing import hash_runs
 from adika.support.resources import read_resource
-from adika.support.scan import hash_runs
 from adika.text.encoded import encode
 from adika.text.marks import GAP
 from adika.text.reserved import hash_escaped
 from adika.text.tokeniser import Tokeniser
+from adika.train.rounds import loop, synthesis
 from adika.train.rounds.pairs import Evidence, Guesses, Linked
 from adika.train.rounds.selection import portions
 from adika.workflow.experiment import Experiment
@@ -88,7 +89,7 @@ def run(files, out, sides=SIDES, rounds=2, threads=1, monolingual=None, **furthe
         threads,
         **further,
     )
-    return SyntheticPairs((), out / "rounds.npz").data[0], list(read_table(out.with_suffix(".tsv")))
+    return loaded(SyntheticPairs((), out / "rounds.npz")).data[0], list(read_table(out.with_suffix(".tsv")))
 
 
 def phrase_hash(phrase):
@@ -164,7 +165,7 @@ def test_where_the_first_round_fails_the_feature_has_no_synthetic_pair_and_still
         SyntheticPairs(SyntheticPairs.start, tmp_path / "out/rounds.npz", {"table-limit": 20}),
         KENLM((0.4,), files / "target.arpa"),
     ]
-    [best] = Decoder(Configuration.of(features, 0, 20), 1).translate([Sentence(["mib", "zz"])])
+    [best] = Decoder(Configuration.of(list(map(loaded, features)), 0, 20), 1).best([Sentence(["mib", "zz"])])
     assert best.words == ["dob", "zz"]
 
 
@@ -201,12 +202,10 @@ def test_a_synthetic_pair_is_the_decoders_translation_with_all_its_phrases_links
         links_of([[(0, 1), (1, 0)], [(0, 0), (1, 0)], [(0, 0)]]),
     )
     evidence = Evidence(real, [], [], Guesses.of([], (), encode([])))
-    model = synthesis.quick_model(evidence, KENLM((0.4,), files / "target.arpa"))
+    model = synthesis.quick_model(evidence, loaded(KENLM((0.4,), files / "target.arpa")))
     (source, target), links = synthesis.translate_linked(model, sentences := list(map(Sentence, lines)))
     assert list(source.sentences()) == lines
-    for best, words, own in zip(
-        Decoder(model, 1).translate(sentences), target.sentences(), links.sentences(), strict=True
-    ):
+    for best, words, own in zip(Decoder(model, 1).best(sentences), target.sentences(), links.sentences(), strict=True):
         expected = [(link, e) for e, (*_, link) in enumerate(best.origins)]
         expected += [(link - 1, e) for link, e in expected if words[e] == "CD"]
         assert words == best.words

@@ -14,7 +14,7 @@ from adika.data.dictionaries import read_dictionary
 from adika.data.prepare import prepare_set
 from adika.evaluate.scores import choose_run
 from adika.evaluate.words import dictionary_ranks
-from adika.lexicon.entries import Entry
+from adika.formats.lexicon import Entry
 from adika.support.errors import FileError
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
 

@@ -14,13 +14,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import adika
+from adika.data.texts import read_text
 from adika.support.emit import put_number
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, split_words
 from adika.support.index import index_of, load_indexed, write_index
 from adika.support.lanes import LANES, sum_rows
 from adika.support.scan import parse_numbers, read_fields
-from adika.text.encoded import encode, read_text
+from adika.text.encoded import encode
 
 CLEAN = "é b\n\nc\n"
 SAVED = {

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import adika as api
 from adika.store.corrections import history
+from adika.store.folder import Folder
 from adika.store.model import publish_model
 
 SOURCES = "Mahita vary ny alika.", "Tia rano ny saka."
@@ -60,7 +61,7 @@ def test_any_interleaving_of_learning_undoing_runs_and_kills(tiny_model, steps):
     with tempfile.TemporaryDirectory() as place:
         model, further = shutil.copytree(tiny_model, Path(place, "model")), [tiny_model / "lexicon.tsv"]
         (translator := api.Translator(model, threads=1)).learn([(SOURCES[0], "Sure.")], as_is=True)
-        wanted = [("Sure.", False)]
+        wanted, stored = [("Sure.", False)], Folder.model(model)
         for number, (source, fatal, run_fatal) in enumerate(steps):
             standing = [at for at, (_, undone) in enumerate(wanted) if not undone]
             running = run_fatal is not None and started(run, place, run_fatal)
@@ -73,11 +74,11 @@ def test_any_interleaving_of_learning_undoing_runs_and_kills(tiny_model, steps):
                 after = [*wanted, (pairs[0][1], False)]
             if running:
                 acknowledged(running)
-            found = [(own.target, own.state == "undone") for own in history(model)]
+            found = [(own.target, own.state == "undone") for own in history(stored)]
             assert found == after or (not done and found == wanted)
             wanted = found
         run()
-        counting = {own.source: own.target for own in history(model) if own.state != "undone"}
+        counting = {own.source: own.target for own in history(stored) if own.state != "undone"}
         assert api.Translator(model, threads=1).translate(list(counting)) == list(counting.values())
 
 

@@ -1,4 +1,4 @@
-from adika.lexicon.entries import Entry
+from adika.formats.lexicon import Entry
 from adika.train.second import induced_table, lexicon_table
 
 

@@ -2,10 +2,11 @@
 
 from itertools import product
 
-from adika.lexicon.entries import Entry, write_lexicon
+from adika.formats.lexicon import Entry, write_lexicon
 from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
 from adika.store.examples import write_examples
+from adika.store.folder import Folder
 from adika.store.model import open_model, publish_model
 from adika.support.files import write_json, write_lines
 from adika.text.tokeniser import Line, Tokeniser
@@ -47,7 +48,7 @@ def build(folder):
     files = folder / "phrases", lm, tokenisers, [folder / "induced.tsv"], [], []
     decoder = {"table_limit": 20, "distortion_limit": 6, "pop_limit": 50}
     assemble_model(*files, {"max_count": 0, "candidates": 5}, True, False, 2, decoder, folder / "untuned")
-    configuration = open_model(folder / "untuned")[0]
+    configuration = open_model(Folder.model(folder / "untuned"))[0]
     write_json(folder / "weights", {"weights": configuration.by_name(configuration.weights) | WEIGHTS})
     further = [folder / name for name in ("lexicon.tsv", "induced.tsv", "examples.tsv.gz")]
     publish_model(folder / "untuned", folder / "weights", folder / "model", further, ["mg", "en"])

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from adika.apps.details import Alignment
-from adika.apps.lookup import Translation, look_up, open_lexicon
+from adika.apps.lookup import Translation, look_up
+from adika.formats.links import links_in
 from adika.store.corrections import Correction, history, undo
+from adika.store.folder import Folder
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
 from adika.support.threads import usable_cores
@@ -20,10 +22,10 @@ if TYPE_CHECKING:
     from adika.align.chances import Corrected
     from adika.apps.aligner import TrainedAligner
     from adika.apps.segments import Segment
-    from adika.data.bitext import Bitext
+    from adika.text.encoded import Bitext
     from adika.text.tokeniser import Tokeniser
-    from adika.translate.drafter import Passage
     from adika.translate.terms import Terms
+    from adika.translate.translator import Passage
 
 _Folder = str | os.PathLike[str]
 _Line = str | Sequence[str]
@@ -169,7 +171,7 @@ class Aligner:
     def align(self, pairs: Iterable[_Pair], *, threads: int | None = None) -> list[list[tuple[int, int]]]:
         """For each pair, its links as (source position, target position), from 0."""
         lines = self._trained.lines(_split(_sides(pairs), self._trained.tokenisers)[1], _threads(threads))
-        return [[(int(i), int(j)) for i, j in (link.split("-") for link in line.split())] for line in lines]
+        return list(map(links_in, lines))
 
     def details(self, pairs: Iterable[_Pair], *, threads: int | None = None) -> list[Alignment]:
         """For each pair, its tokens and their offsets, its links with their probabilities, and a score."""
@@ -183,7 +185,7 @@ class Lexicon:
     """The word translations of a model folder or a saved aligner."""
 
     def __init__(self, folder: _Folder) -> None:
-        self._folder = open_lexicon(Path(folder))[0].parent.resolve()
+        self._folder = Folder.for_words(Path(folder))
 
     def lookup(self, word: str, *, examples: int = 2, reverse: bool = False) -> list[Translation]:
         """A source word's or phrase's translations, best first, each with up to this many examples.
@@ -194,7 +196,7 @@ class Lexicon:
 
 
 def _passages(lines: Iterable[_Line]) -> list["Passage"]:
-    from adika.translate.drafter import Passage
+    from adika.translate.translator import Passage
 
     found = ((number, _exact(line, f"lines, line {number}")) for number, line in _several(lines, "lines"))
     return [Passage(line.replace("\n", " "), Path("lines"), number) for number, line in found]
@@ -208,25 +210,33 @@ class Translator:
     """
 
     def __init__(self, folder: _Folder, *, threads: int | None = None, terms: _Terms = None) -> None:
-        from adika.translate.drafter import Drafter
+        from adika.translate.learning import Learner
+        from adika.translate.translator import Translator as Inner
 
-        self._inner = Drafter(Path(folder), _threads(threads))
+        self._inner = Inner(Path(folder), _threads(threads))
+        self._learner = Learner(self._inner)
         self._own_terms: Terms | None = None
         self._own_terms = self._terms(terms)
 
     def _terms(self, terms: _Terms) -> "Terms | None":
+        from adika.translate.term_lists import read_terms
+        from adika.translate.terms import Terms
+
         if terms is None:
             return self._own_terms
         if isinstance(terms, str | os.PathLike):
-            return self._inner.read_terms([Path(terms)])
+            return read_terms(self._inner, [Path(terms)])
         if not isinstance(terms, Mapping):
             raise _WrongType(f"terms: expected a path or a dict, found {reprlib.repr(terms)}")
         given = ((source, [forms] if isinstance(forms, str) else forms or []) for source, forms in terms.items())
-        return self._inner.terms((_line(source, "terms"), _lines(forms, f"terms, {source}")) for source, forms in given)
+        entries = ((_line(source, "terms"), _lines(forms, f"terms, {source}")) for source, forms in given)
+        return Terms(entries, self._inner.tokenisers[0])
 
     def translate(self, lines: Iterable[_Line], *, terms: _Terms = None) -> list[str]:
         """One translation for each line. Any `terms` take the place of the translator's own."""
-        return list(self._inner.translate(_passages(lines), self._terms(terms)))
+        from adika.translate.translator import Job
+
+        return [own.best.text for own in self._inner.translate(_passages(lines), Job(self._terms(terms)))]
 
     def drafts(self, lines: Iterable[_Line], *, terms: _Terms = None, alternatives: int = 3) -> list[Draft]:
         """The same, each with alternatives, and with its words' links, origins and confidences."""
@@ -234,10 +244,11 @@ class Translator:
 
     def translate_document(self, text: str, format: str, *, terms: _Terms = None) -> str:
         """A document in the format "usfm", "html" or "xliff", with its markup kept."""
-        from adika.translate.documents import READERS, translate_markup
+        from adika.formats.registry import DOCUMENTS
+        from adika.translate.documents import translate_markup
 
-        if format not in READERS:
-            raise AdikaError(f"format: expected one of {', '.join(READERS)}, found {reprlib.repr(format)}")
+        if format not in DOCUMENTS:
+            raise AdikaError(f"format: expected one of {', '.join(DOCUMENTS)}, found {reprlib.repr(format)}")
         return translate_markup(self._inner, _exact(text, "text"), format, self._terms(terms))
 
     def learn(self, pairs: Iterable[_Pair], *, as_is: bool = False) -> None:
@@ -245,10 +256,10 @@ class Translator:
 
         If one seems exchanged, or lacks a placeholder, all are refused, unless they are to be taken `as_is`.
         """
-        from adika.formats.registry import Pair
+        from adika.formats.reading import Pair
 
         given = enumerate(zip(*_sides(pairs), strict=True), 1)
-        self._inner.learn(
+        self._learner.learn(
             [Pair(_line(f, "pairs"), _line(e, "pairs"), Path("pairs"), at) for at, (f, e) in given], as_is
         )
 

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import sys
@@ -17,6 +18,7 @@ SPLITTERS, TOKENISERS = ([f"{COMMON}/{name}.{side}.json" for side in SIDES] for 
 ROUND_MODELS = ["lm.source.arpa.gz"] * ("target" in experiment.monolingual_sides) + ["lm.arpa.gz"]
 BOOTSTRAP = {key: settings[key] for key in ("resamples", "seed")}
 ENVIRONMENT = "../../envs/adika.yaml"
+STAGE = "adika stage {params.job:q} {params.files:q} {threads} 2>&1 | tee {log:q}"
 
 # Rules find the adika beside this Snakemake even when its environment is not activated.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
@@ -43,9 +45,19 @@ def grown(amount):
     return lambda wildcards, attempt: round(amount * settings["resource_scale"] * 2 ** (attempt - 1))
 
 
-def checkpoint_of(*names):
-    """Snakemake deletes the outputs of a job that fails, so this is not among them."""
-    return lambda wildcards: f"{OUT}/checkpoints/" + "-".join([*names, *wildcards])
+def files_of(checkpoint=None):
+    """A rule's inputs and outputs by name, as JSON. The stage is given those that its function has parameters for.
+
+    Snakemake deletes the outputs of a job that fails, so the folder of its checkpoints is not among them.
+    """
+
+    def for_job(wildcards, input, output):
+        named = {name: own for files in (input, output) for name, own in files.items() if name != "data"}
+        if checkpoint:
+            named["checkpoint"] = f"{OUT}/checkpoints/" + "-".join([checkpoint, *wildcards])
+        return json.dumps(named)
+
+    return for_job
 
 
 def system_of(wildcards):

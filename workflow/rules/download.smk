@@ -15,8 +15,9 @@ rule download_dataset:
         runtime=grown(60),
     params:
         job=lambda wildcards: experiment.download_job(wildcards.dataset),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule generate_demo:
@@ -35,8 +36,9 @@ rule generate_demo:
         runtime=grown(15),
     params:
         job=stage("data.demo:generate_demo", seed=1),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule fetch_url:
@@ -56,8 +58,9 @@ rule fetch_url:
         runtime=grown(60),
     params:
         job=lambda wildcards: plan.fetch_job(f"data/urls/{wildcards.url}"),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule fetch_encoder:
@@ -77,5 +80,6 @@ rule fetch_encoder:
         runtime=grown(60),
     params:
         job=lambda wildcards: experiment.encoder_job(wildcards.encoder),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE

@@ -18,10 +18,10 @@ rule cluster_words:
         mem_mb=grown(1500),
         runtime=grown(30),
     params:
-        job=stage("lm.classes:cluster_words"),
+        job=stage("train.features.fitting:cluster_words"),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --texts {input.texts:q} --tokeniser {input.tokeniser:q} --out {output.out:q} "
-        "2>&1 | tee {log:q}"
+        STAGE
 
 
 rule learn_feature:
@@ -53,6 +53,6 @@ rule learn_feature:
             share=feature_share,
             seed=settings["seed"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --texts {input.texts:q} --links {input.links:q} --tokenisers {input.tokenisers:q} "
-        "--classes {input.classes:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE

@@ -40,9 +40,9 @@ rule write_overview:
             directions=list(plan.directions),
             published=plan.published,
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --template {input.template:q} --scores {input.scores:q} --table {output.table:q} "
-        "--out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule studies:

@@ -26,9 +26,9 @@ rule train_parser:
             self_training=lambda wildcards: settings["parsing"]["self_training"] * parser_of(wildcards).projected,
             seed=settings["seed"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --gold {input.gold:q} --projected {input.projected:q} "
-        "--untagged {input.untagged:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule name_parser:
@@ -54,8 +54,9 @@ rule name_parser:
         job=stage(
             "syntax.stock:name_parser", options=lambda wildcards: parser_of(wildcards).stanza, watched=stanza_files
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule parse_bitext:
@@ -77,9 +78,9 @@ rule parse_bitext:
         runtime=grown(30),
     params:
         job=stage("syntax.annotate:parse_file"),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --parser {input.parser:q} --text {input.text:q} --out {output.out:q} "
-        "2>&1 | tee {log:q}"
+        STAGE
 
 
 rule parse_test_trees:
@@ -101,9 +102,9 @@ rule parse_test_trees:
         runtime=grown(15),
     params:
         job=stage("syntax.annotate:reparse"),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --parser {input.parser:q} --gold {input.gold:q} --out {output.out:q} "
-        "2>&1 | tee {log:q}"
+        STAGE
 
 
 rule parse_shard:
@@ -131,9 +132,9 @@ rule parse_shard:
             budget=settings["parsing"]["budget"],
             seed=settings["seed"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --parser {input.parser:q} --text {input.text:q} --out {output.out:q} "
-        "2>&1 | tee {log:q}"
+        STAGE
 
 
 rule count_dependency_bigrams:
@@ -163,9 +164,9 @@ rule count_dependency_bigrams:
             vocabulary=settings["decipherment"]["vocabulary"],
             thinning=thinning_of,
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --shards {input.shards:q} --tokeniser {input.tokeniser:q} --out {output.out:q} "
-        "--tally {output.tally:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule score_parsers:
@@ -192,6 +193,6 @@ rule score_parsers:
             tests=[(parser, test) for parser, _, test in experiment.syntax.tested()],
             bootstrap=BOOTSTRAP,
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --golds {input.golds:q} --parsed {input.parsed:q} "
-        "--out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"
+        STAGE

@@ -17,8 +17,9 @@ rule check_data:
         runtime=grown(15),
     params:
         job=stage("data.check.survey:check_data", settings=experiment.check_settings()),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule make_tokeniser:
@@ -48,8 +49,9 @@ rule make_tokeniser:
             tokenised=[name for name, own in experiment.manifest.items() if own.get("tokenised")],
             seed=settings["seed"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --held {input.held:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule prepare_set:
@@ -72,11 +74,10 @@ rule prepare_set:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage(
-            "data.prepare:prepare_set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])
-        ),
+        job=stage("data.prepare:prepare_set", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --source {output.source:q} --target {output.target:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 if experiment.held_out:
@@ -109,9 +110,9 @@ if experiment.held_out:
                 seed=settings["seed"],
                 clean=settings["clean"],
             ),
+            files=files_of(),
         shell:
-            "adika stage {params.job:q} --given-sources {input.given_sources:q} --given-targets {input.given_targets:q} "
-            "--sources {output.sources:q} --targets {output.targets:q} 2>&1 | tee {log:q}"
+            STAGE
 
 
 rule prepare_gold_links:
@@ -134,9 +135,9 @@ rule prepare_gold_links:
         runtime=grown(15),
     params:
         job=stage("align.gold:prepare_gold", parts=lambda wildcards: experiment.parts(experiment.sets[wildcards.set])),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} --out {output.out:q} "
-        "2>&1 | tee {log:q}"
+        STAGE
 
 
 rule prepare_parallel:
@@ -167,10 +168,9 @@ rule prepare_parallel:
             with_sets=experiment.aligns,
             clean=settings["clean"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --tokenisers {input.tokenisers:q} --held-source {input.held_source:q} "
-        "--held-target {input.held_target:q} --source {output.source:q} --target {output.target:q} "
-        "--tally {output.tally:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule prepare_monolingual:
@@ -197,9 +197,9 @@ rule prepare_monolingual:
             "data.prepare:prepare_monolingual",
             parts=lambda wildcards: experiment.parts(settings["monolingual"][wildcards.side]),
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --held {input.held:q} --out {output.out:q} --tally {output.tally:q} "
-        "--tokeniser {input.tokeniser:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule learn_casing:
@@ -221,6 +221,6 @@ rule learn_casing:
         runtime=grown(15),
     params:
         job=stage("data.learn:learn_casing"),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --tokeniser {input.tokeniser:q} --texts {input.texts:q} --out {output.out:q} "
-        "2>&1 | tee {log:q}"
+        STAGE

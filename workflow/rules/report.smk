@@ -27,10 +27,9 @@ rule gather_views:
             sets=list(experiment.sets),
             seed=settings["seed"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --lexicons {input.lexicons:q} --links {input.links:q} --source {input.source:q} "
-        "--target {input.target:q} --sources {input.sources:q} --references {input.references:q} "
-        "--pieces {input.pieces:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule write_report:
@@ -92,10 +91,6 @@ rule write_report:
             placebos=experiment.placebos(),
             seed=settings["seed"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --template {input.template:q} --scores {input.scores:q} "
-        "--words {input.words:q} --tallies {input.tallies:q} --likelihoods {input.likelihoods:q} "
-        "--sources {input.sources:q} --references {input.references:q} "
-        "--hypotheses {input.hypotheses:q} --parsers {input.parsers:q} --examples {input.examples:q} "
-        "--bigrams {input.bigrams:q} --studies {input.studies:q} --check {input.check:q} --views {input.views:q} "
-        "--rounds {input.rounds:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE

@@ -43,9 +43,6 @@ rule run_rounds:
             round_tokens=lambda wildcards: system_of(wildcards).rounds["round_tokens"],
             thinning=system_thinning,
         ),
-        checkpoint=checkpoint_of("rounds"),
+        files=files_of(checkpoint="rounds"),
     shell:
-        "adika stage {params.job:q} --texts {input.texts:q} --links {input.links:q} --induced {input.induced:q} "
-        "--tokenisers {input.tokenisers:q} --language-models {input.language_models:q} --tune {input.tune:q} "
-        "--out {output.out:q} --table {output.table:q} --checkpoint {params.checkpoint:q} --threads {threads} "
-        "2>&1 | tee {log:q}"
+        STAGE

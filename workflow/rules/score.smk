@@ -27,9 +27,9 @@ if experiment.aligns:
                 baseline=experiment.baseline,
                 bootstrap=BOOTSTRAP,
             ),
+            files=files_of(),
         shell:
-            "adika stage {params.job:q} --golds {input.golds:q} --links {input.links:q} "
-            "--histories {input.histories:q} --out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"
+            STAGE
 
 else:
 
@@ -60,9 +60,9 @@ else:
                 baseline=experiment.baseline,
                 bootstrap=BOOTSTRAP,
             ),
+            files=files_of(),
         shell:
-            "adika stage {params.job:q} --references {input.references:q} --hypotheses {input.hypotheses:q} "
-            "--out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"
+            STAGE
 
 
 rule score_words:
@@ -97,7 +97,6 @@ rule score_words:
             dictionaries=experiment.parts(settings["dictionary"]),
             bootstrap=BOOTSTRAP,
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --source-texts {input.source_texts:q} --target-texts {input.target_texts:q} "
-        "--sources {input.sources:q} --references {input.references:q} --lexicons {input.lexicons:q} "
-        "--tokenisers {input.tokenisers:q} --out {output.out:q} --details {output.details:q} 2>&1 | tee {log:q}"
+        STAGE

@@ -44,9 +44,9 @@ rule plot_study:
             points=lambda wildcards: [point[:3] for point in experiment.studies[wildcards.study]],
             baseline=experiment.baseline,
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --details {input.details:q} --table {output.table:q} --plot {output.plot:q} "
-        "--parallel {input.parallel:q} --summary {output.summary:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule studies:

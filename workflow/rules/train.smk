@@ -21,9 +21,9 @@ rule count_adjacent_bigrams:
         job=stage(
             "data.bigrams:count_adjacent", vocabulary=settings["decipherment"]["vocabulary"], thinning=thinning_of
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --text {input.text:q} --tokeniser {input.tokeniser:q} --out {output.out:q} "
-        "2>&1 | tee {log:q}"
+        STAGE
 
 
 rule estimate_language_model:
@@ -48,9 +48,9 @@ rule estimate_language_model:
         job=experiment.engine_stage(
             "lm.estimate:build_language_model", "train.moses.train:estimate_with_lmplz", **settings["language_model"]
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --texts {input.texts:q} --out {output.out:q} --threads {threads} "
-        "--tokeniser {input.tokeniser:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule train_system:
@@ -84,12 +84,9 @@ rule train_system:
             watched=lambda wildcards: experiment.watched(wildcards.system),
             thinning=system_thinning,
         ),
-        checkpoint=checkpoint_of("train"),
+        files=files_of(checkpoint="train"),
     shell:
-        "adika stage {params.job:q} --texts {input.texts:q} --bigrams {input.bigrams:q} "
-        "--tokenisers {input.tokenisers:q} --held-out {input.held_out:q} --links {output.links:q} "
-        "--fetched {input.fetched:q} --likelihoods {output.likelihoods:q} --history {output.history:q} "
-        "--checkpoint {params.checkpoint:q} --threads {threads} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule extract_phrases:
@@ -117,6 +114,6 @@ rule extract_phrases:
             thinning=system_thinning,
             **settings["phrases"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --texts {input.texts:q} --links {input.links:q} --out {output.out:q} "
-        "--tokenisers {input.tokenisers:q} --threads {threads} 2>&1 | tee {log:q}"
+        STAGE

@@ -29,10 +29,9 @@ rule assemble_model:
             order=settings["language_model"]["order"],
             decoder=settings["decoder"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --phrases {input.phrases:q} --language-model {input.language_model:q} "
-        "--tokenisers {input.tokenisers:q} --lexicon {input.lexicon:q} --learned {input.learned:q} --out {output.out:q} "
-        "2>&1 | tee {log:q}"
+        STAGE
 
 
 rule tune_weights:
@@ -62,11 +61,9 @@ rule tune_weights:
             seed=settings["seed"],
             tuning={key: value for key, value in settings["tuning"].items() if key != "runs"},
         ),
-        checkpoint=checkpoint_of("tune"),
+        files=files_of(checkpoint="tune"),
     shell:
-        "adika stage {params.job:q} --model {input.model:q} --source {input.source:q} "
-        "--reference {input.reference:q} --out {output.out:q} --checkpoint {params.checkpoint:q} "
-        "--threads {threads} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule translate_shard:
@@ -94,9 +91,9 @@ rule translate_shard:
             shard=lambda wildcards: int(wildcards.shard),
             shards=settings["decoding_shards"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --model {input.model:q} --weights {input.weights:q} --sources {input.sources:q} "
-        "--out {output.out:q} --threads {threads} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule join_shards:
@@ -119,9 +116,9 @@ rule join_shards:
         runtime=grown(15),
     params:
         job=stage("train.joining:join_shards"),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --shards {input.shards:q} --sources {input.sources:q} --outs {output.outs:q} "
-        "--pieces {output.pieces:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule gather_examples:
@@ -146,11 +143,10 @@ rule gather_examples:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("store.examples:gather_examples"),
+        job=stage("train.examples:gather_examples"),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} --links {input.links:q} "
-        "--lexicon {input.lexicon:q} --monolingual {input.monolingual:q} --tokeniser {input.tokeniser:q} "
-        "--out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule choose_run:
@@ -181,8 +177,6 @@ rule choose_run:
         runtime=grown(15),
     params:
         job=stage("evaluate.scores:choose_run", languages=[settings["languages"][side] for side in SIDES]),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --models {input.models:q} --reference {input.reference:q} "
-        "--weights {input.weights:q} --hypotheses {input.hypotheses:q} --outs {output.outs:q} "
-        "--pieces {input.pieces:q} --further {input.further:q} --out-pieces {output.out_pieces:q} "
-        "--published {output.published:q} 2>&1 | tee {log:q}"
+        STAGE

@@ -22,9 +22,9 @@ rule prepare_treebank:
             "syntax.treebanks:prepare_trees",
             parts=lambda wildcards: experiment.annotated_parts(experiment.syntax.treebanks[wildcards.treebank]),
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --held {input.held:q} --out {output.out:q} --tally {output.tally:q} "
-        "--tokeniser {input.tokeniser:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule prepare_test_trees:
@@ -53,9 +53,9 @@ rule prepare_test_trees:
             ),
             held=[],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --tokeniser {input.tokeniser:q} --out {output.out:q} --tally {output.tally:q} "
-        "2>&1 | tee {log:q}"
+        STAGE
 
 
 rule prepare_tag_dictionary:
@@ -78,8 +78,9 @@ rule prepare_tag_dictionary:
         job=stage(
             "syntax.treebanks:prepare_dictionary", parts=experiment.annotated_parts(experiment.syntax.dictionaries)
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --out {output.out:q} 2>&1 | tee {log:q}"
+        STAGE
 
 
 rule project_trees:
@@ -110,7 +111,6 @@ rule project_trees:
             min_coverage=settings["parsing"]["min_coverage"],
             seed=settings["seed"],
         ),
+        files=files_of(),
     shell:
-        "adika stage {params.job:q} --source {input.source:q} --target {input.target:q} "
-        "--parsed {input.parsed:q} --links {input.links:q} --dictionary {input.dictionary:q} "
-        "--out {output.out:q} --examples {output.examples:q} --tally {output.tally:q} 2>&1 | tee {log:q}"
+        STAGE

@@ -8,9 +8,9 @@ import numpy as np
 
 from adika.align.grid import Grid, cell_offsets
 from adika.align.links import Links
-from adika.data.bitext import Bitext
 from adika.support.arrays import ranges, rows_of
 from adika.support.jit import Array
+from adika.text.encoded import Bitext
 
 
 def _cells(bitext: Bitext, lines: Array, source: Array, target: Array) -> Array:

@@ -117,7 +117,7 @@ class Classifier(NamedTuple):
 
     @staticmethod
     def shipped() -> "Classifier":
-        return read_stored(resource_path(SHIPPED), Classifier, {})
+        return read_stored(resource_path(SHIPPED), Classifier)
 
     def adapted(self, evidence: Evidence, sentences: Sequence[int], linked: Array, seed: int) -> "Classifier":
         """To the ways of whoever drew these sentences' links."""

@@ -8,9 +8,9 @@ from scipy.sparse import coo_array
 from adika.align.expectation import ParallelText
 from adika.align.links import Links, directed_links
 from adika.align.ttable import Table
-from adika.data.bitext import Bitext
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
+from adika.text.encoded import Bitext
 
 # t of a new word and its own copy.
 _COPY = 0.5

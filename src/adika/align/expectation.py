@@ -7,9 +7,9 @@ from adika.align.links import Links, directed_links
 from adika.align.model1 import Occurrences, expect_words
 from adika.align.posteriors import Sums, expect_links, first_jumps, next_jumps
 from adika.align.ttable import Expectation, Table, with_values
-from adika.data.bitext import Bitext
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
+from adika.text.encoded import Bitext
 
 # Keeps a sentence possible when t has underflowed on all its pairs.
 _TINY = 1e-30

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from adika.data.bitext import Bitext
 from adika.support.arrays import offsets_of, ranges, rows_of
 from adika.support.jit import Array, inner, kernel
+from adika.text.encoded import Bitext
 
 # Counts are summed over this many chunks in order, so that the number of threads cannot change them.
 _CHUNKS = 8

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.data.bitext import Bitext
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.jit import Array, kernel
+from adika.text.encoded import Bitext
 
 _CHUNKS = 32
 

@@ -10,8 +10,8 @@ from scipy.special import log_softmax
 from adika.align.encoder import Encoded
 from adika.align.grid import cell_offsets
 from adika.align.similarity import Likeness, learn_whitening, mutual
-from adika.data.bitext import Bitext
 from adika.support.jit import Array
+from adika.text.encoded import Bitext
 
 ENCODER_MAPS = 3
 _SURE, _SAMPLE = 0.8, 60_000  # tokens

@@ -10,11 +10,11 @@ from adika.align.agreement import LinkCounts, Model, agree, sum_links
 from adika.align.grid import build_grid, even_spans, lone_cells
 from adika.align.posteriors import Sums, first_jumps, next_jumps
 from adika.align.stems import build_views, pair_ends
-from adika.data.bitext import Bitext
 from adika.support.arrays import numbers_in, pack_words, unpack_words
 from adika.support.jit import Array
 from adika.support.memory import release_memory
 from adika.support.threads import ordered_map
+from adika.text.encoded import Bitext
 
 # A count this small moves no link.
 _LEAST = 1e-4

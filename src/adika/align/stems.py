@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from adika.data.bitext import Bitext
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array, kernel
+from adika.text.encoded import Bitext
 
 # There are this many views, or only the first. Kernels are much faster for knowing the number.
 VIEWS = 3

@@ -1,6 +1,5 @@
 """An aligner outside the workflow: trained on pairs, saved, and used on new ones."""
 
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -9,25 +8,22 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from adika.align.chances import Corrected, Scored
-from adika.align.links import Links, parse_lines
+from adika.align.files import lines_of, parse_lines
+from adika.align.links import Links
 from adika.data.bigrams import adjacent_bigrams
-from adika.data.bitext import Bitext, encode_pairs
-from adika.lexicon.entries import Lexicon, read_lexicon
-from adika.store.examples import read_examples, write_examples
-from adika.store.layout import ALIGNER_MANIFEST, EXAMPLES, FEATURES, FORMAT, INDUCED, LEXICON, TOKENISERS
-from adika.store.manifest import read_manifest, write_manifest
+from adika.data.bitext import encode_pairs
+from adika.lexicon.entries import Lexicon
+from adika.store.aligner import Saved, read_aligner, write_aligner
+from adika.store.folder import Folder
 from adika.support.config import defaults
 from adika.support.errors import AdikaError
-from adika.support.files import read_json
 from adika.support.jit import Array
-from adika.support.output import replacing, require_writable
 from adika.text.casing import usual_forms
-from adika.text.encoded import Text
+from adika.text.encoded import Bitext, Text
 from adika.text.tokeniser import Tokeniser
 from adika.train.aligners.aligner import Aligner, Corpus, Run
-from adika.train.recipes import System, aligner_for, saved_recipe
+from adika.train.recipes import System, aligner_for
 
-_CHANCES = "chances.npy"
 _Row = TypeVar("_Row")
 
 
@@ -56,15 +52,6 @@ def _pairs(bitext: Bitext) -> Iterator[tuple[str, str]]:
     return zip(*(map(" ".join, text.sentences()) for text in bitext), strict=True)
 
 
-def require_room(folder: Path) -> None:
-    """Saving replaces the folder, so it may hold nothing but an earlier aligner."""
-    require_writable(folder)
-    held = {path.name for path in folder.iterdir()} if folder.exists() else set()
-    own = read_json(folder / ALIGNER_MANIFEST).get("files", ()) if ALIGNER_MANIFEST in held else ()
-    if held.difference(own, [ALIGNER_MANIFEST]):
-        raise AdikaError(f"{folder} holds other files; save the aligner in a new folder")
-
-
 def _same(text: Text, other: Text) -> bool:
     return (
         text.words == other.words
@@ -78,7 +65,7 @@ class TrainedAligner(NamedTuple):
     lexicon: Callable[[], Lexicon]
     bitext: Bitext  # the training pairs
     links: Links
-    chances: Callable[[], Array] | None  # of those links; a folder of format 1 has none
+    chances: Callable[[], Array] | None  # of those links, if they were kept
     tokenisers: Sequence[Tokeniser]  # none if text is split at blanks
 
     @staticmethod
@@ -101,40 +88,20 @@ class TrainedAligner(NamedTuple):
         return TrainedAligner(aligner, cache(trained.lexicon), bitext, links, cache(chances), tokenisers)
 
     @staticmethod
-    def load(folder: Path) -> "TrainedAligner":
-        """All of it is read now, since the folder may later be moved or replaced."""
-        manifest = read_manifest(folder / ALIGNER_MANIFEST, "a saved aligner", FORMAT)
-        try:
-            aligner = aligner_for(saved_recipe(manifest))
-            aligner.load(folder, manifest["models"])
-            tables = (list(read_lexicon(own)) if (own := folder / name).exists() else [] for name in (LEXICON, INDUCED))
-            lexicon = Lexicon(
-                next(tables), next(tables), read_json(folder / FEATURES) if manifest["format"] > 1 else {}
-            )
-            rows = list(read_examples(folder / EXAMPLES))
-            bitext = encode_pairs(rows, folder / EXAMPLES)
-            links = parse_lines(folder / EXAMPLES, [row[2] for row in rows], bitext)
-            chances = np.load(folder / _CHANCES) if (folder / _CHANCES).exists() else None
-            tokenisers = [Tokeniser.load(folder / name) for name in TOKENISERS if (folder / name).exists()]
-            return TrainedAligner(
-                aligner, lambda: lexicon, bitext, links, None if chances is None else chances.copy, tokenisers
-            )
-        except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile) as error:
-            raise AdikaError(f"{folder} is damaged ({error!r})") from None
+    def load(path: Path) -> "TrainedAligner":
+        saved = read_aligner(folder := Folder.aligner(path), lambda recipe: aligner_for(recipe).stored)
+        aligner, rows = aligner_for(saved.recipe), list(saved.examples)
+        aligner.models, bitext = saved.models, encode_pairs(rows, folder.examples)
+        links = parse_lines(folder.examples, [row[2] for row in rows], bitext)
+        chances = None if saved.chances is None else saved.chances.copy
+        return TrainedAligner(aligner, lambda: saved.lexicon, bitext, links, chances, saved.tokenisers)
 
     def save(self, folder: Path) -> None:
-        require_room(folder)
-        with replacing(folder.resolve()) as new:
-            self.aligner.save(new)
-            self.lexicon().save(new)
-            rows = zip(_pairs(self.bitext), self.links.lines(), strict=True)
-            write_examples(new / EXAMPLES, ([*pair, links] for pair, links in rows))
-            if self.chances and self.aligner.recalls:
-                np.save(new / _CHANCES, self.chances())
-            for tokeniser, name in zip(self.tokenisers, TOKENISERS, strict=False):
-                tokeniser.save(new / name)
-            manifest = {"format": FORMAT, "models": list(self.aligner.models), "recipe": self.aligner.settings}
-            write_manifest(new / ALIGNER_MANIFEST, manifest)
+        rows = ([*pair, links] for pair, links in zip(_pairs(self.bitext), lines_of(self.links), strict=True))
+        chances = self.chances() if self.chances and self.aligner.recalls else None
+        write_aligner(
+            folder, Saved(self.aligner.settings, self.aligner.models, self.lexicon(), rows, chances, self.tokenisers)
+        )
 
     def _found(
         self, bitext: Bitext, threads: int, rows: Callable[[Scored], Iterable[_Row]], recalls: bool
@@ -148,7 +115,7 @@ class TrainedAligner(NamedTuple):
         return [known.get(pair, row) for pair, row in zip(_pairs(bitext.lowered()), found, strict=True)]
 
     def lines(self, bitext: Bitext, threads: int) -> list[str]:
-        return self._found(bitext, threads, lambda own: own.links.lines(), self.aligner.recalls)
+        return self._found(bitext, threads, lambda own: lines_of(own.links), self.aligner.recalls)
 
     def scored(self, bitext: Bitext, threads: int) -> list[list[tuple[int, int, float]]]:
         """Each pair's links, with their probabilities."""

@@ -1,27 +1,20 @@
-"""A lexicon as a dictionary in LIFT 0.13, the version that FieldWorks and WeSay read."""
+"""A lexicon as a dictionary: headwords, each with its likely senses and the evidence for them."""
 
-import uuid
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
-
-from lxml import etree
-from lxml.builder import E
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from adika.apps.lookup import Shown, Wordbook, with_corrections
-from adika.formats.xml import writable
+from adika.formats.lift import Headword, Sense
 from adika.phrases.spotting import spot
-from adika.store.layout import LEXICON
 from adika.support.progress import progress
 from adika.text.marks import is_alphabetic, readable
 from adika.text.tokeniser import Tokeniser
 from adika.text.writer import Word, write
 
-UNNAMED = "qaa", "qab"  # ISO 639 keeps these for private use
 _LEAST, _SENSES = 0.1, 5
 # A longer stretch of a correction is a sentence, and no gloss.
 _GLOSS_WORDS = 3
-_MADE = "Machine-made by adika. No person has checked it."
 
 
 class _Evidence(NamedTuple):
@@ -49,18 +42,15 @@ def _evidence(book: Wordbook, examples: bool) -> _Evidence:
     return found
 
 
-def _form(language: str, text: str, tag: str = "form") -> Any:
-    return E(tag, E.text(writable(text)), lang=language)
-
-
 def _sentence(tokeniser: Tokeniser, tokens: str) -> str:
     words = [Word(tokeniser.lower(form), 0, 0, False, form) for form in tokens.split(" ") if form]
     return "".join(own.gap + own.written for own in write(tokeniser, tokeniser, [], words))
 
 
-def _entries(book: Wordbook, languages: Sequence[str], examples: bool) -> Iterator[Any]:
+def headwords(book: Wordbook, examples: bool) -> Iterator[Headword]:
+    """Without `examples`, they hold no sentence of the user's."""
     evidence, chances = _evidence(book, examples), defaultdict[str, dict[str, float]](dict)
-    for word, translation, probability, *_ in book.rows(LEXICON):
+    for word, translation, probability, *_ in book.rows(book.folder.lexicon):
         if float(probability) >= _LEAST:
             chances[word][translation] = float(probability)
     for word in progress(sorted(filter(is_alphabetic, {*chances, *evidence.corrections})), "entries"):
@@ -68,29 +58,13 @@ def _entries(book: Wordbook, languages: Sequence[str], examples: bool) -> Iterat
         kept = sorted(
             (own for own in mixed if mixed[own] >= _LEAST and is_alphabetic(own)), key=lambda own: -mixed[own]
         )
-        # The same word keeps its identity in a later export, so that a dictionary program can merge the two.
-        guid, senses = uuid.uuid5(uuid.NAMESPACE_URL, ascii(("adika", *languages, word))), []
+        senses = []
         for order, gloss in enumerate(kept[:_SENSES]):
             counts = {"links": evidence.links[word][gloss], "corrections": evidence.corrections[word][gloss]}
             basis = "; ".join(f"{kind}: {count}" for kind, count in counts.items() if count) or "a guess, never linked"
-            sense = E.sense(id=str(uuid.uuid5(guid, ascii(gloss))), order=str(order))
-            sense.append(_form(languages[1], book.tokenisers[1].casing.get(gloss, gloss), "gloss"))
-            if shown := evidence.examples.get((word, gloss), None if order else evidence.examples.get((word, ""))):
-                own, other = map(_sentence, book.tokenisers, shown.sides)
-                rendering = [E.translation(_form(languages[1], other))] if other else []
-                sense.append(E.example(_form(languages[0], own), *rendering))
-            sense.append(E.note(_form("en", f"Machine-made. Probability {mixed[gloss]:.2f}; {basis}.")))
-            senses.append(sense)
+            shown = evidence.examples.get((word, gloss), None if order else evidence.examples.get((word, "")))
+            example = list(filter(None, map(_sentence, book.tokenisers, shown.sides if shown else ())))
+            note = f"Machine-made. Probability {mixed[gloss]:.2f}; {basis}."
+            senses.append(Sense(gloss, book.tokenisers[1].casing.get(gloss, gloss), note, example))
         if senses:
-            head = writable(book.tokenisers[0].casing.get(word, word))
-            marks = E.note(_form("en", _MADE)), E.annotation(name="origin", value="machine-made", who="adika")
-            unit = E("lexical-unit", _form(languages[0], head))
-            yield E.entry(unit, *marks, *senses, id=f"{head}_{guid}", guid=str(guid))
-
-
-def lift_lines(book: Wordbook, languages: Sequence[str], examples: bool) -> Iterator[str]:
-    """`languages` are the source's code and the target's. Without `examples`, it holds no sentence of the user's."""
-    codes = [writable(code).replace("_", "-") for code in languages[:: book.step]]
-    yield from ('<?xml version="1.0" encoding="UTF-8"?>', '<lift version="0.13" producer="adika">')
-    yield from (etree.tostring(entry, encoding="unicode") for entry in _entries(book, codes, examples))
-    yield "</lift>"
+            yield Headword(word, book.tokenisers[0].casing.get(word, word), senses)

@@ -7,27 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.formats.corrections import Link, current, links_in, read_corrections
+from adika.align.links import Link
+from adika.formats.corrections import current, read_corrections
+from adika.formats.lexicon import MOST, SIGNALS
+from adika.formats.links import links_in
 from adika.phrases.spotting import spot
 from adika.store.examples import read_examples
-from adika.store.layout import (
-    ALIGNER_MANIFEST,
-    CORRECTIONS,
-    EXAMPLES,
-    FORMAT,
-    INDUCED,
-    LEXICON,
-    MANIFEST,
-    TOKENISERS,
-)
-from adika.store.manifest import languages_in, read_manifest
-from adika.support.errors import AdikaError
+from adika.store.folder import Folder
 from adika.support.files import read_blocks, split_lines
 from adika.text.marks import normalise, readable
 from adika.text.tokeniser import Tokeniser
-
-_SIGNALS = ("spelling", "use", "forms")
-_MOST = 20
 
 
 @dataclass(frozen=True)
@@ -62,15 +51,14 @@ class Shown(NamedTuple):
 class Wordbook:
     """A folder's words and sentences, seen from one of its languages."""
 
-    def __init__(self, folder: Path, reverse: bool) -> None:
+    def __init__(self, folder: Folder, reverse: bool) -> None:
         self.folder, self.step = folder, -1 if reverse else 1
-        paths = [folder / name for name in TOKENISERS[:: self.step]]
-        self.tokenisers = [Tokeniser.load(own) if own.exists() else Tokeniser({}) for own in paths]
+        self.tokenisers = folder.tokenisers()[:: self.step] or [Tokeniser({})] * 2
 
-    def rows(self, name: str, word: str = "") -> Iterator[list[str]]:
+    def rows(self, path: Path, word: str = "") -> Iterator[list[str]]:
         """Of a table like lexicon.tsv, for one word or all: the word, a translation, its probability, and the rest."""
         wanted = f"\t{word}\t" if self.step < 0 and word else f"{word}\t"
-        for first, block in read_blocks(path) if (path := self.folder / name).exists() else ():
+        for first, block in read_blocks(path) if path.exists() else ():
             for line in split_lines(block)[first == 1 :] if wanted in block else ():
                 if wanted in line:
                     f, e, direct, inverse, *rest = line.split("\t")
@@ -81,12 +69,12 @@ class Wordbook:
         def shown(source: str, target: str, links: str, corrected: bool) -> Shown:
             return Shown((source, target) if self.step > 0 else (target, source), links, corrected)
 
-        records = read_corrections(self.folder / CORRECTIONS)
+        records = read_corrections(self.folder.corrections)
         for own in map(records.__getitem__, current(records)):
             source, target = map(" ".join, own.tokens)
             yield shown(source, target, " ".join(f"{i}-{j}" for i, j in own.links), True)
         yield from (
-            shown(source, target, links, False) for source, target, links in read_examples(self.folder / EXAMPLES)
+            shown(source, target, links, False) for source, target, links in read_examples(self.folder.examples)
         )
 
     def words(self, sentence: Shown) -> list[list[str]]:
@@ -97,21 +85,6 @@ class Wordbook:
 
     def example(self, sentence: Shown) -> Example:
         return Example(*map(readable, sentence.sides[:: self.step]))
-
-
-def open_lexicon(folder: Path) -> tuple[Path, Sequence[str]]:
-    """Also the languages' codes, if the folder has them."""
-    name = ALIGNER_MANIFEST if (folder / ALIGNER_MANIFEST).exists() else MANIFEST
-    manifest = read_manifest(
-        folder / name, "a model folder or a saved aligner", FORMAT, only=(LEXICON, INDUCED, EXAMPLES, *TOKENISERS)
-    )
-    return _lexicon_in(folder), languages_in(manifest)
-
-
-def _lexicon_in(folder: Path) -> Path:
-    if not (folder / LEXICON).is_file():
-        raise AdikaError(f"{folder} has no {LEXICON}; run its experiment again to add one")
-    return folder / LEXICON
 
 
 def _shortest(examples: Iterable[Example], count: int) -> list[Example]:
@@ -145,12 +118,12 @@ def _of_word(
         for j in (j for i, j in book.links(sentence) if words[i] == word):
             linked[others[j]].append(book.example(sentence))
     untranslated = [book.example(own) for own in sentences if not own.sides[1]]
-    signals = {row[1]: row[4:] for row in book.rows(INDUCED, word)}
+    signals = {row[1]: row[4:] for row in book.rows(book.folder.induced, word)}
     for rank, (_, target, probability, *_) in enumerate(rows):
         evidence: dict[str, float] = {"links": len(linked[target])} if linked[target] else {}
         evidence |= {"sentences": together[target]} if together[target] and not evidence else {}
         if target in signals:
-            strengths = dict(zip(_SIGNALS, map(float, signals[target]), strict=True))
+            strengths = dict(zip(SIGNALS, map(float, signals[target]), strict=True))
             evidence |= {
                 name: value for name, value in strengths.items() if value > 0 or value == max(strengths.values())
             }
@@ -165,14 +138,14 @@ def with_corrections(chances: dict[str, float], counts: dict[str, int]) -> dict[
     return dict(sorted(mixed.items(), key=lambda item: -item[1])) if counts else chances
 
 
-def look_up(folder: Path, text: str, examples: int, reverse: bool) -> list[Translation]:
+def look_up(folder: Folder, text: str, examples: int, reverse: bool) -> list[Translation]:
     """Best first. Case makes no difference."""
-    book = Wordbook(_lexicon_in(folder).parent, reverse)
+    book = Wordbook(folder, reverse)
     tokeniser = book.tokenisers[0]
     spellings = (" ".join(text.split()), " ".join(normalise(text).split()), " ".join(tokeniser(text)))
     for phrase in filter(None, dict.fromkeys(map(tokeniser.lower, spellings))):
-        rows, sentences = list(book.rows(LEXICON, phrase)), _having(book, phrase)
-        rows = sorted(rows, key=lambda row: -float(row[2]))[:_MOST] if reverse else rows
+        rows, sentences = list(book.rows(book.folder.lexicon, phrase)), _having(book, phrase)
+        rows = sorted(rows, key=lambda row: -float(row[2]))[:MOST] if reverse else rows
         trained = [own for own in sentences if not own.corrected]
         if rows:
             found = {own.target: own for own in _of_word(book, rows, trained, examples)}
@@ -181,7 +154,7 @@ def look_up(folder: Path, text: str, examples: int, reverse: bool) -> list[Trans
             total = sum(map(len, spotted.values()))
             found = {
                 target: Translation(target, len(own) / total, {"links": len(own)}, _shortest(own, examples))
-                for target, own in list(spotted.items())[:_MOST]
+                for target, own in list(spotted.items())[:MOST]
             }
         corrected = _spotted(book, phrase, (own for own in sentences if own.corrected))
         for target, own in corrected.items():

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.data.bitext import Bitext, require_alignable
+from adika.data.bitext import require_alignable
 from adika.data.learn import rough_tokeniser
 from adika.support.files import find_words
 from adika.support.resources import read_resource
-from adika.text.encoded import Text, encode
+from adika.text.encoded import Bitext, Text, encode
 from adika.text.tokeniser import Line, Tokeniser
 
 

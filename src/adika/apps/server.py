@@ -16,14 +16,14 @@ from werkzeug.exceptions import HTTPException
 from adika.support.errors import AdikaError
 from adika.text.languages import in_language, language_of
 from adika.translate.documents import translate_markup
-from adika.translate.drafter import Drafter, Job, Passage
 from adika.translate.terms import Terms
+from adika.translate.translator import Job, Passage, Translator
 
 _MOST_ALTERNATIVES = 10
 
 
 class Served(NamedTuple):
-    drafter: Drafter
+    translator: Translator
     terms: Terms | None
 
 
@@ -53,12 +53,12 @@ def _chosen(models: Models, source: object, target: object) -> tuple[str, str]:
 def _translated(served: Served, texts: Sequence[str], kind: object, wanted: int) -> list[list[str]]:
     """Each text's translation, and then any alternatives."""
     if kind == "html":
-        return [[translate_markup(served.drafter, text, "html", served.terms)] for text in texts]
+        return [[translate_markup(served.translator, text, "html", served.terms)] for text in texts]
     if kind != "text":
         raise AdikaError("`format` must be text or html")
     lines = [re.split(r"\r?\n", text) for text in texts]
     passages = [Passage(line, Path("q"), number) for own in lines for number, line in enumerate(own, 1)]
-    outcomes, found = served.drafter.run(passages, Job(served.terms, alternatives=wanted)), []
+    outcomes, found = served.translator.translate(passages, Job(served.terms, alternatives=wanted)), []
     for own in lines:
         each = [[outcome.best.text, *outcome.alternatives] for outcome in islice(outcomes, len(own))]
         ranks = range(max(map(len, each)))

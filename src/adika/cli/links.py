@@ -124,10 +124,11 @@ def align(
     another system to repeat the paper, or to save time.
     """
     from adika.align.gold import read_corrected
-    from adika.apps.aligner import TrainedAligner, choose_aligner, require_room
+    from adika.apps.aligner import TrainedAligner, choose_aligner
     from adika.apps.segments import Segment, bitext_of, learn_tokeniser, split_sides, text_of
     from adika.apps.shown import alignments, json_line, page
-    from adika.lexicon.entries import lexicon_lines
+    from adika.formats.lexicon import lexicon_lines
+    from adika.store.aligner import require_room
     from adika.train.aligners.aligner import Run
 
     codes = languages or ("", "")
@@ -198,7 +199,7 @@ def project(
     LABELLED is CoNLL, with a token and its BIO tag or other label on each line; JSON lines, with "text" and "spans" by
     character offsets; or CoNLL-U. The result has the same format.
     """
-    from adika.align.links import read_links
+    from adika.align.files import read_links
     from adika.apps.aligner import TrainedAligner, choose_aligner
     from adika.apps.labelled import KINDS, kind_of
     from adika.apps.segments import Segment, bitext_of, learn_tokeniser

@@ -86,7 +86,7 @@ def phrases(
 
     Writes phrase-table.gz, reordering-table.gz (wbe-msd-bidirectional-fe), lex.f2e and lex.e2f.
     """
-    from adika.align.links import read_links
+    from adika.align.files import read_links
     from adika.phrases.build import write_tables
 
     bitext = given_bitext(pairs, source, target, languages, columns)

@@ -10,9 +10,8 @@ from adika.support.output import STANDARD, write_output
 from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
-    from adika.data.bitext import Bitext
     from adika.formats.reading import Request
-    from adika.text.encoded import Text
+    from adika.text.encoded import Bitext, Text
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from adika.cli.options import FOLDER, NEW_FILE
-from adika.store.layout import own_files
+from adika.store.manifest import own_files
 from adika.support.errors import AdikaError
 from adika.support.output import STANDARD, require_writable
 

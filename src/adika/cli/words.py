@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from adika.api import Lexicon
-from adika.apps.lookup import Translation, Wordbook, open_lexicon
+from adika.apps.lookup import Translation, Wordbook
 from adika.cli.options import (
     FOLDER,
     NEW_FILE,
@@ -14,6 +14,8 @@ from adika.cli.options import (
     say,
 )
 from adika.cli.outputs import Writing
+from adika.store.folder import Folder
+from adika.support.files import read_lines
 from adika.support.output import STANDARD, output, write_output
 
 _KINDS = "lift", "xlsx", "tsv"
@@ -60,21 +62,25 @@ def export(
     OUT ends in .lift for a dictionary that FieldWorks and WeSay open, or in .xlsx or .tsv for a table. A spreadsheet
     runs no word of either as a formula.
     """
-    from adika.apps.dictionary import UNNAMED, lift_lines
-    from adika.apps.spreadsheet import text_lines, workbook
+    from adika.apps.dictionary import headwords
+    from adika.formats.delimited import inert_lines
+    from adika.formats.lift import UNNAMED, lift_lines
+    from adika.formats.workbook import workbook_of
 
-    lexicon, named = open_lexicon(folder)
+    stored = Folder.for_words(folder)
+    named, rows = stored.languages, (line.split("\t") for line in read_lines(stored.lexicon))
     endings = [own[1:].lower() for own in out.suffixes] + ["tsv"] * (out == STANDARD)
     if not (kind := kind or next((own for own in reversed(endings) if own in _KINDS), None)):
         raise click.BadParameter("its name should end in .lift, .xlsx or .tsv; or give --format", param_hint="OUT")
     if kind == "lift":
         if not (languages or named):
             say(f"{folder} does not name its languages, so they are {' and '.join(UNNAMED)}; see --languages")
-        write_output(out, lift_lines(Wordbook(folder, reverse), languages or named or UNNAMED, examples))
+        book = Wordbook(stored, reverse)
+        write_output(out, lift_lines(headwords(book, examples), (languages or named or UNNAMED)[:: book.step]))
     elif reverse or languages or examples:
         raise click.UsageError("--reverse, --languages and --examples are for .lift; a table has both directions")
     elif kind == "xlsx":
         with output(out) as stream:
-            stream.write(workbook(lexicon))
+            stream.write(workbook_of(rows, texts=2))
     else:
-        write_output(out, text_lines(lexicon))
+        write_output(out, inert_lines(rows))

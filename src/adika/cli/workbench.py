@@ -1,6 +1,7 @@
 """The commands that translate with a model, correct it and serve it."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from importlib.util import find_spec
 from itertools import zip_longest
 from pathlib import Path
@@ -36,6 +37,19 @@ _languages_option = click.option(
 )
 
 
+class _Formats(click.Choice[str]):
+    """The table of formats is imported only when it is asked for, since that takes a while."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @cached_property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        from adika.formats.registry import DOCUMENTS
+
+        return "text", "jsonl", *DOCUMENTS
+
+
 @click.command(cls=Writing)
 @click.argument("model", type=FOLDER)
 @input_option
@@ -43,10 +57,10 @@ _languages_option = click.option(
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["text", "jsonl", "usfm", "html", "xliff"]),
+    type=_Formats(),
     default="text",
     show_default=True,
-    help="jsonl reads text, and says where each draft is weak. The last three keep their markup.",
+    help="jsonl reads text, and says where each draft is weak. A document keeps its markup.",
 )
 @_terms_option
 @_languages_option
@@ -72,10 +86,11 @@ def translate(
     unchanged.
     """
     from adika.translate.documents import translate_file
-    from adika.translate.drafter import Drafter
+    from adika.translate.term_lists import read_terms
+    from adika.translate.translator import Translator
 
-    drafter = Drafter(model, threads, languages)
-    pieces = translate_file(drafter, path, kind, drafter.read_terms(terms, columns or (), as_is), alternatives)
+    translator = Translator(model, threads, languages)
+    pieces = translate_file(translator, path, kind, read_terms(translator, terms, columns or (), as_is), alternatives)
     if output != STANDARD:
         write_output(output, (line for lines in pieces for line in lines))
     else:
@@ -109,22 +124,23 @@ def learn(
     kept in the model's corrections.jsonl.
     """
     from adika.data.parts import Part
-    from adika.formats.reading import Request
-    from adika.formats.registry import Pair, pair_of, read_rows
-    from adika.translate.drafter import Drafter
+    from adika.formats.reading import Pair, Request, pair_of
+    from adika.formats.registry import read_rows
+    from adika.translate.learning import Learner
+    from adika.translate.translator import Translator
 
     if bool(pairs) == bool(source or target) or bool(source) != bool(target):
         raise click.UsageError("give either PAIRS (with - for standard input), or --source and --target")
-    drafter = Drafter(model, threads, languages)
-    codes = drafter.languages or ("", "")
+    translator = Translator(model, threads, languages)
+    codes = translator.languages or ("", "")
     found: Iterable[Pair]
     if pairs:
         found = (pair_of(row, columns or ()) for row in read_rows(Request(pairs, codes, columns or (), say=say)))
     else:
         part = Part(".", "", str(source), str(target), languages=codes, say=say, warn=say)
         found = part.placed_pairs()
-    count = drafter.learn(list(found), as_is)
-    say(f"Learned {count:,} pair{'s' * (count != 1)}. {model} now has {len(drafter.memory.records):,} corrected.")
+    count = Learner(translator).learn(list(found), as_is)
+    say(f"Learned {count:,} pair{'s' * (count != 1)}. {model} now has {len(translator.memory.records):,} corrected.")
 
 
 @click.command()
@@ -140,11 +156,11 @@ def learn(
 )
 def corrections(model: Path, number: int | None) -> None:
     """List a model's corrections from the earliest, or take one back."""
-    from adika.apps.lookup import open_lexicon
     from adika.store.corrections import history, undo
+    from adika.store.folder import Folder
 
-    open_lexicon(model)
-    for own in history(model) if number is None else undo(model, number or None):
+    folder = Folder.for_words(model)
+    for own in history(folder) if number is None else undo(folder, number or None):
         print_lines([f"{own.number}  {own.state}", f"    {own.source}", f"  = {own.target}"])
 
 
@@ -182,27 +198,28 @@ def serve(
 
     from adika.apps.server import Served, application
     from adika.translate.doubts import Exchanged
-    from adika.translate.drafter import Drafter, Passage
+    from adika.translate.term_lists import read_terms
+    from adika.translate.translator import Job, Passage, Translator
 
     if languages and len(languages) != len(models):
         raise click.UsageError("give --languages once for each model, or not at all")
     served: dict[tuple[str, str], Served] = {}
     exchanged = 0
     for model, codes in zip_longest(models, languages):
-        if not (drafter := Drafter(model, threads, codes)).languages:
+        if not (translator := Translator(model, threads, codes)).languages:
             raise AdikaError(f"{model} does not name its languages; give them by --languages")
-        if (pair := (drafter.languages[0], drafter.languages[1])) in served:
+        if (pair := (translator.languages[0], translator.languages[1])) in served:
             raise AdikaError(f"{model} is the second model from {pair[0]} to {pair[1]}; serve one of them")
         try:
-            own_terms = drafter.read_terms(terms, as_is=as_is)
+            own_terms = read_terms(translator, terms, as_is=as_is)
         except Exchanged:
             # A file with no header can suit only one of two opposite models.
             if (exchanged := exchanged + 1) == len(models):
                 raise
-            own_terms = drafter.read_terms(terms, as_is=True)
-        served[pair] = Served(drafter, own_terms)
+            own_terms = read_terms(translator, terms, as_is=True)
+        served[pair] = Served(translator, own_terms)
         # So that the first request does not wait for code to be compiled.
-        list(drafter.translate([Passage("a", model, 1)], None))
+        list(translator.translate([Passage("a", model, 1)], Job()))
     names = [host, *allow_host]
     # The server takes in a whole body before the application can refuse it in JSON, so it has a limit of its own.
     try:

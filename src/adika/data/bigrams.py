@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
+from adika.data.texts import read_text
 from adika.data.thinning import thinned_text
 from adika.support.arrays import pack_words, rows_of, unpack_words
 from adika.support.files import staged
 from adika.support.jit import Array
-from adika.text.encoded import Text, read_text
+from adika.text.encoded import Text
 from adika.text.marks import GAP
 from adika.text.tokeniser import Tokeniser
 

@@ -2,37 +2,24 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from adika.data.scripture import RANGE, paired_verses, usfm_files, without_ranges
+from adika.data.texts import read_text
 from adika.formats.delimited import require_line_feeds
-from adika.formats.reading import Request
-from adika.formats.registry import format_of, pair_of, read_rows, running_text, side_by_side
+from adika.formats.reading import Request, pair_of
+from adika.formats.registry import format_of, read_rows, running_text, side_by_side
 from adika.support.errors import FileError, require_same_length
 from adika.support.files import split_words
-from adika.text.encoded import Text, encode, read_text, require_short
+from adika.text.encoded import MAX_TOKENS, Bitext, Text, encode, require_short
 
-# The HMM's time for a pair grows with the cube of its length.
-MAX_TOKENS = 2000
 # A cell is a source token with a target token of its sentence pair. Their word pairs are numbered in 32 bits.
 MAX_CELLS = 2_000_000_000
 TOO_MANY_CELLS = (
     f"the pairs so far pass the limit of {MAX_CELLS:,} for the sum of source length times target length; "
     "use fewer or shorter pairs"
 )
-
-
-class Bitext(NamedTuple):
-    source: Text
-    target: Text
-
-    def lowered(self) -> "Bitext":
-        return Bitext(self.source.lowered(), self.target.lowered())
-
-    def reversed(self) -> "Bitext":
-        return Bitext(self.target, self.source)
 
 
 def require_alignable(bitext: Bitext, source: Path, target: Path) -> Bitext:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from adika.data.overlap import read_held_out
 from adika.data.parts import Part
+from adika.data.texts import read_text
 from adika.support.config import Settings
 from adika.support.progress import note, progress
 from adika.text.casing import usual_forms
-from adika.text.encoded import read_text
 from adika.text.tokeniser import Line, Tokeniser
 
 # The most that is learned from.

@@ -12,8 +12,8 @@ from typing import Any
 import regex
 
 from adika.data.scripture import RANGE, ebible_verses, paired_verses, usfm_files
-from adika.formats.reading import Request, Row
-from adika.formats.registry import Pair, pair_of, read_rows, running_text, side_by_side
+from adika.formats.reading import Pair, Request, Row, pair_of
+from adika.formats.registry import read_rows, running_text, side_by_side
 from adika.support.errors import AdikaError
 from adika.support.files import BACKUP, files_under, read_lines
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from adika.data.bitext import Bitext, read_bitext
+from adika.data.bitext import read_bitext
+from adika.data.texts import read_text
 from adika.support.jit import Array
-from adika.text.encoded import Text, encode, read_text
+from adika.text.encoded import Bitext, Text, encode
 from adika.text.marks import GAP
 from adika.text.tokeniser import Tokeniser
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from adika.align.ttable import Table
 from adika.support.arrays import rows_of
+from adika.support.hashing import chain
 from adika.support.jit import Array, inner, kernel, wide
-from adika.support.scan import chain
 
 # Bounds are loosened by this, so that rounding never shuts out a word that passes.
 _SLACK = 1 - 1e-9

@@ -1,24 +1,22 @@
 """Decoding batches of tokenised sentences."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from adika.decode.configuration import Configuration
 from adika.decode.lattice import Lattice, sample_paths
 from adika.decode.nbest import NBest, best_translations, describe_paths
 from adika.decode.options import Batch, Sentence
 from adika.decode.search import Search, search_sentence
-from adika.store.ini import Configuration
 from adika.support.jit import Array
 from adika.support.threads import ordered_map, spans
 
-# Memory for a sentence grows with its length times the pop limit: about 100 bytes each.
-MAX_TOKENS = 5000
 _BATCH_SENTENCES = 500
 # Draws are made with the scores scaled so that the language models' weights sum to this.
 _SHARPNESS = 0.5
-_Result = TypeVar("_Result")
 
 
 class Translation(NamedTuple):
@@ -28,26 +26,21 @@ class Translation(NamedTuple):
     score: float
 
 
-def search_batch(
-    configuration: Configuration, batch: Batch, use: Callable[[int, Lattice], _Result], threads: int
-) -> Iterator[_Result]:
-    """What `use` makes of each sentence's number and finished search."""
-    search = Search(configuration.distortion_limit, configuration.pop_limit)
-
-    def sentence(number: int) -> _Result:
-        start, stop = batch.offsets[number : number + 2].tolist()
-        options = batch.options._replace(origin=start)
-        return use(number, Lattice(*search_sentence(batch.spans[start:stop], options, search), options))
-
-    return ordered_map(sentence, range(len(batch.offsets) - 1), threads, ahead=16)
+def search(configuration: Configuration, batch: Batch, number: int) -> Lattice:
+    """Of one of the batch's sentences."""
+    start, stop = batch.offsets[number : number + 2].tolist()
+    options, limits = (
+        batch.options._replace(origin=start),
+        Search(configuration.distortion_limit, configuration.pop_limit),
+    )
+    return Lattice(*search_sentence(batch.spans[start:stop], options, limits), options)
 
 
 class Decoder:
     def __init__(self, configuration: Configuration, threads: int) -> None:
         self.configuration, self._threads = configuration, threads
-        configuration.load()
 
-    def translate(self, sentences: Sequence[Sentence]) -> Iterator[Translation]:
+    def best(self, sentences: Sequence[Sentence]) -> Iterator[Translation]:
         return (best[0] for best in self.n_best(sentences, 1))
 
     def n_best(self, sentences: Sequence[Sentence], wanted: int) -> Iterator[list[Translation]]:
@@ -59,8 +52,8 @@ class Decoder:
     ) -> Iterator[tuple[list[Translation], list[Translation]]]:
         """The same, each with translations drawn at random from its search, the likelier ones more often."""
 
-        def both(_: int, lattice: Lattice) -> list[NBest]:
-            hypotheses, goal, options = lattice
+        def both(batch: Batch, number: int) -> list[NBest]:
+            hypotheses, goal, options = search(self.configuration, batch, number)
             found = [best_translations(hypotheses, goal, options, wanted)]
             if draws:
                 hypotheses["score"] *= _SHARPNESS / self.configuration.unit
@@ -70,7 +63,7 @@ class Decoder:
 
         for start, stop in spans(len(sentences), _BATCH_SENTENCES):
             batch = Batch(self.configuration, sentences[start:stop])
-            for lists in search_batch(self.configuration, batch, both, self._threads):
+            for lists in ordered_map(partial(both, batch), range(stop - start), self._threads, ahead=16):
                 best, *drawn = ([_translation(batch, own, row) for row in range(len(own.scores))] for own in lists)
                 yield best, drawn[0] if drawn else []
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from adika.decode.options import Options
 from adika.decode.search import NONE
+from adika.support.hashing import chain
 from adika.support.jit import Array, inner, kernel
-from adika.support.scan import chain
 
 
 class Lattice(NamedTuple):

@@ -13,8 +13,8 @@ from adika.decode.features.registry import extend
 from adika.decode.heap import ENTRY, pop, push
 from adika.decode.options import Options
 from adika.decode.search import NONE, move_of
+from adika.support.hashing import chain
 from adika.support.jit import Array, inner, kernel, wide
-from adika.support.scan import chain
 
 # Many paths spell the same words. Like Moses, look at this many paths for each translation wanted.
 _PATHS_EACH = 20

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from adika.decode.configuration import Configuration
 from adika.decode.features.anchors import option_anchors
 from adika.decode.features.feature import Entries, Phrases, Source, phrase_places
 from adika.decode.features.offers import Dictionary, Offer
-from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges, ranks_within
+from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.support.scan import hash_runs
 from adika.text.encoded import encode
 from adika.text.reserved import hash_escaped
 

@@ -14,8 +14,8 @@ from adika.decode.features.registry import extend
 from adika.decode.future import Future, cover, future_scores, is_free, remaining
 from adika.decode.heap import ENTRY, pop, push
 from adika.decode.options import Options
+from adika.support.hashing import chain
 from adika.support.jit import Array, inner, kernel, wide
-from adika.support.scan import chain
 
 NONE = -1
 HYPOTHESIS = np.dtype(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from adika.evaluate.metrics import Metric
-from adika.lexicon.entries import read_lexicon
+from adika.formats.lexicon import read_lexicon
 from adika.support.files import read_json, read_lines, write_lines
 
 # What keeps the file to a few megabytes. A system shows this many seen words, and as many unseen ones.

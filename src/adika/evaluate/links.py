@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from adika.align.gold import Link, parse_links
 from adika.evaluate.bootstrap import compare
 from adika.evaluate.tables import set_spans, write_scores
+from adika.formats.links import Link, parse_links
 from adika.support.files import read_json, read_lines
 from adika.support.jit import Array
 

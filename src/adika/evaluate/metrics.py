@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
-from adika.evaluate.bleu import bleu
+from adika.evaluate.bleu import ORDER, bleu
+from adika.support.hashing import hash_words
 from adika.support.jit import Array
+from adika.train.tuning.matching import Lines, statistics
 
 METRICS = ("bleu", "chrf", "bleu-cased", "chrf-cased")
 
@@ -25,36 +27,45 @@ class Metric:
     """A metric bound to its references. The cased ones are at sacrebleu's defaults.
 
     The others ignore case, and their BLEU splits at all punctuation. A language's own `tokeniser` serves both BLEUs.
-    It works through the per-sentence statistics that sacrebleu's own significance tests use.
+    sacrebleu splits the text and signs. It keeps a sentence's statistics private, so they are counted here.
     """
 
     def __init__(self, name: str, references: Sequence[str], tokeniser: str | None = None) -> None:
         lowercase = not name.endswith("-cased")
         tokeniser = tokeniser or ("intl" if lowercase else BLEU.TOKENIZER_DEFAULT)
+        # Given a reference, it knows all of its signature.
         self._metric: Any = (
-            BLEU(lowercase=lowercase, tokenize=tokeniser, force=True, references=[references])
+            BLEU(lowercase=lowercase, tokenize=tokeniser, force=True, references=[references[:1]])
             if name.startswith("bleu")
-            else CHRF(lowercase=lowercase, references=[references])
+            else CHRF(lowercase=lowercase, references=[references[:1]])
         )
-        # Runs and systems often agree on a line.
-        self._known: dict[tuple[int, str], list[int]] = {}
+        self._lowercase, self._words = lowercase, isinstance(self._metric, BLEU)
+        self._references = list(map(self._symbols, references))
 
-    def _line(self, line: int, hypothesis: str) -> list[int]:
-        if (line, hypothesis) not in self._known:
-            prepared, reference = self._metric._preprocess_segment(hypothesis), self._metric._ref_cache[line]
-            self._known[line, hypothesis] = self._metric._compute_segment_statistics(prepared, reference)
-        return self._known[line, hypothesis]
+    def _symbols(self, line: str) -> Array:
+        line = line.lower() if self._lowercase else line
+        if self._words:
+            return hash_words(self._metric.tokenizer(line.rstrip()).split())
+        return np.frombuffer("".join(line.split()).encode("utf-32-le"), np.uint32).astype(np.uint64)
+
+    def _line(self, hypothesis: str, reference: Array) -> Array:
+        """In sacrebleu's order."""
+        lines = Lines(symbols := self._symbols(hypothesis), np.array([0, len(symbols)]))
+        [(found, wanted, matched)] = statistics(lines, reference, ORDER if self._words else CHRF.CHAR_ORDER)
+        if self._words:
+            return np.concatenate([found[:1], wanted[:1], matched, found])
+        return np.column_stack([found * (wanted > 0), wanted, matched]).ravel()
 
     def statistics(self, hypotheses: Sequence[str]) -> Array:
         """[sentences, statistics], whose sum over any sentences gives their score."""
-        return np.array([self._line(*line) for line in enumerate(hypotheses)], np.int64)
+        return np.array(list(map(self._line, hypotheses, self._references)), np.int64)
 
     def score(self, totals: Array) -> float:
-        return self._metric._compute_score_from_stats(totals.tolist()).score
+        return float(self.scores(totals[None])[0])
 
     def scores(self, totals: Array) -> Array:
         """`score` for each row, without a Python call for each bootstrap sample."""
-        return bleu(totals) if isinstance(self._metric, BLEU) else _chrf(totals)
+        return bleu(totals) if self._words else _chrf(totals)
 
     def corpus_score(self, hypotheses: Sequence[str]) -> float:
         return self.score(self.statistics(hypotheses).sum(axis=0))

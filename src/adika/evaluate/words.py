@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from adika.data.check.outlook import LEARNABLE
 from adika.data.dictionaries import read_dictionary
+from adika.data.texts import read_text
 from adika.evaluate.bootstrap import compare, percentage
 from adika.evaluate.tables import ALL, Row, write_scores
-from adika.lexicon.entries import Entry, read_lexicon
+from adika.formats.lexicon import Entry, read_lexicon
 from adika.support.files import read_lines
-from adika.text.encoded import read_text
 from adika.text.marks import is_alphabetic
 from adika.text.tokeniser import Tokeniser
 
@@ -22,8 +23,6 @@ _STOP_WORDS = 60
 _RARE = 5
 # By a word's count in the parallel text.
 _BANDS = {"unseen": range(1), "rare": range(1, _RARE + 1), "common": range(_RARE + 1, 2**62)}
-# A dictionary's unseen word is tested if the monolingual text has it this often.
-_LEARNABLE = 5
 _LISTED = 40
 
 Pair = tuple[list[str], set[str]]
@@ -123,7 +122,7 @@ def score_words(
     pairs[ALL] = [pair for name in sets[1:] for pair in pairs[name]]
     dictionary = read_dictionary(dictionaries)
     monolingual = _counts(tokenisers[0], *source_texts[1:]) if dictionary else {}
-    testable = [word for word in dictionary if word in seen or monolingual.get(word, 0) >= _LEARNABLE]
+    testable = [word for word in dictionary if word in seen or monolingual.get(word, 0) >= LEARNABLE]
     best, ranks = {}, {}
     for system, path in zip(systems, lexicons, strict=True):
         lexicon = list(read_lexicon(path))
@@ -147,5 +146,5 @@ def score_words(
         baseline,
         unseen=list(_coverage(pairs, seen)),
         examples={system: _surest(unseen, own) for system, own in best.items()},
-        limits={"rare": _RARE, "stop_words": _STOP_WORDS, "learnable": _LEARNABLE},
+        limits={"rare": _RARE, "stop_words": _STOP_WORDS, "learnable": LEARNABLE},
     )

@@ -2,20 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import portalocker
 import regex
 
 from adika.formats.document import OBJECT, Codes
+from adika.formats.links import links_in, links_line
 from adika.support.errors import FileError
 from adika.support.files import read_lines
-from adika.support.output import replacing
 from adika.text.marks import normalise
 
-Link = tuple[int, int]
 _IDLE_BLANK = regex.compile(r"(?<!\w) | (?!\w)")
 # The keys in this order tell the file from other JSON lines.
 _START = regex.compile(r'\{"source": ".*", "target": ".*", "tokens": \[".*", ".*"\], "links": "')
@@ -30,7 +27,7 @@ class Record(NamedTuple):
     source: str
     target: str
     tokens: tuple[list[str], list[str]]  # of each side, in their own case
-    links: list[Link]
+    links: list[tuple[int, int]]
     codes: Codes | None = None
     undone: bool = False
 
@@ -38,11 +35,6 @@ class Record(NamedTuple):
     def things(self) -> str:
         """Its source with the markup that takes a word's place, if it has any. That makes it another sentence."""
         return self.codes.things if self.codes else ""
-
-
-def links_in(text: str) -> list[Link]:
-    """From their `i-j` form."""
-    return [(int(i), int(j)) for i, j in (link.split("-") for link in text.split())]
 
 
 def _record(line: str) -> Record | None:
@@ -55,9 +47,9 @@ def _record(line: str) -> Record | None:
     return None
 
 
-def _line(own: Record) -> str:
+def correction_line(own: Record) -> str:
     found: dict[str, Any] = {"source": own.source, "target": own.target, "tokens": list(map(" ".join, own.tokens))}
-    found["links"] = " ".join([f"{i}-{j}" for i, j in own.links])
+    found["links"] = links_line(own.links)
     found |= ({"codes": own.codes._asdict()} if own.codes else {}) | ({"undone": True} if own.undone else {})
     return json.dumps(found, ensure_ascii=False) + "\n"
 
@@ -66,7 +58,7 @@ def _numbered(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Record]]:
     for number, line in enumerate(lines, 1):
         try:
             found = _record(line)
-        except (ValueError, TypeError, RecursionError):
+        except (ValueError, TypeError, RecursionError, FileError):
             found = None
         if found:
             yield number, found
@@ -94,15 +86,3 @@ def superseded(lines: Sequence[str], path: Path) -> set[int]:
         return set()
     numbers, records = zip(*_numbered(lines, path), strict=True)
     return set(numbers).difference(numbers[place] for place in current(records))
-
-
-@contextmanager
-def changing(path: Path) -> Iterator[list[Record]]:
-    """Yield all the records, which no other process can change meanwhile. They are on the disk when this returns."""
-    with path.with_name(".learning").open("a") as lock:
-        portalocker.lock(lock, portalocker.LOCK_EX)
-        yield (records := read_corrections(path))
-        # The file is replaced and never written to, so a copy of the folder that shares it by a hard link is safe.
-        if records:
-            with replacing(path, backup=False) as new:
-                new.write_bytes("".join(map(_line, records)).encode())

@@ -3,13 +3,18 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from adika.formats.columns import Cells, chosen_cells, filled, find_header
-from adika.formats.reading import Request, Row
+from adika.formats.reading import Format, Request, Row
 from adika.support.errors import FileError
 from adika.support.files import split_words
 from adika.text.marks import ends_sentence
+
+# A spreadsheet takes a cell's quotes off before it looks for a formula.
+_FORMULA = re.compile(r"""(?<![^\t])(?='*[-=+@"＝＋－＠])""")
+
+_HEADER_WITH_TEXT = re.compile(rb'(?i)(?=[^\n]*[\t,;])([\w"-]*[\t,;])*"?text"?([\t,;][\w"-]*)*\r?\n')
 
 _BARS = "|||"
 _NAMES = {_BARS: "'|||'", "\t": "tab", ";": "semicolon", ",": "comma"}
@@ -152,3 +157,11 @@ def delimited_rows(request: Request) -> Iterator[Row]:
     if separator in (",", ";") and len(request.names) > 1 and not request.words:
         _refuse_prose(request, lines, separator, rows)
     return chosen_cells(request, rows, _NAMES[separator or (_BARS if any(_BARS in own for own in lines) else "\t")])
+
+
+def inert_lines(rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """TSV for a spreadsheet, with an apostrophe before each cell that starts as a formula does."""
+    return (_FORMULA.sub("'", "\t".join(row)) for row in rows)
+
+
+DELIMITED = Format(delimited_rows, ["tsv", "csv"], _HEADER_WITH_TEXT.match)

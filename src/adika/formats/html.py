@@ -1,14 +1,15 @@
 """HTML as a document. Its tags are kept as they were written, which a parser that builds a tree would not do."""
 
 import re
+from collections.abc import Iterator
 from html import escape
 from html.parser import HTMLParser
 from itertools import accumulate
 from typing import NamedTuple
 
-from adika.formats.document import Document, Flow, Mark, Parts, Role, in_place
-from adika.formats.reading import Request
-from adika.support.errors import FileError
+from adika.formats.document import OBJECT, Document, Flow, Mark, Parts, Role, in_place, text_of
+from adika.formats.reading import Format, Request, Row
+from adika.support.errors import AdikaError, FileError
 
 
 def _names(names: str) -> set[str]:
@@ -114,3 +115,14 @@ def read_html(request: Request) -> Document:
         return escape(text, quote=False).replace("\xa0", "&nbsp;").encode(encoding, "xmlcharrefreplace").decode()
 
     return in_place(parts, written)
+
+
+def html_rows(request: Request) -> Iterator[Row]:
+    """A row for each paragraph, heading or other block that has text."""
+    if len(request.names) > 1:
+        raise AdikaError(f"{request.name} is HTML, which has one language; give it as monolingual text")
+    texts = ((flow.line, text_of(flow.items).replace(OBJECT, " ")) for flow in read_html(request).flows)
+    return (Row([request.composed(" ".join(text.split()))], request.path, line) for line, text in texts if text.strip())
+
+
+HTML = Format(html_rows, ["html", "htm", "xhtml"], re.compile(rb"(?i)<!doctype\s+html").match, read_html)

@@ -1,14 +1,21 @@
-"""Reading LIFT, the XML in which FieldWorks and WeSay exchange dictionaries, as a word list."""
+"""LIFT, the XML in which FieldWorks and WeSay exchange dictionaries."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from lxml import etree
+from lxml.builder import E
 
 from adika.formats.glosses import plain_gloss
-from adika.formats.reading import Request, Row
-from adika.formats.xml import read_xml
+from adika.formats.reading import Format, Request, Row, xml_with
+from adika.formats.xml import read_xml, writable
 from adika.support.errors import AdikaError
 from adika.text.languages import in_language, language_of
+
+UNNAMED = "qaa", "qab"  # ISO 639 keeps these for private use
+_MADE = "Machine-made by adika. No person has checked it."
 
 # A longer definition explains its word, and does not translate it.
 _DEFINITION_WORDS = 3
@@ -76,3 +83,45 @@ def lift_rows(request: Request) -> Iterator[Row]:
         for language, text in glosses if head in dict(heads) else ():
             if language == gloss:
                 yield Row([request.composed(own) for own in (dict(heads)[head], text)][::step], request.path, line)
+
+
+class Sense(NamedTuple):
+    word: str  # lowercased, which makes it the same sense in a later dictionary
+    gloss: str
+    note: str
+    example: Sequence[str]  # nothing, a sentence, or one with its translation
+
+
+class Headword(NamedTuple):
+    word: str  # as in Sense
+    written: str
+    senses: Sequence[Sense]
+
+
+def _form(language: str, text: str, tag: str = "form") -> Any:
+    return E(tag, E.text(writable(text)), lang=language)
+
+
+def _element(entry: Headword, languages: Sequence[str]) -> Any:
+    # The same word keeps its identity in a later export, so that a dictionary program can merge the two.
+    guid, senses = uuid.uuid5(uuid.NAMESPACE_URL, ascii(("adika", *languages, entry.word))), []
+    for order, (word, gloss, note, example) in enumerate(entry.senses):
+        sense = E.sense(_form(languages[1], gloss, "gloss"), id=str(uuid.uuid5(guid, ascii(word))), order=str(order))
+        if forms := list(map(_form, languages, example)):
+            sense.append(E.example(forms[0], *map(E.translation, forms[1:])))
+        sense.append(E.note(_form("en", note)))
+        senses.append(sense)
+    marks = E.note(_form("en", _MADE)), E.annotation(name="origin", value="machine-made", who="adika")
+    unit = E("lexical-unit", _form(languages[0], entry.written))
+    return E.entry(unit, *marks, *senses, id=f"{writable(entry.written)}_{guid}", guid=str(guid))
+
+
+def lift_lines(entries: Iterable[Headword], languages: Sequence[str]) -> Iterator[str]:
+    """Version 0.13, which FieldWorks and WeSay read. `languages` are those of the headwords and of the glosses."""
+    codes = [writable(code).replace("_", "-") for code in languages]
+    yield from ('<?xml version="1.0" encoding="UTF-8"?>', '<lift version="0.13" producer="adika">')
+    yield from (etree.tostring(_element(entry, codes), encoding="unicode") for entry in entries)
+    yield "</lift>"
+
+
+LIFT = Format(lift_rows, ["lift"], xml_with("lift"))

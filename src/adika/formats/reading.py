@@ -1,7 +1,8 @@
-"""What the reader of a format is given, and what it yields."""
+"""What a format is, what its reader is given, and what that yields."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
@@ -9,9 +10,12 @@ from typing import IO, NamedTuple
 
 from xopen import xopen
 
-from adika.formats.document import Codes
+from adika.formats.document import Codes, Document
 from adika.support.errors import file_name
 from adika.support.files import read_lines
+
+FIRST_BYTES = 1 << 16
+
 
 SIDES = ("source", "target")
 ROLES = {*SIDES, "links"}
@@ -63,3 +67,33 @@ class Request:
 
     def composed(self, text: str) -> str:
         return unicodedata.normalize("NFC", text) if self.composes else text
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+    path: Path
+    line: int
+    codes: Codes | None = None
+
+
+class Format(NamedTuple):
+    rows: Callable[[Request], Iterator[Row]]  # as training text
+    endings: Sequence[str] = ()
+    starts: Callable[[bytes], object] = lambda _: False  # whether a file that starts so has this format
+    document: Callable[[Request], Document] | None = None  # to be translated, and written again
+
+
+def xml_with(root: str) -> Callable[[bytes], object]:
+    return re.compile(rb"(<[?!][^>]*>\s*)*<%b[\s>]" % root.encode()).match
+
+
+def _on_one_line(cell: str) -> str:
+    return cell.replace("\r\n", " ").replace("\n", " ")
+
+
+def pair_of(row: Row, columns: Sequence[object]) -> Pair:
+    """A row with no data is an empty pair."""
+    source, target = map(_on_one_line, row.cells[:2] or ("", ""))
+    turned = tuple(columns[:2]) == ("target", "source")
+    return Pair(target, source, row.path, row.line) if turned else Pair(source, target, *row[1:])

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from adika.formats.columns import places_by_name, places_by_order
 from adika.formats.corrections import superseded
-from adika.formats.reading import Request, Row
+from adika.formats.reading import FIRST_BYTES, Format, Request, Row
 from adika.support.errors import FileError
 
 
@@ -62,3 +63,15 @@ def record_rows(request: Request) -> Iterator[Row]:
             yield Row([_text(request, number, record, key) for key in keys], request.path, number)
         else:
             yield Row([""] * len(request.names), request.path, number)
+
+
+def _starts_with_record(start: bytes) -> bool:
+    line, ended, _ = start.partition(b"\n")
+    if re.match(rb'\{\s*"[^"]*"\s*:', line):
+        cut_short = not ended and len(line) > FIRST_BYTES / 2
+        with suppress(ValueError, RecursionError):
+            return cut_short or bool(json.loads(line))
+    return False
+
+
+JSON_LINES = Format(record_rows, ["jsonl", "ndjson", "json"], _starts_with_record)

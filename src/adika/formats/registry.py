@@ -1,47 +1,29 @@
 """The table of formats, and how a file's own is told. A zip is here too, since what it holds has a format in turn."""
 
-import json
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from adika.formats.delimited import delimited_rows
-from adika.formats.document import Codes
-from adika.formats.lift import lift_rows
-from adika.formats.reading import Request, Row
-from adika.formats.records import record_rows
-from adika.formats.tmx import tmx_rows
-from adika.formats.usfm import usfm_rows
-from adika.formats.workbook import workbook_rows
-from adika.formats.xliff import xliff_rows
+from adika.formats.delimited import DELIMITED
+from adika.formats.html import HTML
+from adika.formats.lift import LIFT
+from adika.formats.reading import FIRST_BYTES, Format, Request, Row
+from adika.formats.records import JSON_LINES
+from adika.formats.tmx import TMX
+from adika.formats.usfm import USFM
+from adika.formats.workbook import WORKBOOK, workbook_rows
+from adika.formats.xliff import XLIFF
 from adika.support.errors import AdikaError, require_same_length
 from adika.support.files import DAMAGED
 from adika.text.languages import in_language
 
-_START = 1 << 16
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|citation)\b", re.IGNORECASE)
-_HEADER_WITH_TEXT = re.compile(rb'(?i)(?=[^\n]*[\t,;])([\w"-]*[\t,;])*"?text"?([\t,;][\w"-]*)*\r?\n')
 # A member that makes a zip a workbook.
 _WORKBOOKS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
-
-
-class Pair(NamedTuple):
-    source: str
-    target: str
-    path: Path
-    line: int
-    codes: Codes | None = None
-
-
-class Format(NamedTuple):
-    read: Callable[[Request], Iterator[Row]]
-    endings: Sequence[str] = ()
-    starts: Callable[[bytes], object] = lambda _: False  # whether a file that starts so has this format
 
 
 def side_by_side(requests: Sequence[Request]) -> Iterator[Row]:
@@ -86,30 +68,21 @@ def _zip_rows(request: Request) -> Iterator[Row]:
         raise AdikaError(f"{request.name} cannot be opened here, so unpack it first ({error})") from None
 
 
-def _starts_with_record(start: bytes) -> bool:
-    line, ended, _ = start.partition(b"\n")
-    if re.match(rb'\{\s*"[^"]*"\s*:', line):
-        cut_short = not ended and len(line) > _START / 2
-        with suppress(ValueError, RecursionError):
-            return cut_short or bool(json.loads(line))
-    return False
-
-
-def _xml_with(root: str) -> Callable[[bytes], object]:
-    return re.compile(rb"(<[?!][^>]*>\s*)*<%b[\s>]" % root.encode()).match
-
-
 FORMATS = {
     "opus": Format(_zip_rows, ["zip"], re.compile(rb"PK\x03\x04").match),
-    "xlsx": Format(workbook_rows, ["xlsx", "xlsm", "xls", "ods"], re.compile(rb"\xd0\xcf\x11\xe0").match),
-    "tmx": Format(tmx_rows, ["tmx"], _xml_with("tmx")),
-    "xliff": Format(xliff_rows, ["xlf", "xliff", "sdlxliff", "mqxliff"], _xml_with("xliff")),
-    "lift": Format(lift_rows, ["lift"], _xml_with("lift")),
-    "usfm": Format(usfm_rows, ["usfm", "sfm"], re.compile(rb"\\id\s").match),
-    "jsonl": Format(record_rows, ["jsonl", "ndjson", "json"], _starts_with_record),
-    "pairs": Format(delimited_rows, ["tsv", "csv"], _HEADER_WITH_TEXT.match),
+    "xlsx": WORKBOOK,
+    "tmx": TMX,
+    "xliff": XLIFF,
+    "lift": LIFT,
+    "usfm": USFM,
+    "html": HTML,
+    "jsonl": JSON_LINES,
+    "pairs": DELIMITED,
     "text": Format(_text_rows),
 }
+
+
+DOCUMENTS = {name: own.document for name, own in FORMATS.items() if own.document}
 
 
 def _ending(path: Path) -> str:
@@ -121,7 +94,7 @@ def format_of(request: Request) -> str:
     start = b""
     # The reader names a fault in the compressed data, with its line.
     with suppress(*DAMAGED), request.open() as stream:
-        start = stream.read(_START).removeprefix(b"\xef\xbb\xbf").lstrip()
+        start = stream.read(FIRST_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip()
     found = [name for name, own in FORMATS.items() if own.starts(start)]
     found += [name for name, own in FORMATS.items() if _ending(request.path) in own.endings]
     return found[0] if found else "pairs" if request.columns or len(request.languages) > 1 else "text"
@@ -131,20 +104,9 @@ def read_rows(request: Request, given: str = "") -> Iterator[Row]:
     """The rows of a file in any format. One that is `given` holds for all but a zip."""
     try:
         found = format_of(request := request.rereadable())
-        yield from FORMATS[given if given and found != "opus" else found].read(request)
+        yield from FORMATS[given if given and found != "opus" else found].rows(request)
     except DAMAGED as error:
         raise AdikaError(f"{request.name}: the compressed data is damaged ({error})") from None
-
-
-def _on_one_line(cell: str) -> str:
-    return cell.replace("\r\n", " ").replace("\n", " ")
-
-
-def pair_of(row: Row, columns: Sequence[object]) -> Pair:
-    """A row with no data is an empty pair."""
-    source, target = map(_on_one_line, row.cells[:2] or ("", ""))
-    turned = tuple(columns[:2]) == ("target", "source")
-    return Pair(target, source, row.path, row.line) if turned else Pair(source, target, *row[1:])
 
 
 def running_text(request: Request) -> Iterator[tuple[Path, int, str]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from adika.formats.reading import Request, Row
+from adika.formats.reading import Format, Request, Row, xml_with
 from adika.formats.xml import segment_text, well_formed
 from adika.support.errors import AdikaError
 from adika.text.languages import in_language
@@ -44,3 +44,6 @@ def tmx_rows(request: Request) -> Iterator[Row]:
         if not name:
             raise AdikaError(f"{request.name}: choose among its languages, {own}, by --languages or --column")
         raise AdikaError(f"{request.name} has no text in {name!r}; set `languages` to two of its own: {own}")
+
+
+TMX = Format(tmx_rows, ["tmx"], xml_with("tmx"))

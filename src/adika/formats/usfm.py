@@ -1,45 +1,24 @@
-"""USFM, the markup of scripture, cut into its markers and text. What each marker is comes from usfmtc's grammar.
+"""USFM, the markup of scripture: its verses as training text, and a book as a document.
 
-usfmtc's own tree cannot be written back as it was read, and takes too long for a Bible that is read many times.
+There a verse is one flow, through its lines of poetry; each heading and part of a note is another.
 """
 
 from collections import Counter
 from collections.abc import Iterator
-from enum import Enum, auto
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import regex
 
 from adika.formats.delimited import require_line_feeds
-from adika.formats.reading import Request, Row
+from adika.formats.document import Document, Flow, Mark, Parts, Role, in_place
+from adika.formats.reading import Format, Request, Row
+from adika.formats.usfm_markers import BLOCKS, NUMBER, STAND_INS, Bit, Kind, escape, rest_of, scan
 from adika.support.errors import AdikaError, FileError
 
-
-class Kind(Enum):
-    TEXT = auto()
-    BOOK = auto()
-    CHAPTER = auto()
-    VERSE = auto()
-    PARAGRAPH = auto()  # a verse runs on through it
-    CELL = auto()  # the same, in a table
-    HEADING = auto()  # or any other paragraph whose text is no verse's
-    REMARK = auto()  # to the line's end, after which the text before it goes on
-    UNKNOWN = auto()  # never closed, so it starts a paragraph, which may or may not be a verse's
-    OPEN = auto()
-    CLOSE = auto()
-    POINT = auto()  # with any content, none of which is to be translated
-    NOTE = auto()  # or a figure
-    PART = auto()  # of a note
-    NOTE_END = auto()
-
-
-class Bit(NamedTuple):
-    kind: Kind
-    raw: str
-    value: str  # the text without its escapes, the book's code, the number, or the marker's name
-    line: int
+_ROLES = {Kind.OPEN: Role.OPEN, Kind.CLOSE: Role.CLOSE, Kind.POINT: Role.POINT}
+# A project's own markers and milestones, and further levels of the usual ones.
+_EXTENSION = regex.compile(r"Unknown tag '\+?(z[\w-]*|\w+-[se]|[a-z]+\d+)'")
 
 
 class Verse(NamedTuple):
@@ -55,116 +34,6 @@ class Verse(NamedTuple):
     @property
     def numbers(self) -> list[tuple[int, int]]:
         return [(self.chapter, number) for number in range(self.first, self.last + 1)]
-
-
-_ATTRIBUTES = r'\|(?:[^\\]|\\")*+'
-_MARKER = regex.compile(
-    rf"""(?x) \\[^\w+*] (*SKIP)(*FAIL)
-    | (?:{_ATTRIBUTES})? \\\+? (?P<closed>[\w-]*) \*
-    | \\\+? (?P<opened>[\w-]+) (?: (?P<milestone> \s* (?:{_ATTRIBUTES})? \\\* ) | \s? )
-    | (?<!:) //
-    """
-)
-_NUMBER = regex.compile(r"\s*((\d{1,4})\p{L}?(?:\u200f?[-,–](\d{1,4})\p{L}?)*)[^\s\\]*\s?")
-_WORD, _LINE, _CONTENT = map(regex.compile, (r"\s*([^\s\\]*)\s?", r".*", r"(?:[^\\]|\\[^\w+*])*"))
-# What follows these is a reference, a number or a remark: up to the line's end, or else up to the next marker.
-_REMARKS = {"ide", "usfm", "sts", "rem", "restore"}
-_KEPT_LINES = {*_REMARKS, "r", "mr", "sr", "cp", "periph"}
-_KEPT = {"ca", "va", "vp", "cat", "rq", "ref", "ior", "fr", "fv", "fm", "xo", "xop", "xt", "xot", "xnt", "xdc", "pro"}
-_KINDS = {"id": Kind.BOOK, "c": Kind.CHAPTER, "v": Kind.VERSE, "fig": Kind.NOTE, "tr": Kind.CELL}
-_KINDS |= dict.fromkeys(("d", "qd"), Kind.HEADING) | dict.fromkeys(_REMARKS, Kind.REMARK)
-_KINDS |= dict.fromkeys(("pb", "p1", "p2", "esbe", "sd", "sd1", "sd2", "sd3", "sd4"), Kind.PARAGRAPH)
-# Markers of USFM 3.1 that usfmtc's grammar lacks, each with one that it has of the same syntax.
-STAND_INS = {"wl": "w", "ta": "w", "ipc": "ip"}
-_CATEGORIES = {
-    **dict.fromkeys(("char", "introchar", "listchar"), Kind.OPEN),
-    **dict.fromkeys(("versepara", "list"), Kind.PARAGRAPH),
-    **dict.fromkeys(("footnote", "crossreference"), Kind.NOTE),
-    **dict.fromkeys(("footnotechar", "crossreferencechar"), Kind.PART),
-    "cell": Kind.CELL,
-    "milestone": Kind.POINT,
-}
-BLOCKS = {Kind.BOOK, Kind.CHAPTER, Kind.VERSE, Kind.PARAGRAPH, Kind.CELL, Kind.HEADING, Kind.REMARK, Kind.UNKNOWN}
-
-
-@cache
-def _kind_of(name: str) -> Kind | None:
-    from usfmtc.usfmparser import Grammar
-
-    known = Grammar.marker_categories
-    category = known.get(STAND_INS.get(name, name)) or known.get(regex.sub(r"\d[\d-]*$", "1", name))
-    return _KINDS.get(name) or (_CATEGORIES.get(category, Kind.HEADING) if category else None)
-
-
-def escape(text: str) -> str:
-    return regex.sub(r"[\\|~]|(?<=(?<!:)/)/", r"\\\g<0>", text).replace("\xa0", "~")
-
-
-def _unescape(text: str) -> str:
-    return regex.sub(r"(?s)\\(.)|~", lambda own: own[1] or "\xa0", text) if "\\" in text or "~" in text else text
-
-
-def _rest(pattern: "regex.Pattern[str]", text: str, start: int) -> "regex.Match[str]":
-    found = pattern.match(text, start)
-    assert found  # each of these may be empty
-    return found
-
-
-def _line_end(text: str, start: int) -> int:
-    """Or the start of the next paragraph or verse, if that is on the same line."""
-    line = _rest(_LINE, text, start)
-    blocks = (own.start() for own in regex.finditer(r"\\(\w+)(?=\s|$)", line[0]) if _kind_of(own[1]) in BLOCKS)
-    return start + next(blocks, len(line[0]))
-
-
-def _opened(name: str, text: str, end: int, note: str, closed: set[str]) -> tuple[Kind, int, str]:
-    """The kind of an opening marker, where it ends with all that belongs to it, and its value."""
-    kind = _kind_of(name) or (Kind.OPEN if name in closed else Kind.PART if note else Kind.UNKNOWN)
-    if name in _KEPT:
-        end = _rest(_CONTENT, text, end).end()
-        closer = next((own for own in (f"\\{name}*", f"\\+{name}*") if text.startswith(own, end)), "")
-        return Kind.PART if note and not closer else Kind.POINT, end + len(closer), name
-    if kind in (Kind.CHAPTER, Kind.VERSE):
-        number = _NUMBER.match(text, end)
-        return kind, number.end() if number else end, number[1] if number else ""
-    if kind == Kind.BOOK or name in _KEPT_LINES:
-        stop = end if text[end - 1] == "\n" else _line_end(text, end)
-        # Whatever is put after a remark must not become a part of it.
-        stop += kind == Kind.REMARK and text[stop - 1] != "\n" and text.startswith("\n", stop)
-        return kind, stop, _rest(_WORD, text, end)[1].upper() if kind == Kind.BOOK else name
-    if kind == Kind.NOTE and name != "fig":
-        return kind, _rest(_WORD, text, end).end(), name
-    return Kind.OPEN if kind == Kind.PART and not note else kind, end, name
-
-
-def scan(text: str, path: Path) -> Iterator[Bit]:
-    """The bits' raw forms make up the text."""
-    closed, done, line = set(regex.findall(r"\\\+?([\w-]+)\*", text)), 0, 1
-    note, note_line = "", 0
-    while True:
-        marker = _MARKER.search(text, done)
-        if raw := text[done : marker.start() if marker else len(text)]:
-            yield Bit(Kind.TEXT, raw, _unescape(raw), line)
-            line += raw.count("\n")
-        if not marker:
-            break
-        kind, done, value = Kind.POINT, marker.end(), marker["closed"] or ""
-        if marker["opened"] and not marker["milestone"]:
-            kind, done, value = _opened(marker["opened"], text, done, note, closed)
-        elif value:
-            part = note and _kind_of(value) == Kind.PART
-            kind = Kind.NOTE_END if value == note else Kind.PART if part else Kind.CLOSE
-        if note and (kind in BLOCKS or (kind == Kind.NOTE and note == value)):
-            break
-        if kind in (Kind.CHAPTER, Kind.VERSE) and not value:
-            raise FileError(path, line, f"\\{marker['opened']} needs a number")
-        if kind == Kind.NOTE:
-            kind, note, note_line = (Kind.PART, note, note_line) if note else (kind, value, line)
-        note = "" if kind == Kind.NOTE_END else note
-        yield Bit(kind, raw := text[marker.start() : done], value, line)
-        line += raw.count("\n")
-    if note:
-        raise FileError(path, note_line, f"this \\{note} is not closed by \\{note}*")
 
 
 def text_in(request: Request) -> str:
@@ -193,12 +62,12 @@ def verses(request: Request) -> Iterator[Verse]:
         elif kind in BLOCKS:
             unknown = (value, line) if kind == Kind.UNKNOWN else None
             book, chapter = (value, 0) if kind == Kind.BOOK else (book, chapter)
-            chapter = int(_rest(_NUMBER, value, 0)[2]) if kind == Kind.CHAPTER else chapter
+            chapter = int(rest_of(NUMBER, value, 0)[2]) if kind == Kind.CHAPTER else chapter
             aside = value == "esb" or (aside and value != "esbe")
             if kind == Kind.VERSE:
                 if not book:
                     raise FileError(request.path, line, "a verse, but no \\id before it to name the book")
-                first, last = _rest(_NUMBER, value, 0).group(2, 3)
+                first, last = rest_of(NUMBER, value, 0).group(2, 3)
                 numbers = int(first), max(int(first), int(last or first))
                 letters = {int(number): letter for number, letter in regex.findall(r"(\d+)(\p{L})", value.lower())}
                 found.append((Verse(book, chapter or 1, *numbers, "", request.path, line, letters), []))
@@ -219,3 +88,68 @@ def usfm_rows(request: Request) -> Iterator[Row]:
     if len(request.names) > 1:
         raise AdikaError(f"{request.name} is USFM, which has one language; give each side by --source and --target")
     return (Row((verse.text,), verse.path, verse.line) for verse in verses(request))
+
+
+def _require_valid(request: Request, text: str) -> None:
+    """By the reference parser, a chapter at a time, since its time grows with the square of the length."""
+    from usfmtc.usfmparser import USFMParser
+    from usfmtc.xmlutils import ParentElement
+
+    line = 1
+    text = regex.sub(r"(?<=\\\+?)\w+", lambda name: STAND_INS.get(name[0], name[0]), text)
+    for chapter in regex.split(r"(?m)^(?=\\c\s)", text):
+        parser = USFMParser(chapter, factory=ParentElement, version=[3, 1], index=False)
+        try:
+            parser.parse()
+        except Exception as error:  # it has no class of its own for faults in the text
+            raise FileError(request.path, line + parser.lexer.lindex, f"not USFM ({error})") from None
+        for message, place, *_ in (own for own in parser.errors if not _EXTENSION.match(own[0])):
+            raise FileError(request.path, line + getattr(place, "l", 0), f"not USFM ({message})")
+        line += chapter.count("\n")
+
+
+def _taken_blanks(flow: Flow) -> str:
+    """The blanks at its end, which belong with the marker that follows."""
+    if not flow.items or not isinstance(text := flow.items[-1], str):
+        return ""
+    flow.items[-1] = kept = text.rstrip(" \t\n")
+    return text[len(kept) :]
+
+
+def _closed(bit: Bit, following: str) -> str:
+    """With the blank that ends a marker's name, which the source may omit before a mark."""
+    bare = regex.fullmatch(r"\\\+?[\w-]+", bit.raw) and (bit.kind == Kind.OPEN or not following.startswith("\\"))
+    return bit.raw + " " * bool(bare)
+
+
+def read_usfm(request: Request) -> Document:
+    text = text_in(request)
+    bits = list(scan(text, request.path))
+    _require_valid(request, text)
+    # The file's parts and its open flow, and after them those of a note.
+    flows, in_verse = [Flow(1)], False
+    levels: list[Parts] = [[flows[0]]]
+    for bit, following in zip(bits, [*(own.raw for own in bits[1:]), "\\"], strict=False):
+        raw = _closed(bit, following)
+        if bit.kind == Kind.TEXT:
+            flows[-1].items.append(bit.value)
+        elif bit.kind in _ROLES:
+            role = Role.BREAK if raw == "//" else _ROLES[bit.kind]
+            flows[-1].items.append(Mark(role, [raw], bit.value))
+        elif bit.kind == Kind.NOTE:
+            levels.append([raw, inner := Flow(bit.line)])
+            flows[-1].items.append(Mark(Role.POINT, levels[-1]))
+            flows.append(inner)
+        elif bit.kind == Kind.NOTE_END:
+            levels.pop().append(raw)
+            flows.pop()
+        elif bit.kind in (Kind.PARAGRAPH, Kind.REMARK) and in_verse:
+            flows[-1].items.append(Mark(Role.BREAK, [_taken_blanks(flows[-1]) + raw]))
+        else:
+            in_verse = bit.kind == Kind.VERSE or (in_verse and bit.kind not in BLOCKS)
+            levels[-1] += [_taken_blanks(flows[-1]) + raw, new := Flow(bit.line)]
+            flows[-1] = new
+    return in_place(levels[0], escape)
+
+
+USFM = Format(usfm_rows, ["usfm", "sfm"], regex.compile(rb"\\id\s").match, read_usfm)

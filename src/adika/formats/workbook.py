@@ -1,15 +1,22 @@
 """Tables in a spreadsheet's own file: .xlsx, .xls or .ods."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from io import BytesIO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from xlsxwriter import Workbook
 
 from adika.formats.columns import Cells, chosen_cells, filled, find_header
-from adika.formats.reading import Request, Row
+from adika.formats.reading import Format, Request, Row
 from adika.support.errors import AdikaError, FileError
+from adika.support.progress import progress
+
+# The most rows that a sheet can have, less its header.
+_ROWS = 1_048_575
 
 
 def _text(value: object) -> str:
@@ -50,3 +57,23 @@ def workbook_rows(request: Request) -> Iterator[Row]:
             yield from chosen_cells(own, rows, "")
         else:
             request.say(f"{request.name}: the sheet {name} lacks the wanted columns, and is passed over")
+
+
+def workbook_of(rows: Iterator[Sequence[str]], texts: int) -> bytes:
+    """From a header and rows. The first `texts` columns are stored as text, so none becomes a formula or a date."""
+    header, packed = next(rows), BytesIO()
+    with Workbook(packed, {"constant_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # so that the same lexicon gives the same file
+        for number, cells in enumerate(progress(rows, "rows")):
+            if not number % _ROWS:
+                sheet = book.add_worksheet()
+                sheet.write_row(0, 0, header)
+            for column, cell in enumerate(cells):
+                if column < texts:
+                    sheet.write_string(number % _ROWS + 1, column, cell)
+                else:
+                    sheet.write_number(number % _ROWS + 1, column, float(cell))
+    return packed.getvalue()
+
+
+WORKBOOK = Format(workbook_rows, ["xlsx", "xlsm", "xls", "ods"], re.compile(rb"\xd0\xcf\x11\xe0").match)

@@ -7,7 +7,7 @@ from typing import Any
 from lxml import etree
 
 from adika.formats.document import Codes, Document, Flow
-from adika.formats.reading import Request, Row
+from adika.formats.reading import Format, Request, Row, xml_with
 from adika.formats.xliff_states import Segment, is_awaited, is_human, mark_as_drafts
 from adika.formats.xml import fill, inline_items, name_of, read_xml
 from adika.support.errors import FileError
@@ -131,3 +131,6 @@ def read_xliff(request: Request) -> Document:
         return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True).decode() + "\n"
 
     return Document(flows, write)
+
+
+XLIFF = Format(xliff_rows, ["xlf", "xliff", "sdlxliff", "mqxliff"], xml_with("xliff"), read_xliff)

@@ -1,7 +1,6 @@
-"""The word translations that a system has learned, as lexicon.tsv holds them."""
+"""The word translations that a system has learned, from its counts."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,25 +8,11 @@ from scipy.sparse import coo_array
 
 from adika.align.links import Links
 from adika.align.ttable import Table
-from adika.data.bitext import Bitext
-from adika.store.layout import FEATURES, INDUCED, LEXICON
+from adika.formats.lexicon import MOST, Entry
 from adika.support.arrays import ranks_within
-from adika.support.files import read_table, table_lines, write_json, write_lines
-from adika.text.encoded import Text
+from adika.text.encoded import Bitext, Text
 
-_HEADER = ("f", "e", "P(e|f)", "t(f|e)", "count")
-_SIGNALS = ("spelling", "use", "forms")
-MOST = 20
 _LEAST = 1e-3
-
-
-class Entry(NamedTuple):
-    source: str
-    target: str
-    direct: float  # P(e|f)
-    channel: float  # t(f|e)
-    seen: int  # the count of f in the parallel text
-    evidence: Sequence[float] = ()  # for an induced translation, the strength of each signal
 
 
 class Counts(NamedTuple):
@@ -70,29 +55,10 @@ def entries(counts: Counts, parallel: Text) -> Iterator[Entry]:
         yield Entry(word, counts.targets[column], scores[0], scores[1], seen.get(word, 0))
 
 
-def lexicon_lines(lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> Iterator[str]:
-    rows = ((f, e, f"{p:.6g}", f"{t:.6g}", count, *map("{:.2f}".format, more)) for f, e, p, t, count, more in lexicon)
-    return table_lines((*_HEADER, *signals), rows)
-
-
-def write_lexicon(path: Path, lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> None:
-    write_lines(path, lexicon_lines(lexicon, signals))
-
-
-def read_lexicon(path: Path) -> Iterator[Entry]:
-    for f, e, direct, channel, count, *evidence in map(dict.values, read_table(path)):
-        yield Entry(f, e, float(direct), float(channel), int(count), tuple(map(float, evidence)))
-
-
 class Lexicon(NamedTuple):
     entries: Sequence[Entry]
     induced: Sequence[Entry] = ()  # these owe nothing to the word's own links
     weights: dict[str, Any] = {}  # noqa: RUF012 (by model, then by feature)
-
-    def save(self, folder: Path) -> None:
-        write_lexicon(folder / LEXICON, self.entries)
-        write_lexicon(folder / INDUCED, self.induced, _SIGNALS)
-        write_json(folder / FEATURES, self.weights)
 
 
 def linked_lexicon(bitext: Bitext, links: Links) -> list[Entry]:

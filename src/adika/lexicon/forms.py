@@ -8,8 +8,8 @@ from adika.lexicon.language import Language
 from adika.lexicon.nearest import Nearest, letter_runs, nearest
 from adika.lexicon.signals import cosines
 from adika.support.arrays import find, offsets_of
+from adika.support.hashing import chain
 from adika.support.jit import Array, inner, kernel
-from adika.support.scan import chain
 
 # The commonest words that teach the changes, if they occur this often.
 _TEACHERS, _LEAST = 20_000, 10

@@ -4,7 +4,6 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from adika.data.bitext import Bitext
 from adika.lexicon.language import Language
 from adika.lexicon.loglinear import LogLinear
 from adika.lexicon.signals import Signals
@@ -12,6 +11,7 @@ from adika.lexicon.spelling import Spelling
 from adika.lexicon.vectors import Space
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
+from adika.text.encoded import Bitext
 
 # The least ratio of a new word and its own copy, which a bitext with no names or numbers would not have taught.
 _COPY = 100

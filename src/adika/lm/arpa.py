@@ -11,15 +11,16 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from xopen import xopen
 
+from adika.lm.model import UNKNOWN
 from adika.support.emit import NEWLINE, NUMBER_BYTES, TAB, Spelling, put_byte, put_number, put_words, spell
 from adika.support.errors import FileError
 from adika.support.files import DAMAGED
+from adika.support.hashing import hash_words
 from adika.support.jit import Array, kernel
 from adika.support.progress import note, progress
-from adika.support.scan import Fields, hash_words, parse_numbers, read_fields
+from adika.support.scan import Fields, parse_numbers, read_fields
 from adika.support.threads import ordered_map, spans
 
-UNKNOWN, BEGIN, END = "<unk>", "<s>", "</s>"
 _CAPITAL_UNKNOWN = "<UNK>"
 _CONVERT = "convert it with IRSTLM's `compile-lm --text=yes`"
 # By their first bytes. IRSTLM's text formats look like ARPA, but their numbers mean something else.

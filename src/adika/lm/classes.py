@@ -1,21 +1,18 @@
 """Word classes by the exchange algorithm (Kneser and Ney 1993). A rare word's class is guessed from its affixes."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 
 from adika.support.arrays import find
+from adika.support.hashing import hash_words
 from adika.support.jit import Array, inner, kernel
 from adika.support.progress import progress
-from adika.support.scan import hash_words
-from adika.support.stored import write_stored
-from adika.text.encoded import Text, read_text
+from adika.text.encoded import Text
 from adika.text.marks import bare
 from adika.text.ngrams import wrap_sentences
-from adika.text.tokeniser import Tokeniser
 
 # Each word has a coarse class and a fine one.
 SIZES = 40, 200
@@ -142,7 +139,3 @@ def cluster(text: Text) -> Classes:
     numbers, hashes = numbers[:, :kept].T.astype(np.int32), hash_words(text.words[:kept])
     order = np.argsort(hashes)
     return Classes(hashes[order], numbers[order], *_votes(affixes(text.words[:kept]), numbers))
-
-
-def cluster_words(texts: Sequence[Path], tokeniser: Tokeniser, out: Path) -> None:
-    write_stored(out, cluster(read_text(*texts).respelled(tokeniser.lower)))

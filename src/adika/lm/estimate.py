@@ -7,14 +7,16 @@ from typing import BinaryIO
 
 import numpy as np
 
-from adika.lm.arpa import BEGIN, END, UNKNOWN, Ngrams, write_arpa
-from adika.lm.model import read_model
+from adika.data.texts import read_text
+from adika.lm.arpa import Ngrams, write_arpa
+from adika.lm.model import BEGIN, END, UNKNOWN
+from adika.lm.reading import read_model
 from adika.support.errors import AdikaError
 from adika.support.files import create
 from adika.support.index import write_index
 from adika.support.jit import Array, kernel
 from adika.support.progress import note, progress
-from adika.text.encoded import Text, read_text
+from adika.text.encoded import Text
 from adika.text.ngrams import Level, ngram_levels, wrap_sentences
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from adika.align.links import Links, read_links
-from adika.data.bitext import Bitext
+from adika.align.files import read_links
+from adika.align.links import Links
 from adika.data.domain import in_domain
 from adika.data.thinning import read_training
 from adika.phrases.extract import extract
@@ -23,6 +23,7 @@ from adika.support.files import create, staged
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
+from adika.text.encoded import Bitext
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
 

@@ -5,11 +5,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from adika.align.links import Links
-from adika.data.bitext import Bitext
 from adika.phrases.extract import extract
 from adika.support.arrays import find, rows_of
+from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.support.scan import hash_runs
+from adika.text.encoded import Bitext
 from adika.text.reserved import hash_escaped
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)

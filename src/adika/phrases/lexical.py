@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from adika.align.links import Links
-from adika.data.bitext import Bitext
 from adika.phrases.extract import LONGEST
 from adika.support.arrays import rows_of
 from adika.support.jit import Array, inner
+from adika.text.encoded import Bitext
 
 # Moses scores phrases from its lex files, so their rounding is part of its scores.
 _DECIMALS = 7

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adika.formats.corrections import Link
+from adika.align.links import Link
 
 
 class Spotted(NamedTuple):

@@ -1,12 +1,16 @@
 """A model's corrections as a user sees them: all that were made, of which any can be taken back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from adika.formats.corrections import Record, changing, current, key_of, read_corrections
-from adika.store.layout import CORRECTIONS
+import portalocker
+
+from adika.formats.corrections import Record, correction_line, current, key_of, read_corrections
+from adika.store.folder import Folder
 from adika.support.errors import AdikaError
+from adika.support.output import replacing
 
 
 @dataclass(frozen=True)
@@ -27,13 +31,13 @@ def _shown(records: Sequence[Record]) -> list[Correction]:
     ]
 
 
-def history(model: Path) -> list[Correction]:
-    return _shown(read_corrections(model / CORRECTIONS))
+def history(model: Folder) -> list[Correction]:
+    return _shown(read_corrections(model.corrections))
 
 
-def add(model: Path, new: Sequence[Record]) -> None:
+def add(model: Folder, new: Sequence[Record]) -> None:
     """Pairs that would change no sentence's translation are not added, so a file may be learned again."""
-    with changing(model / CORRECTIONS) as records:
+    with _changing(model.corrections) as records:
         before, after = (
             {(own[place].source, own[place].target, repr(own[place].codes)) for place in current(own)}
             for own in (records, [*records, *new])
@@ -42,14 +46,26 @@ def add(model: Path, new: Sequence[Record]) -> None:
         records += [own for own in new if key_of(own.source) in changed or own[:2] not in known]
 
 
-def undo(model: Path, number: int | None) -> list[Correction]:
+def undo(model: Folder, number: int | None) -> list[Correction]:
     """Take back one, by default the latest. Returns it, and then the one that counts in its place, if any does."""
-    with changing(model / CORRECTIONS) as records:
+    with _changing(model.corrections) as records:
         standing = [place + 1 for place, own in enumerate(records) if not own.undone]
         if (number := max(standing, default=0) if number is None else number) not in standing:
             which = f"correction {number}" if number else "correction"
-            raise AdikaError(f"{model} has no {which} to take back; `adika corrections` lists them")
+            raise AdikaError(f"{model.given} has no {which} to take back; `adika corrections` lists them")
         records[number - 1] = records[number - 1]._replace(undone=True)
     shown = _shown(records)
     key = key_of(shown[number - 1].source)
     return [shown[number - 1], *(own for own in shown if own.state == "current" and key_of(own.source) == key)]
+
+
+@contextmanager
+def _changing(path: Path) -> Iterator[list[Record]]:
+    """Yield all the records, which no other process can change meanwhile. They are on the disk when this returns."""
+    with path.with_name(".learning").open("a") as lock:
+        portalocker.lock(lock, portalocker.LOCK_EX)
+        yield (records := read_corrections(path))
+        # The file is replaced and never written to, so a copy of the folder that shares it by a hard link is safe.
+        if records:
+            with replacing(path, backup=False) as new:
+                new.write_bytes("".join(map(correction_line, records)).encode())

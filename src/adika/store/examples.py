@@ -4,12 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from adika.support.files import read_lines, read_table, split_words, write_lines
-from adika.text.marks import GAP
-from adika.text.tokeniser import Tokeniser
+from adika.support.files import read_lines, write_lines
 
 _HEADER = "source", "target", "links"
-_LENGTHS = range(5, 31)
 
 
 def write_examples(path: Path, rows: Iterable[Sequence[str]]) -> None:
@@ -20,19 +17,3 @@ def read_examples(path: Path) -> Iterator[list[str]]:
     lines = read_lines(path)
     next(lines, None)
     return (line.split("\t") for line in lines)
-
-
-def gather_examples(
-    source: Path, target: Path, tokeniser: Tokeniser, links: Path, lexicon: Path, monolingual: Sequence[Path], out: Path
-) -> None:
-    """A word of the lexicon that the parallel text lacks gets the first monolingual sentence that has it."""
-    wanted = {row["f"] for row in read_table(lexicon) if row["count"] == "0"}
-
-    def untranslated() -> Iterator[tuple[str, str, str]]:
-        for line in chain.from_iterable(map(read_lines, monolingual if wanted else ())):
-            words = split_words(tokeniser.lower(line))
-            if len(words) in _LENGTHS and not wanted.isdisjoint(words):
-                wanted.difference_update(words)
-                yield line.replace(GAP, "…"), "", ""
-
-    write_examples(out, chain(zip(*map(read_lines, (source, target, links)), strict=True), untranslated()))

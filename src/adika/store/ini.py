@@ -2,28 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import is_zipfile
 
-import numpy as np
-
+from adika.decode.configuration import MAX_DISTORTION, MAX_POP_LIMIT, Configuration
 from adika.decode.features.feature import Feature
 from adika.decode.features.language_model import KENLM
-from adika.decode.features.offers import Dictionary
-from adika.decode.features.recaser import Recaser
 from adika.decode.features.registry import FEATURES
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.lm.arpa import other_format
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines, write_lines
-from adika.support.jit import Array
-
-# The covered words past the first gap must fit one 64-bit mask.
-MAX_DISTORTION = 50
-MAX_POP_LIMIT = 20_000
 
 _KINDS = {kind.__name__: kind for kind in FEATURES}
 # These steer how Moses searches or runs, not what a translation scores.
@@ -32,58 +22,6 @@ _READ = {"feature", "weight", "mapping", "distortion-limit", "cube-pruning-pop-l
 _ZEROS_ONLY = {"input-factors", "decoding-graph-backoff", "inputtype"}
 # Moses adds these endings to a table's path by itself.
 _BINARY_TABLES = ".minphr", ".minlexr", ".binphr.idx", ".binlexr.idx"
-
-
-@dataclass(frozen=True)
-class Configuration:
-    features: list[Feature]
-    distortion_limit: int
-    pop_limit: int
-
-    @staticmethod
-    def of(given: Sequence[Feature], distortion_limit: int, pop_limit: int, rest: float = 1) -> "Configuration":
-        """Features that need no file are added where missing, with `rest` times their default weights."""
-        features = []
-        for kind in FEATURES:
-            default = (
-                [] if "path" in kind.arguments or kind.key else [kind(tuple(rest * weight for weight in kind.start))]
-            )
-            own = [feature for feature in given if type(feature) is kind] or default
-            features += [replace(feature, ordinal=ordinal) for ordinal, feature in enumerate(own)]
-        return Configuration(features, distortion_limit, pop_limit)
-
-    @property
-    def tables(self) -> list[PhraseDictionaryMemory]:
-        return [feature for feature in self.features if isinstance(feature, PhraseDictionaryMemory)]
-
-    @property
-    def dictionaries(self) -> list[Dictionary]:
-        return [feature for feature in self.features if isinstance(feature, Dictionary)]
-
-    @property
-    def recaser(self) -> Recaser | None:
-        return next((feature for feature in self.features if isinstance(feature, Recaser)), None)
-
-    @property
-    def unit(self) -> float:
-        """What a nat of the language models is worth. Tuners leave scores on different scales."""
-        return max(sum(abs(own.weights[0]) for own in self.features if isinstance(own, KENLM)), 1e-3)
-
-    @property
-    def weights(self) -> Array:
-        return np.concatenate([feature.weights for feature in self.features])
-
-    def load(self) -> None:
-        """Read every file now, since the folder may later be moved or replaced."""
-        for feature in self.features:
-            _ = feature.data
-
-    def by_name(self, vector: Iterable[float]) -> dict[str, list[float]]:
-        values = map(float, vector)
-        return {feature.name: [next(values) for _ in feature.weights] for feature in self.features}
-
-    def weighted(self, weights: Mapping[str, Sequence[float]]) -> "Configuration":
-        return replace(self, features=[own.reweighted(weights[own.name]) for own in self.features])
 
 
 class _Line(NamedTuple):
@@ -217,10 +155,3 @@ def write_configuration(path: Path, configuration: Configuration) -> None:
         "weight": [f"{own.name}= {' '.join(map(repr, own.weights))}" for own in configuration.features],
     }
     write_lines(path, ("".join(f"{line}\n" for line in [f"[{name}]", *lines]) for name, lines in sections.items()))
-
-
-def label_features(configuration: Configuration, values: Array) -> str:
-    """Feature values as Moses' n-best lists give them."""
-    return " ".join(
-        f"{name}= {' '.join(map('{:g}'.format, own))}" for name, own in configuration.by_name(values).items()
-    )

@@ -1,9 +1,11 @@
 """The file in a stored folder that gives its format, and by which damage to the other files is seen."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from adika.store.layout import ALIGNER_MANIFEST, CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST
 from adika.support.errors import AdikaError
 from adika.support.files import checksum, files_under, read_json, write_json
 from adika.support.index import checks_itself
@@ -15,22 +17,14 @@ def write_manifest(path: Path, content: dict[str, Any], editable: Collection[str
     write_json(path, content | {"files": {name: checksum(own) for name, own in files.items() if name not in editable}})
 
 
-def languages_in(manifest: dict[str, Any]) -> Sequence[str]:
-    """The source's code and the target's, or nothing if the folder does not name them."""
-    match manifest.get("languages"):
-        case [str(source), str(target)] if (source, target) != ("source", "target"):
-            return source, target
-    return ()
-
-
-def read_manifest(path: Path, kind: str, newest: int, only: Collection[str] = ()) -> dict[str, Any]:
+def read_manifest(path: Path, kind: str, only: Collection[str] = ()) -> dict[str, Any]:
     """Checks the listed files, or `only` some. One in a subfolder, as an index is, may go with all of that."""
     folder = path.parent
     if not path.is_file():
         raise AdikaError(f"{folder} is not {kind}: it has no {path.name}")
     match manifest := read_json(path):
-        case {"format": int(version)} if version > newest:
-            raise AdikaError(f"{folder} has format {version}, and this adika reads up to {newest}; upgrade adika")
+        case {"format": int(version)} if version > FORMAT:
+            raise AdikaError(f"{folder} has format {version}, and this adika reads up to {FORMAT}; upgrade adika")
         case {"format": int()} if isinstance(files := manifest.get("files", {}), dict):
             for name in filter(files.__contains__, only or files):
                 if not (own := folder / name).is_file() and own.parent.is_dir():
@@ -40,3 +34,12 @@ def read_manifest(path: Path, kind: str, newest: int, only: Collection[str] = ()
                     raise AdikaError(f"{folder} is damaged: {name} is not as it was saved. {advice}")
             return manifest
     raise AdikaError(f"{path} is damaged: it should give a format")
+
+
+def own_files(folder: Path) -> list[Path]:
+    """Those that make up a model or a saved aligner, as opposed to any that a user has put beside them."""
+    names = [MANIFEST, ALIGNER_MANIFEST, CONFIGURATION, CORRECTIONS]
+    for manifest in names[:2]:
+        with suppress(AdikaError, OSError, KeyError, TypeError):
+            names += read_json(folder / manifest)["files"]
+    return [*(folder / name for name in names), *folder.glob("*.index/*/*")]

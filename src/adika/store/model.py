@@ -5,33 +5,37 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from adika.store.ini import Configuration, read_configuration, write_configuration
-from adika.store.layout import CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST, TOKENISERS, own_files
-from adika.store.manifest import read_manifest, write_manifest
+from adika.decode.configuration import Configuration
+from adika.store.folder import Folder
+from adika.store.ini import read_configuration, write_configuration
+from adika.store.layout import CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST, TOKENISERS
+from adika.store.loading import load_configuration
+from adika.store.manifest import own_files, write_manifest
+from adika.store.migrations import rescue_corrections
 from adika.support.errors import AdikaError
-from adika.support.files import checksum, read_json, read_lines, scratch, share
+from adika.support.files import checksum, read_json, scratch, share, write_json
 from adika.support.output import keep_backup
-from adika.text.legacy import FixedTokeniser
 from adika.text.tokeniser import Tokeniser
 
 
-def open_model(folder: Path, weights: Path | None = None) -> tuple[Configuration, list[Tokeniser]]:
+def _weighted(configuration: Configuration, weights: Path | None) -> Configuration:
+    return configuration.weighted(read_json(weights)["weights"]) if weights else configuration
+
+
+def open_model(folder: Folder, weights: Path | None = None) -> tuple[Configuration, list[Tokeniser]]:
     """The decoder's configuration, with any tuning run's weights, and the source's and the target's tokeniser."""
-    manifest = read_manifest(folder / MANIFEST, "a model folder", FORMAT)
-    try:
-        if manifest["format"] == 1:
-            forms: dict[str, Any] = {"source": [], "target": read_lines(folder / "casing.txt")}
-            tokenisers: list[Tokeniser] = [
-                FixedTokeniser(manifest["tokenisers"][side], own) for side, own in forms.items()
-            ]
-        else:
-            tokenisers = [Tokeniser.load(folder / name) for name in TOKENISERS]
-    except (KeyError, TypeError, AttributeError, ValueError, RuntimeError):
-        raise AdikaError(f"{folder} is damaged: it should give two tokenisers") from None
-    configuration = read_configuration(folder / CONFIGURATION)
-    return configuration.weighted(read_json(weights)["weights"]) if weights else configuration, tokenisers
+    if len(tokenisers := folder.tokenisers()) != len(TOKENISERS):
+        raise AdikaError(f"{folder.given} is damaged: it should give two tokenisers")
+    return _weighted(load_configuration(folder.given / CONFIGURATION), weights), tokenisers
+
+
+def complete_model(folder: Path, configuration: Configuration, tokenisers: Sequence[Tokeniser]) -> None:
+    """Make a model of a folder that has the files of these features."""
+    for tokeniser, name in zip(tokenisers, TOKENISERS, strict=True):
+        tokeniser.save(folder / name)
+    write_configuration(folder / CONFIGURATION, configuration)
+    write_json(folder / MANIFEST, {"format": FORMAT})
 
 
 def publish_model(
@@ -47,10 +51,11 @@ def publish_model(
         )
         for path in further:
             shutil.copyfile(path, new / path.name)
-        write_configuration(new / CONFIGURATION, open_model(model, weights)[0])
+        write_configuration(new / CONFIGURATION, _weighted(read_configuration(model / CONFIGURATION), weights))
         manifest = read_json(model / MANIFEST) | {"languages": list(languages), "tuned": checksum(new / CONFIGURATION)}
         write_manifest(new / MANIFEST, manifest, editable=[CONFIGURATION])
         out.mkdir(exist_ok=True)
+        rescue_corrections(out)
         if _is_edited(out) and checksum(out / CONFIGURATION) != manifest["tuned"]:
             keep_backup(out / CONFIGURATION)
         # With no manifest, what a kill leaves does not pass for a model. The old one is the first name.

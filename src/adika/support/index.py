@@ -13,8 +13,6 @@ from adika.support.files import checksum, read_json, staged, write_json
 # Raise this when an indexed array or a hash changes its meaning. Older indexes are then passed over.
 _LAYOUT = 1
 _CHECKSUMS = "checksums.json"
-# An index of a format 1 model folder has its checksums only in this file of that folder.
-_FIRST_MANIFEST = "adika.json"
 _Arrays = TypeVar("_Arrays", bound=tuple[Any, ...])
 
 
@@ -41,32 +39,16 @@ def checks_itself(path: Path) -> bool:
     return path.suffix == ".npy" and path.with_name(_CHECKSUMS).is_file()
 
 
-def _checksums(stamped: Path, arrays: list[Path]) -> list[str] | None:
-    """What the arrays' checksums were when they were written, if that is on record."""
-    if (stamped / _CHECKSUMS).is_file():
-        recorded = read_json(stamped / _CHECKSUMS)
-        return [recorded[array.name] for array in arrays]
-    folder = stamped.parents[1]
-    try:
-        recorded = read_json(folder / _FIRST_MANIFEST)["files"]
-        return [recorded[array.relative_to(folder).as_posix()] for array in arrays]
-    except (AdikaError, OSError, KeyError, TypeError):
-        return None
-
-
 def load_indexed(path: Path, kind: Any, read: Callable[[Path], _Arrays]) -> _Arrays:
-    """Map the index of `path` if it has one made from these very bytes, and can be checked. Otherwise read the text."""
-    if not index_of(path).is_dir() or not (stamped := index_of(path) / _stamp(path)).is_dir():
+    """Map the index of `path` if it has one made from these very bytes, with checksums. Otherwise read the text."""
+    if not index_of(path).is_dir() or not ((stamped := index_of(path) / _stamp(path)) / _CHECKSUMS).is_file():
         return read(path)
     arrays = [stamped / f"{name}.npy" for name in stored_fields(kind)]
-    if not (stamped / _CHECKSUMS).is_file():  # Format 1 stored no field that has a default.
-        del arrays[len(arrays) - len(kind._field_defaults) :]
     try:
-        if recorded := _checksums(stamped, arrays):
-            for array in (array for array, own in zip(arrays, recorded, strict=True) if checksum(array) != own):
-                raise AdikaError(f"{array.name} is not as it was saved")
-            # Copy-on-write arrays count as writable, so kernels need not be compiled again for them.
-            return kind(*(np.asarray(np.load(array, mmap_mode="c")) for array in arrays))
+        recorded = read_json(stamped / _CHECKSUMS)
+        for array in (array for array in arrays if checksum(array) != recorded[array.name]):
+            raise AdikaError(f"{array.name} is not as it was saved")
+        # Copy-on-write arrays count as writable, so kernels need not be compiled again for them.
+        return kind(*(np.asarray(np.load(array, mmap_mode="c")) for array in arrays))
     except (AdikaError, OSError, ValueError, EOFError, KeyError, TypeError) as error:
         raise AdikaError(f"{index_of(path)} is damaged ({error}); delete it to use {path.name}") from None
-    return read(path)

@@ -1,10 +1,11 @@
 """The decorators that compile numerical code."""
 
 import math
+import pkgutil
 import sys
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from threading import Timer
 from typing import Any, TypeVar
 
@@ -24,6 +25,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 _INNER = _OPTIONS | {"_nrt": False, "forceinline": True}
 _PATIENCE = 2  # seconds
+_LOCATORS = numba.config.CACHE_LOCATOR_CLASSES or "UserProvidedCacheLocator,InTreeCacheLocator,UserWideCacheLocator"
 
 
 @cache
@@ -59,16 +61,33 @@ class _Notice(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Notice())
 
 
+class Locator:
+    """Keeps compiled code where numba would, under a digest of the kernel's module and all that it imports.
+
+    Numba's own stamp is of the function's file alone, and so would miss an edit to a helper elsewhere.
+    """
+
+    @staticmethod
+    def from_function(function: Any, path: str) -> Any:
+        for name in map(str.strip, _LOCATORS.split(",")):
+            if found := pkgutil.resolve_name(name if "." in name else f"numba.core.caching.{name}").from_function(
+                function, path
+            ):
+                found.get_source_stamp = partial(code_digest, function.__module__)
+                return found
+        return None
+
+
 def kernel(function: _Function) -> _Function:
     """Compile a function to run without the GIL, cached on disk until its module or an import changes."""
+    others, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.Locator"
     try:
-        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+        return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:
         _warn_of_no_cache()
         return numba.njit(**_OPTIONS)(function)
-    # Numba stamps its cache with the function's own file, and so would miss an edit to a helper elsewhere.
-    compiled._cache._cache_file._source_stamp = code_digest(function.__module__)
-    return compiled
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = others
 
 
 def inner(function: _Function) -> _Function:

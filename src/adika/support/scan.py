@@ -1,6 +1,6 @@
 """Reading files of millions of lines as arrays of fields, with no Python object a word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from adika.support.errors import FileError
 from adika.support.files import read_blocks
+from adika.support.hashing import hash_runs, split_fields
 from adika.support.jit import Array, inner, kernel, wide
 
 
@@ -28,64 +29,15 @@ class Fields(NamedTuple):
         return self.first_line + int(np.searchsorted(self.lines, field, side="right")) - 1
 
 
-@inner
-def chain(state: np.uint64, value: np.uint64) -> np.uint64:
-    """Extend a 64-bit hash by one value. Words and phrases are told apart by such hashes alone."""
-    mixed = (np.uint64(state) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
-    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-    return mixed ^ (mixed >> np.uint64(29))
-
-
-@inner
-def hash_run(values: Array, start: int, stop: int) -> np.uint64:
-    state = np.uint64(0)
-    for at in range(start, stop):
-        state = chain(state, values[at])
-    return state
-
-
-@kernel
-def hash_runs(values: Array, starts: Array, stops: Array) -> Array:
-    hashes = np.empty(len(starts), np.uint64)
-    for run in range(len(starts)):
-        hashes[run] = hash_run(values, starts[run], stops[run])
-    return hashes
-
-
-@kernel
-def _split(data: Array) -> tuple[Array, Array, Array]:
-    starts = np.empty(len(data) // 2 + 1, np.int64)
-    ends = np.empty_like(starts)
-    lines = np.zeros(np.count_nonzero(data == 10) + 1, np.int64)
-    count, line, inside = 0, 0, False
-    for at in range(len(data)):
-        blank = data[at] == 32 or 9 <= data[at] <= 13
-        if inside and blank:
-            ends[count] = at
-            count += 1
-        elif not inside and not blank:
-            starts[count] = at
-        inside = not blank
-        if data[at] == 10:
-            line += 1
-            lines[line] = count
-    return starts[:count], ends[:count], lines
-
-
 def _fields(text: str, first_line: int) -> Fields:
     data = np.frombuffer(bytearray(text.encode()), np.uint8)
-    starts, ends, lines = _split(data)
+    starts, ends, lines = split_fields(data)
     return Fields(data, starts, ends, hash_runs(data, starts, ends), lines, first_line)
 
 
 def read_fields(path: Path) -> Iterator[Fields]:
     for first_line, block in read_blocks(path):
         yield _fields(block, first_line)
-
-
-def hash_words(words: Sequence[str]) -> Array:
-    """The hashes that these words have as fields."""
-    return _fields(" ".join(words) + "\n", 1).hashes
 
 
 @inner

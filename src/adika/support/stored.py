@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -39,7 +39,6 @@ def write_stored(path: Path, value: Any) -> None:
         np.savez(partial, **arrays)
 
 
-def read_stored(path: Path, kind: Any, lacking: Mapping[str, Array]) -> Any:
-    """`lacking` stands in for what a file of an earlier format does not have."""
+def read_stored(path: Path | IO[bytes], kind: Any) -> Any:
     with np.load(path) as arrays:
-        return _built("model", kind, {**lacking, **arrays})
+        return _built("model", kind, arrays)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from adika.data.texts import read_text
 from adika.support.files import read_json
 from adika.syntax.conllu import read_trees, write_trees
 from adika.syntax.folder import load_models
@@ -9,7 +10,7 @@ from adika.syntax.predict import parse
 from adika.syntax.shards import sample_text, write_shard
 from adika.syntax.stock import OPTIONS, parse_stock
 from adika.syntax.trees import Parse, as_trees
-from adika.text.encoded import Text, encode, read_text
+from adika.text.encoded import Text, encode
 
 
 def parse_with(folder: Path, text: Text) -> Parse:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from adika.align.links import Links, read_links
-from adika.data.bitext import Bitext, read_bitext
+from adika.align.files import read_links
+from adika.align.links import Links
+from adika.data.bitext import read_bitext
 from adika.data.tally import write_tally
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.errors import AdikaError
@@ -16,6 +17,7 @@ from adika.support.progress import progress
 from adika.syntax.conllu import read_trees, tree_text
 from adika.syntax.projection import doubt_crossings, project
 from adika.syntax.trees import BLANK, Tree
+from adika.text.encoded import Bitext
 from adika.text.marks import HYPHEN
 
 # A link counts if its two words' links to each other are this share of theirs (Dice's coefficient).

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from adika.text.encoded import Text
-from adika.text.sentences import sentence_starts
-from adika.text.tokeniser import Tokeniser, is_heading
+from adika.text.sentences import is_heading, sentence_starts
+from adika.text.tokeniser import Tokeniser
 
 
 def usual_forms(texts: Iterable[Text], lower: Callable[[str], str] = str.lower) -> dict[str, str]:

@@ -5,8 +5,8 @@ Nothing else is touched, so text that Moses' tokeniser has escaped passes throug
 
 from collections.abc import Iterable
 
+from adika.support.hashing import hash_words
 from adika.support.jit import Array
-from adika.support.scan import hash_words
 
 _MARKERS = {f"<{name}>": f"&lt;{name}&gt;" for name in ("s", "/s", "unk", "UNK")}
 _UNMARKERS = {escaped: marker for marker, escaped in _MARKERS.items()}

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from adika.text.marks import GAP, closes, ends_sentence, is_word
 
+# Memory for a sentence grows with its length times the pop limit: about 100 bytes each.
+MAX_DECODED = 5000
+
 
 def sentence_starts(tokens: Sequence[str]) -> Iterator[int]:
     """The positions of words that may take a capital because of where they stand."""
@@ -29,3 +32,8 @@ def split_sentences(tokens: Sequence[str]) -> Iterator[Sequence[str]]:
         ended = not token[0].isalnum() and bool(ends_sentence(token) or (closing and token != ","))
     if start < len(tokens):
         yield tokens[start:]
+
+
+def is_heading(forms: Sequence[str]) -> bool:
+    """Whether nearly all words have capitals, which then say nothing about the words."""
+    return 4 * sum(form.islower() and is_word(form) for form in forms) < sum(map(str.isalpha, forms))

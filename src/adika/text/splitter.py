@@ -94,29 +94,30 @@ class Splitter:
     def forms(self, line: str) -> list[str]:
         return [form for form, _, _ in self._spans(visible(line))]
 
-    def placed(self, line: str) -> list[tuple[str, int, int]]:
-        """Each token that has characters, with its start and end in the line as it was given."""
-        starts = ends = None
+    def located(self, line: str) -> list[tuple[Token, int, int]]:
+        """Each token, with its start and end in the line as it was given. A BLANK ends where it starts."""
+        places = None
         if visible(line) != line:
             # A character that has changed stands for all that it was made from.
-            found = [(visible(own[0]), own) for own in regex.finditer(r"\X", line)]
-            line = "".join(text for text, _ in found)
+            parts = [(visible(own[0]), own) for own in regex.finditer(r"\X", line)]
+            line = "".join(text for text, _ in parts)
             places = [
                 (own.start() + at, own.start() + at + 1) if text == own[0] else own.span()
-                for text, own in found
+                for text, own in parts
                 for at in range(len(text))
             ]
-            starts, ends = ([own[side] for own in places] for side in (0, 1))
-        spans = (own for own in self._spans(line) if own[1] < own[2])
-        return [(form, starts[a], ends[b - 1]) for form, a, b in spans] if starts and ends else list(spans)
+        found: list[tuple[Token, int, int]] = []
+        end = 0
+        for form, start, stop in self._spans(line):
+            gap = line[end:start] if found else ""
+            if gap not in ("", " "):
+                # A run of blanks counts as one, and a tab as a blank.
+                gap = next((own for own in (*NO_BREAK, "\u2009", "\u3000", ZERO_WIDTH) if {own} == set(gap)), " ")
+            token, end = Token(form, line[start:stop], gap), stop
+            if places:
+                start, stop = places[start][0], places[stop - 1][1] if stop > start else places[start][0]
+            found.append((token, start, stop))
+        return found
 
     def tokens(self, line: str) -> list[Token]:
-        tokens: list[Token] = []
-        line, end = visible(line), 0
-        for form, start, stop in self._spans(line):
-            gap = line[end:start] if tokens else ""
-            # A run of blanks counts as one, and a tab as a blank.
-            gap = next((own for own in (*NO_BREAK, "\u2009", "\u3000", ZERO_WIDTH) if {own} == set(gap)), gap and " ")
-            tokens.append(Token(form, line[start:stop], gap))
-            end = stop
-        return tokens
+        return [token for token, _, _ in self.located(visible(line))]

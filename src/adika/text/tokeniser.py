@@ -11,6 +11,7 @@ from adika.text.elision import find_elision
 from adika.text.letters import find_letters
 from adika.text.marks import BLANK, Token, is_word, visible
 from adika.text.pieces import learn_splitting
+from adika.text.sentences import is_heading
 from adika.text.splitter import Splitter
 from adika.text.style import (
     APOSTROPHE,
@@ -41,11 +42,6 @@ class Line(NamedTuple):
     wrapped: bool = False  # so it may start inside a sentence
 
 
-def is_heading(forms: Sequence[str]) -> bool:
-    """Whether nearly all words have capitals, which then say nothing about the words."""
-    return 4 * sum(form.islower() and is_word(form) for form in forms) < sum(map(str.isalpha, forms))
-
-
 class Tokeniser:
     """`settings` are the config's and the learned ones. `forms` are the usual ones of words not in lower case."""
 
@@ -70,9 +66,12 @@ class Tokeniser:
         return Tokeniser(settings)
 
     @staticmethod
-    def load(path: Path) -> "Tokeniser":
-        stored = read_json(path)
+    def of(stored: Mapping[str, Any]) -> "Tokeniser":
         return Tokeniser(stored["settings"], stored["casing"], stored["style"])
+
+    @staticmethod
+    def load(path: Path) -> "Tokeniser":
+        return Tokeniser.of(read_json(path))
 
     def save(self, path: Path) -> None:
         write_json(
@@ -85,8 +84,12 @@ class Tokeniser:
     def read(self, line: str) -> list[Token]:
         return self._splitter.tokens(line)
 
+    def located(self, line: str) -> list[tuple[Token, int, int]]:
+        return self._splitter.located(line)
+
     def placed(self, line: str) -> list[tuple[str, int, int]]:
-        return self._splitter.placed(line)
+        """The same, for the forms of the tokens that have characters."""
+        return [(token.form, start, end) for token, start, end in self.located(line) if start < end]
 
     def fold(self, line: str) -> list[str]:
         """The tokens as models have them."""

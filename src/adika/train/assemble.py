@@ -4,17 +4,17 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from adika.decode.configuration import Configuration
 from adika.decode.features.feature import Feature
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.registry import OPTIONAL
 from adika.decode.features.reordering import LexicalReordering
 from adika.decode.features.translation_model import PhraseDictionaryMemory
-from adika.lexicon.entries import read_lexicon
+from adika.formats.lexicon import read_lexicon
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE
-from adika.phrases.tables import read_phrase_table, read_reordering_table
-from adika.store.ini import Configuration, write_configuration
-from adika.store.layout import CONFIGURATION, FORMAT, MANIFEST, TOKENISERS
-from adika.support.files import share, staged, write_json, write_lines
+from adika.phrases.reading import read_phrase_table, read_reordering_table
+from adika.store.model import complete_model
+from adika.support.files import share, staged, write_lines
 from adika.support.index import index_of, write_index
 from adika.text.tokeniser import Tokeniser
 from adika.train.second import INDUCED_WEIGHTS, LEXICON_WEIGHTS, induced_table, lexicon_table
@@ -43,8 +43,6 @@ def assemble_model(
         for path in (phrases / PHRASE_TABLE, phrases / REORDERING_TABLE, language_model):
             share(path, folder / path.name)
         shutil.copytree(index_of(language_model), index_of(folder / language_model.name), copy_function=share)
-        for tokeniser, name in zip(tokenisers, TOKENISERS, strict=True):
-            tokeniser.save(folder / name)
         write_index(reordering := folder / REORDERING_TABLE, read_reordering_table(reordering))
         features: list[Feature] = [LexicalReordering(LexicalReordering.start, reordering)]
         features.append(KENLM(KENLM.start, language_model, {"order": order}))
@@ -68,5 +66,4 @@ def assemble_model(
             write_index(path, read_phrase_table(path, len(own)))
             features.append(PhraseDictionaryMemory(own, path, {"num-features": len(own), "table-limit": limit}))
         configuration = Configuration.of(features, decoder["distortion_limit"], decoder["pop_limit"])
-        write_configuration(folder / CONFIGURATION, configuration)
-        write_json(folder / MANIFEST, {"format": FORMAT})
+        complete_model(folder, configuration, tokenisers)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from adika.align.files import lines_of
 from adika.data.bigrams import read_bigrams
 from adika.data.bitext import read_bitext
 from adika.data.thinning import read_training, thinned_bitext
+from adika.store.aligner import save_lexicon
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, write_json, write_lines, write_table
@@ -39,9 +41,9 @@ def train_system(
     if "encoder" in recipe:
         corpus = corpus._replace(cased=thinned_bitext(read_bitext(*texts[:2]), thinning["seed"], thinning["share"]))
     trained = aligner_for(recipe).train(corpus, Run(threads, bool(history), checkpoint=checkpoint))
-    trained.lexicon().save(links.parent)
+    save_lexicon(links.parent, trained.lexicon())
     header = "direction", "iteration", "step", "weight", "tokens", "log_likelihood"
     write_table(likelihoods, header, trained.likelihoods)
     for path in history:
-        write_json(path, [(number, model, list(drawn.lines())) for number, model, drawn in trained.history])
-    write_lines(links, trained.links.lines())
+        write_json(path, [(number, model, list(lines_of(drawn))) for number, model, drawn in trained.history])
+    write_lines(links, lines_of(trained.links))

@@ -32,11 +32,6 @@ def aligner_for(settings: Settings) -> Aligner:
     return _kind(settings)(settings)
 
 
-def saved_recipe(manifest: Settings) -> Settings:
-    """Format 1 gave no recipe, but its models tell the kind."""
-    return manifest.get("recipe") or {"links": manifest["links"], **dict.fromkeys(manifest["models"])}
-
-
 def _inherited(name: str, recipes: Settings, path: tuple[str, ...] = ()) -> Settings:
     if name not in recipes and name.endswith(PLACEBO):
         return _inherited(name.removesuffix(PLACEBO), recipes, path) | {"shuffled": True}

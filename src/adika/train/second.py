@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
 
-from adika.lexicon.entries import Entry
+from adika.formats.lexicon import Entry
 from adika.text.marks import is_alphabetic
 from adika.text.reserved import escape
 

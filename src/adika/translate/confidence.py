@@ -11,11 +11,11 @@ from functools import cache
 import numpy as np
 from scipy.special import expit
 
+from adika.decode.configuration import Configuration
 from adika.decode.decoder import Translation
 from adika.decode.features.language_model import KENLM
 from adika.decode.options import COPIED, DECIPHERED, Sentence
 from adika.lm.model import score_phrases, word_numbers
-from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges
 from adika.support.jit import Array
 from adika.support.resources import read_resource

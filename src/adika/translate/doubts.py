@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 
 from adika.data.sides import Sides
-from adika.formats.registry import Pair
+from adika.formats.reading import Pair
 from adika.store.examples import read_examples
-from adika.store.layout import EXAMPLES
+from adika.store.folder import Folder
 from adika.support.errors import FileError
 from adika.text.placeholders import required
 from adika.text.tokeniser import Tokeniser
@@ -37,8 +36,8 @@ def require_placeholders(pair: Pair) -> None:
 class Languages:
     """A model's two, as its training pairs show them."""
 
-    def __init__(self, model: Path, tokenisers: Sequence[Tokeniser]) -> None:
-        self._examples, self._tokenisers = model / EXAMPLES, tokenisers
+    def __init__(self, model: Folder, tokenisers: Sequence[Tokeniser]) -> None:
+        self._examples, self._tokenisers = model.examples, tokenisers
 
     @cached_property
     def _sides(self) -> Sides:

@@ -1,34 +1,22 @@
 """A model's corrections in use: a translation memory of whole sentences, and a cache of their phrases."""
 
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
-from adika.data.bitext import MAX_TOKENS
 from adika.decode.features.cache import Occurrences
 from adika.formats.corrections import Record, current, key_of, read_corrections
 from adika.formats.document import outline
-from adika.formats.registry import Pair
-from adika.store.corrections import add
-from adika.store.layout import CORRECTIONS, LEXICON
-from adika.support.errors import FileError
-from adika.support.progress import progress
-from adika.support.threads import spans
+from adika.store.folder import Folder
 from adika.text.encoded import encode
-from adika.text.sentences import sentence_starts
-from adika.text.tokeniser import Tokeniser, is_heading
-from adika.translate.lexicon_links import Linker
-from adika.translate.postedit import Drafted, inherited_links
-
-_AT_ONCE = 500  # pairs
+from adika.text.sentences import is_heading, sentence_starts
+from adika.text.tokeniser import Tokeniser
 
 
 class Memory:
     """It follows the model's file, which another process may change."""
 
-    def __init__(self, model: Path, tokenisers: Sequence[Tokeniser]) -> None:
-        self._path, self._tokenisers = model.resolve() / CORRECTIONS, tokenisers
+    def __init__(self, model: Folder, tokenisers: Sequence[Tokeniser]) -> None:
+        self._path, self._tokenisers = model.corrections, tokenisers
         self._stamp: tuple[int, ...] = ()
         self.records: list[Record] = []  # those that count
         self.refresh()
@@ -55,12 +43,12 @@ class Memory:
         found = self._sentences.get(key_of(text))
         return (found.get(outline([text])) or next(reversed(found.values()))) if found else None
 
-    def _lowered(self, tokens: Sequence[Sequence[str]]) -> list[list[str]]:
+    def lowered(self, tokens: Sequence[Sequence[str]]) -> list[list[str]]:
         return [list(map(own.lower, side)) for own, side in zip(self._tokenisers, tokens, strict=True)]
 
     @cached_property
     def occurrences(self) -> Occurrences:
-        pairs = [self._lowered(own.tokens) for own in self.records]
+        pairs = [self.lowered(own.tokens) for own in self.records]
         links = [own.links for own in self.records]
         return Occurrences.of(encode(pair[0] for pair in pairs), [pair[1] for pair in pairs], links)
 
@@ -73,34 +61,3 @@ class Memory:
             found |= {self._tokenisers[1].lower(form): form for at, form in enumerate(forms) if at not in starts}
             small.update(forms)
         return {word: form for word, form in found.items() if word not in small}
-
-    @cached_property
-    def _linker(self) -> Linker:
-        return Linker(self._path.with_name(LEXICON))
-
-    def _unlinked(self, pair: Pair) -> Record | None:
-        source, target = (unicodedata.normalize("NFC", side).strip() for side in pair[:2])
-        tokens = self._tokenisers[0](source), self._tokenisers[1](target)
-        if max(map(len, tokens)) > MAX_TOKENS:
-            raise FileError(pair.path, pair.line, f"over the limit of {MAX_TOKENS} tokens; split it into sentences")
-        if any(tokens) and not all(tokens):
-            side = "translation" if tokens[0] else "source"
-            raise FileError(pair.path, pair.line, f"this pair has no {side}; fill it in or remove it")
-        return Record(source, target, tokens, [], pair.codes) if all(tokens) else None
-
-    def _linked(self, batch: Sequence[Record], drafts: Iterable[Drafted]) -> Iterator[Record]:
-        inherited = [inherited_links(own.tokens, draft) for own, draft in zip(batch, drafts, strict=True)]
-        pairs = [self._lowered(own.tokens) for own in batch]
-        rest = [pair for pair, links in zip(pairs, inherited, strict=True) if not links]
-        others = iter(self._linker.links(rest) if rest else ())
-        for own, pair, links in zip(batch, pairs, inherited, strict=True):
-            yield own._replace(links=self._linker.mended(pair[0], pair[1], links or next(others)))
-
-    def learn(self, pairs: Iterable[Pair], drafted: Callable[[Sequence[str]], Iterable[Drafted]]) -> int:
-        """All of them or none. Returns how many there were. `drafted` gives the model's drafts of some sources."""
-        new = list(filter(None, map(self._unlinked, pairs)))
-        for start, stop in progress(spans(len(new), _AT_ONCE), "linking"):
-            new[start:stop] = self._linked(new[start:stop], drafted([own.source for own in new[start:stop]]))
-        add(self._path.parent, new)
-        self.refresh()
-        return len(new)

@@ -1,19 +1,24 @@
-"""From the decoder's words to a passage's text, with prescribed forms written as they were given."""
+"""From a passage's text to the decoder's sentences, and from their translations back to text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from adika.decode.decoder import Translation
+from adika.decode.features.recaser import Recaser
 from adika.decode.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, Sentence
+from adika.formats.corrections import Record
 from adika.formats.document import Codes
 from adika.phrases.extract import LONGEST
+from adika.text.casing import own_capitals
 from adika.text.marks import BLANK, Token, is_unspaced, is_word
 from adika.text.sentences import sentence_starts
-from adika.translate.translator import Finisher, sentence_of
-from adika.translate.units import STAND_IN, Unit
+from adika.text.tokeniser import Tokeniser
+from adika.text.writer import Word, write
+from adika.translate.terms import Terms
+from adika.translate.units import STAND_IN, Unit, units_of
 
 _ORIGINS = {COPIED: "copied", FIRST_TABLE: "seen", DECIPHERED: "induced", CORRECTED: "corrected"}
 
@@ -40,18 +45,25 @@ class Rendered(NamedTuple):
         return "".join(word.gap + word.text for word in self.words)
 
 
-class Renderer:
-    """One passage, given by sentence."""
+class Prepared:
+    """One passage. Its `sentences` are what the decoder is given."""
 
-    def __init__(self, sentences: Sequence[Sequence[Unit]], finisher: Finisher) -> None:
-        self._units, self._target = [unit for sentence in sentences for unit in sentence], finisher.target
-        self._finisher = finisher
+    def __init__(
+        self,
+        text: str,
+        tokenisers: Sequence[Tokeniser],
+        terms: Terms | None = None,
+        corrected: Callable[[str], Record | None] = lambda _: None,
+    ) -> None:
+        self._source, self._target = tokenisers
+        self.units = sentences = units_of(text, self._source, terms, corrected)
+        self._units = [unit for sentence in sentences for unit in sentence]
         self._starts = list(accumulate(map(len, sentences), initial=0))
         self._firsts = list(accumulate((len(unit.words) for unit in self._units), initial=0))
         self._forms = [{self._decoded(unit, form): form for form in reversed(unit.forms)} for unit in self._units]
-        self._whole = sentence_of(finisher.source, [unit.token for unit in self._units])
-        self._whole = self._whole._replace(forms=[tuple(reversed(own)) for own in self._forms])
-        words, capitals, forms = self._whole
+        tokens = [unit.token.form for unit in self._units]
+        words, capitals = list(map(self._source.lower, tokens)), own_capitals(tokens, self._source)
+        self._whole = Sentence(words, capitals, forms := [tuple(reversed(own)) for own in self._forms])
         self.sentences = [Sentence(words[a:b], capitals[a:b], forms[a:b]) for a, b in pairwise(self._starts)]
 
     def _decoded(self, unit: Unit, form: str) -> tuple[str, ...]:
@@ -99,15 +111,31 @@ class Renderer:
         spaced = all(is_word(unit.token.form) and not is_unspaced(unit.token.form) for unit in pair)
         return spaced and pair[0].words[-1][1] == pair[1].words[0][0] and "copied" in (pair[0].origin, pair[1].origin)
 
-    def render(self, translations: Sequence[Translation], casing: Mapping[str, str]) -> Rendered:
-        """`casing` has the forms of words from corrections."""
+    def _written(self, whole: Translation, recaser: Recaser | None, cased: Mapping[int, str]) -> list[Token]:
+        """A token for each word, with its case, shapes and gap. `cased` has the forms that are known already."""
+        tokens, chosen = [unit.token for unit in self._units], [""] * len(whole.words)
+        if recaser:
+            source = [token.form for token in tokens], self._whole.words, self._whole.capitals
+            chosen = recaser.cased(*source, whole.words, [link for *_, link in whole.origins], self._target.capitalise)
+        words = [
+            Word(form, start, end, kind == COPIED, cased.get(place, own))
+            for place, (form, (start, end, kind, _), own) in enumerate(
+                zip(whole.words, whole.origins, chosen, strict=True)
+            )
+        ]
+        return write(self._source, self._target, tokens, words)
+
+    def render(
+        self, translations: Sequence[Translation], recaser: Recaser | None, casing: Mapping[str, str]
+    ) -> Rendered:
+        """From a translation of each sentence. `casing` has the forms of words from corrections."""
         whole, units, firsts = self._joined(translations), self._units, self._firsts
         cased = {
             place: word if units[start].origin else casing[word]
             for place, (word, (start, _, kind, _)) in enumerate(zip(whole.words, whole.origins, strict=True))
             if units[start].origin or (kind == CORRECTED and word in casing)
         }
-        tokens = self._finisher.written([unit.token for unit in units], self._whole, whole, cased)
+        tokens = self._written(whole, recaser, cased)
         openers, words, reached = set(sentence_starts(whole.words)), list[Written](), [0] * (len(tokens) + 1)
         for (start, end, kind), group in groupby(range(len(tokens)), lambda place: whole.origins[place][:3]):
             places, phrase = list(group), range(firsts[start], firsts[end])

@@ -5,9 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from adika.formats.reading import Request
-from adika.formats.registry import Pair, pair_of, read_rows
-from adika.support.errors import FileError
 from adika.text.marks import is_unspaced, normalise, visible
 from adika.text.pieces import characters
 from adika.text.tokeniser import Tokeniser
@@ -22,39 +19,31 @@ class Occurrence(NamedTuple):
     forms: list[str]
 
 
-def term_pairs(request: Request) -> Iterator[Pair]:
-    for pair in (pair_of(row, request.columns) for row in read_rows(request)):
-        if pair.source.strip():
-            yield pair
-        elif target := pair.target.strip():
-            raise FileError(pair.path, pair.line, f"{target[:30]!r} is the translation of nothing; give its source")
-
-
 class Terms:
     def __init__(self, entries: Iterable[Entry], tokeniser: Tokeniser) -> None:
         self._tokeniser = tokeniser
         self._forms: dict[tuple[str, ...], dict[str, list[str]]] = {}  # by its atoms, and then by its spelling
         self._lengths: dict[str, set[int]] = {}  # by its first atom
         for source, forms in entries:
-            if atoms := tuple(atom for atom, _, _ in self._atoms(source)):
+            if atoms := tuple(atom for atom, _, _ in self._atoms(source, tokeniser.placed(source))):
                 spelling = " ".join(normalise(source).split())
                 own = self._forms.setdefault(atoms, {}).setdefault(spelling, [])
                 for form in (" ".join(unicodedata.normalize("NFC", form).split()) for form in forms or [""]):
                     own.append("" if normalise(form) == spelling or not normalise(form).strip() else form)
                 self._lengths.setdefault(atoms[0], set()).add(len(atoms))
 
-    def _atoms(self, text: str) -> Iterator[tuple[str, int, int]]:
+    def _atoms(self, text: str, placed: Iterable[tuple[str, int, int]]) -> Iterator[tuple[str, int, int]]:
         """Lowercased tokens with their places. A script without blanks is cut by its context, so it gives letters."""
-        for form, start, end in self._tokeniser.placed(text):
+        for form, start, end in placed:
             if is_unspaced(form):
                 cuts = accumulate(map(len, characters(text[start:end])), initial=start)
                 yield from ((own, a, b) for a, b in pairwise(cuts) if (own := visible(text[a:b])))
             else:
                 yield self._tokeniser.lower(form), start, end
 
-    def find(self, text: str) -> Iterator[Occurrence]:
-        """From the left, and the longest where several start together. Case only chooses among terms."""
-        atoms = list(self._atoms(text)) if self._forms else []
+    def find(self, text: str, placed: Iterable[tuple[str, int, int]]) -> Iterator[Occurrence]:
+        """Among the text's `placed` tokens, from the left, and the longest first. Case only chooses among terms."""
+        atoms = list(self._atoms(text, placed)) if self._forms else []
         words, place = tuple(atom for atom, _, _ in atoms), 0
         while place < len(words):
             lengths = (own for own in self._lengths.get(words[place], ()) if place + own <= len(words))

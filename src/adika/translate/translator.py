@@ -1,79 +1,125 @@
-"""From raw text to readable text: tokenise, decode, recase and detokenise."""
+"""The one way from raw text to its translation, for the workflow's scores, the commands, Python and the server.
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+A passage is split into sentences of tokens, with one token for each placeholder, term and corrected sentence. Those are
+decoded, and the result is written as the target language's text is.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from adika.decode.decoder import MAX_TOKENS, Decoder, Translation
-from adika.decode.features.recaser import Recaser
-from adika.decode.options import COPIED, DECIPHERED, Sentence
+from adika.decode.configuration import Configuration
+from adika.decode.decoder import Decoder, Translation
+from adika.decode.features.cache import Cache
+from adika.decode.options import Sentence
+from adika.store.folder import Folder
 from adika.store.model import open_model
-from adika.text.casing import own_capitals
+from adika.support.jit import Array
 from adika.text.encoded import require_short
-from adika.text.legacy import FixedTokeniser, write_fixed
-from adika.text.marks import Token
-from adika.text.tokeniser import Tokeniser
-from adika.text.writer import Word, write
-
-_Decode = Callable[[Sequence[Sentence]], Iterable[Translation]]
-
-
-def sentence_of(tokeniser: Tokeniser, tokens: Sequence[Token]) -> Sentence:
-    forms = [token.form for token in tokens]
-    return Sentence(list(map(tokeniser.lower, forms)), own_capitals(forms, tokeniser))
+from adika.text.placeholders import is_positional
+from adika.text.sentences import MAX_DECODED
+from adika.translate.confidence import DRAWS, confidences, signs_of
+from adika.translate.details import Draft, DraftWord
+from adika.translate.memory import Memory
+from adika.translate.rendering import Prepared, Rendered
+from adika.translate.terms import Terms
+from adika.translate.units import Unit
 
 
-class Finisher(NamedTuple):
-    """What gives the decoder's words their case, shapes and gaps."""
+class Passage(NamedTuple):
+    text: str
+    path: Path
+    line: int
 
-    source: Tokeniser
-    target: Tokeniser
-    recaser: Recaser | None
 
-    def written(
-        self, tokens: Sequence[Token], sentence: Sentence, translation: Translation, cased: Mapping[int, str] = {}
-    ) -> list[Token]:
-        """A token for each word of the translation. `cased` has the forms that are known already, by their places."""
-        forms, origins, _, _ = translation
-        chosen = [""] * len(forms)
-        if self.recaser:
-            source = [token.form for token in tokens], sentence.words, sentence.capitals
-            chosen = self.recaser.cased(*source, forms, [link for *_, link in origins], self.target)
-        words = [
-            Word(form, start, end, kind == COPIED, cased.get(place, own))
-            for place, (form, (start, end, kind, _), own) in enumerate(zip(forms, origins, chosen, strict=True))
-        ]
-        writer = write_fixed if isinstance(self.source, FixedTokeniser) else write
-        return writer(self.source, self.target, tokens, words)
+class Job(NamedTuple):
+    """What holds for all the passages of a call."""
+
+    terms: Terms | None = None
+    alternatives: int = 0
+    weighed: bool = False  # its words' signs are wanted
+
+
+class Outcome(NamedTuple):
+    best: Rendered
+    alternatives: list[str]
+    signs: Array  # [the decoder's words, signs], if they were wanted
+
+
+class Engine(Protocol):
+    """A decoder: adika's own, or Moses."""
+
+    def sampled(
+        self, sentences: Sequence[Sentence], wanted: int, draws: int
+    ) -> Iterable[tuple[list[Translation], list[Translation]]]: ...
+
+
+def _keeps_order(units: Sequence[Unit], translation: Translation) -> bool:
+    starts = [start for start, *_ in translation.origins]
+    places = [start for start in starts if units[start].origin == "copied" and is_positional(units[start].own)]
+    return places == sorted(places)
 
 
 class Translator:
-    """What a model folder does to text before and after `decode`, which takes lowercased sentences."""
+    """`weights` are a tuning run's, and `languages` take the place of the model's own codes."""
 
-    def __init__(self, tokenisers: Sequence[Tokeniser], decode: _Decode, recaser: Recaser | None = None) -> None:
-        self._source, self._decode = tokenisers[0], decode
-        self._written = Finisher(tokenisers[0], tokenisers[1], recaser).written
+    def __init__(
+        self,
+        model: Path,
+        threads: int,
+        languages: Sequence[str] | None = None,
+        weights: Path | None = None,
+        engine: Callable[[Configuration, int], Engine] = Decoder,
+    ) -> None:
+        self.folder = Folder.model(model)
+        self.configuration, self.tokenisers = open_model(self.folder, weights)
+        self.languages, self.memory = languages or self.folder.languages, Memory(self.folder, self.tokenisers)
+        self._threads, self._engine = threads, engine
 
-    @staticmethod
-    def of(model: Path, threads: int, weights: Path | None = None) -> "Translator":
-        """With adika's own decoder."""
-        configuration, tokenisers = open_model(model, weights)
-        return Translator(tokenisers, Decoder(configuration, threads).translate, configuration.recaser)
+    def _decoded(
+        self, configuration: Configuration, prepared: Sequence[Prepared], job: Job
+    ) -> Iterator[tuple[list[Translation], list[Translation]]]:
+        """A sentence whose placeholders would change places is translated again, without reordering."""
+        sizes = 1 + 2 * job.alternatives, DRAWS * job.weighed
+        given = [pair for own in prepared for pair in zip(own.units, own.sentences, strict=True)]
+        found = self._engine(configuration, self._threads).sampled([own for _, own in given], *sizes)
+        for (units, sentence), (best, drawn) in zip(given, found, strict=True):
+            if not _keeps_order(units, best[0]):
+                [(best, drawn)] = self._engine(replace(configuration, distortion_limit=0), 1).sampled(
+                    [sentence], *sizes
+                )
+            yield [own for own in best if _keeps_order(units, own)], drawn
 
-    def split(self, lines: Sequence[str], path: Path, first_line: int = 1) -> list[list[Token]]:
-        """Tokenise some lines of the file at `path`."""
-        sentences = list(map(self._source.read, lines))
-        require_short(path, np.array(list(map(len, sentences))), MAX_TOKENS, first_line)
-        return sentences
+    def translate(self, passages: Sequence[Passage], job: Job) -> Iterator[Outcome]:
+        """A passage with a sentence that is too long is refused before any is translated."""
+        self.memory.refresh()
+        configuration, casing = self.configuration, self.memory.casing
+        if self.memory.records:
+            cache = Cache.of(self.memory.occurrences, configuration.unit)
+            configuration = replace(configuration, features=[*configuration.features, cache])
+        prepared = [Prepared(own.text, self.tokenisers, job.terms, self.memory.find) for own in passages]
+        for (_, path, line), own in zip(passages, prepared, strict=True):
+            require_short(path, np.array([max(map(len, own.units), default=0)]), MAX_DECODED, line)
+        decoded = self._decoded(configuration, prepared, job)
+        for passage in prepared:
+            found = list(islice(decoded, len(passage.sentences)))
+            ranks = range(max((len(best) for best, _ in found), default=1))
+            chosen = ([best[min(rank, len(best) - 1)] for best, _ in found] for rank in ranks)
+            first, *others = (passage.render(own, configuration.recaser, casing) for own in chosen)
+            texts = list(dict.fromkeys(own.text for own in (first, *others)))[1 : 1 + job.alternatives]
+            parts = zip(passage.sentences, found, strict=True) if job.weighed else ()
+            signs = [signs_of(configuration, sentence, best[0], drawn) for sentence, (best, drawn) in parts]
+            yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]))
 
-    def translate(self, sentences: Sequence[Sequence[Token]]) -> Iterator[list[str]]:
-        """A line for each sentence, cut so that every second piece is a word from the second table."""
-        given = [sentence_of(self._source, tokens) for tokens in sentences]
-        for tokens, sentence, best in zip(sentences, given, self._decode(given), strict=True):
-            pieces = [""]
-            for token, (_, _, origin, _) in zip(self._written(tokens, sentence, best), best.origins, strict=True):
-                pieces[-1] += token.gap + token.written * (origin != DECIPHERED)
-                pieces += [token.written, ""] * (origin == DECIPHERED)
-            yield pieces
+    def drafts(self, passages: Sequence[Passage], terms: Terms | None, alternatives: int) -> Iterator[Draft]:
+        outcomes = self.translate(passages, Job(terms, alternatives, weighed=True))
+        for (text, _, _), (best, others, signs) in zip(passages, outcomes, strict=True):
+            chances, words, end = confidences(signs), [], 0
+            for gap, word, origin, links, _, place in best.words:
+                start, end = end + len(gap), end + len(gap + word)
+                words.append(DraftWord(word, start, end, list(links), origin, 1.0 if place is None else chances[place]))
+            yield Draft(text, best.text, [text[a:b] for a, b in best.source], best.source, words, others)

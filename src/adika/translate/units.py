@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from adika.formats.corrections import Record
 from adika.formats.document import OBJECT
-from adika.text.marks import BLANK, Token
+from adika.text.marks import Token
 from adika.text.placeholders import PLACEHOLDER
 from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
@@ -30,9 +30,7 @@ class Unit(NamedTuple):
 
 
 def _plain_units(tokeniser: Tokeniser, text: str, start: int = 0) -> list[Unit]:
-    places = ((start + a, start + b) for _, a, b in tokeniser.placed(text))
-    last = (start + len(text),) * 2
-    return [Unit(token, [next(places, last)] if token.form != BLANK else []) for token in tokeniser.read(text)]
+    return [Unit(token, [(start + a, start + b)] if a < b else []) for token, a, b in tokeniser.located(text)]
 
 
 def _cut(units: Iterable[Unit], cuts: Sequence[int], text: str, tokeniser: Tokeniser) -> Iterator[Unit]:
@@ -93,10 +91,11 @@ def _with_corrections(
 
 
 def units_of(
-    text: str, tokeniser: Tokeniser, terms: Terms | None, corrected: Callable[[str], Record | None], whole: bool
+    text: str, tokeniser: Tokeniser, terms: Terms | None, corrected: Callable[[str], Record | None]
 ) -> list[list[Unit]]:
-    """By sentence. If the text is to be decoded `whole`, it is cut only round what has been corrected."""
-    units, found = _plain_units(tokeniser, text), list(terms.find(text)) if terms else []
+    """By sentence."""
+    units = _plain_units(tokeniser, text)
+    found = list(terms.find(text, ((own.token.form, *own.words[0]) for own in units if own.words))) if terms else []
     if found:
         units = list(_cut(units, sorted({at for own in found for at in own[:2]}), text, tokeniser))
     if placeholders := [(*own.span(), ()) for own in PLACEHOLDER.finditer(text)]:
@@ -105,10 +104,4 @@ def units_of(
     # A term starts a sentence as its own first word does.
     forms = [text[slice(*unit.words[0])] if unit.origin == "term" else unit.token.form for unit in units]
     bounds = pairwise(accumulate(map(len, split_sentences(forms)), initial=0))
-    sentences: list[list[Unit]] = []
-    for own in _with_corrections([units[a:b] for a, b in bounds], text, corrected):
-        if whole and sentences and not (own[0].correction or sentences[-1][0].correction):
-            sentences[-1] += own
-        else:
-            sentences.append(own)
-    return sentences
+    return _with_corrections([units[a:b] for a, b in bounds], text, corrected)

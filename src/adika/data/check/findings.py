@@ -11,7 +11,7 @@ from adika.data.drift import drifts
 from adika.data.overlap import HeldOut
 from adika.data.prepare import EMPTY, HELD, fault_of
 from adika.data.sides import Sides
-from adika.formats.registry import Pair
+from adika.formats.reading import Pair
 
 _LISTED = 5
 _ADVICE = {

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 # A word must occur this often for its use to show.
-_LEARNABLE = 5
+LEARNABLE = 5
 # Shares of all source tokens. docs/rounds.md sets them beside the gains that were measured.
 _CLEAR, _SMALL = 0.08, 0.03
 
@@ -20,9 +20,9 @@ def outlook(unseen: Counter[str], tokens: int, heard: Sequence[Counter[str]]) ->
         lacking = "target" if heard[0] else "source"
         yield f"monolingual text: expect little from the rounds, which learn no new words without {lacking} text"
     else:
-        share = sum(count for word, count in unseen.items() if heard[0][word] >= _LEARNABLE) / max(tokens, 1)
+        share = sum(count for word, count in unseen.items() if heard[0][word] >= LEARNABLE) / max(tokens, 1)
         gain = "a clear gain" if share >= _CLEAR else "a small gain" if share >= _SMALL else "little gain"
         yield (
             f"monolingual text: expect {gain} from the rounds. {share:.1%} of source tokens are words that training "
-            f"lacks and that it has at least {_LEARNABLE} times"
+            f"lacks and that it has at least {LEARNABLE} times"
         )

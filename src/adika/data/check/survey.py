@@ -19,13 +19,13 @@ from adika.data.learn import findings, rough_tokeniser, training_lines
 from adika.data.overlap import HeldOut
 from adika.data.parts import Part
 from adika.data.sides import Sides
-from adika.decode.decoder import MAX_TOKENS
+from adika.data.texts import MAX_TEXT, TOO_MUCH_TEXT
 from adika.formats.reading import SIDES
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import write_lines
 from adika.support.progress import note, progress
-from adika.text.encoded import MAX_TEXT, TOO_MUCH_TEXT
+from adika.text.sentences import MAX_DECODED
 from adika.text.tokeniser import Tokeniser
 
 _SAMPLE = 2000
@@ -75,8 +75,8 @@ def _size(body: Body) -> str:
 
 def _check_set(body: Body, seen: Counter[str], found: Survey) -> None:
     for pair, tokens in zip(body.pairs, body.tokens, strict=True):
-        if len(tokens[0]) > MAX_TOKENS:
-            raise FileError(pair.path, pair.line, f"over the limit of {MAX_TOKENS} tokens; split it into sentences")
+        if len(tokens[0]) > MAX_DECODED:
+            raise FileError(pair.path, pair.line, f"over the limit of {MAX_DECODED} tokens; split it into sentences")
     counts = _counts([body], 0)
     rate = sum(count for word, count in counts.items() if word not in seen) / max(counts.total(), 1)
     found.facts.append(f"{_size(body)}; {rate:.1%} of source tokens are unseen in training")

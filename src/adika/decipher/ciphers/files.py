@@ -3,12 +3,12 @@
 import itertools
 from pathlib import Path
 
+from adika.data.texts import read_text
 from adika.decipher.ciphers.letters import solve_letters
 from adika.decipher.ciphers.words import solve_words
 from adika.support.errors import AdikaError, file_name
 from adika.support.files import table_lines
 from adika.support.output import write_output
-from adika.text.encoded import read_text
 
 
 def decipher_file(

@@ -4,25 +4,21 @@ It sees across the edges of phrases, so it judges a word's translation, and the 
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from adika.decode.features.anchors import option_anchors
 from adika.decode.features.feature import Entries
 from adika.decode.features.further_models import FurtherLM
-from adika.lm.estimate import store_language_model
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
-from adika.text.encoded import Text
 from adika.text.reserved import hash_escaped
-from adika.train.features.material import Material
 
 # Only this many letters of a word are kept, since pairs of whole words are too sparse.
 _STEM = 5
 
 
-def _pairs(source: Sequence[str], target: Sequence[str], f: Array, e: Array) -> tuple[list[str], Array]:
+def paired_words(source: Sequence[str], target: Sequence[str], f: Array, e: Array) -> tuple[list[str], Array]:
     """The distinct pairs as words, and each token's number among them. Where f is -1, the token has no link."""
     keys, numbers = np.unique((f.astype(np.int64) + 1) * len(target) + e, return_inverse=True)
     pairs, source = (divmod(key, len(target)) for key in keys.tolist()), ["", *source]
@@ -32,15 +28,9 @@ def _pairs(source: Sequence[str], target: Sequence[str], f: Array, e: Array) -> 
 class BilingualLM(FurtherLM):
     start, key, file, reads_links = (0.05,), "bilingual-lm", "bilingual.arpa.gz", True
 
-    @classmethod
-    def learn(cls, material: Material, path: Path) -> None:
-        source, target = material.bitext
-        words, ids = _pairs(source.words, target.words, np.append(source.ids, -1)[material.anchors], target.ids)
-        store_language_model(Text(words, ids, target.offsets), 4, (0, 0, 0, 1), path)
-
     def tokens(self, entries: Entries) -> tuple[Array, Array]:
         text, places = entries.phrases.source.text, option_anchors(entries.links, entries.offsets)
         starts = np.append(entries.phrases.start, 0)[entries.phrase][rows_of(entries.offsets)]
         linked = np.where(places >= 0, text.ids.take(starts + places, mode="clip"), -1)
-        words, numbers = _pairs(text.words, entries.spelled, linked, entries.words)
+        words, numbers = paired_words(text.words, entries.spelled, linked, entries.words)
         return hash_escaped(words), numbers

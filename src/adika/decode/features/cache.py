@@ -11,22 +11,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adika.align.links import Link
 from adika.decode.features.feature import Entries, Feature, Phrases, phrase_places
 from adika.decode.features.offers import Dictionary, Offer
 from adika.decode.features.penalties import UNKNOWN
 from adika.decode.features.reordering import TYPICAL
-from adika.formats.corrections import Link
 from adika.phrases.extract import LONGEST
 from adika.phrases.spotting import Spotted, spot
 from adika.support.arrays import find, rows_of
+from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.support.scan import hash_runs
 from adika.text.encoded import Text, encode
 from adika.text.marks import is_word
 from adika.text.reserved import hash_escaped
 
 _WORDS, _LATEST = 5, 40
-# docs/drafting.md has the formula. The first three give a pair's lead over the rest of the model, in nats.
+# docs/method.md has the formula. The first three give a pair's lead over the rest of the model, in nats.
 _SHARE, _PHRASE, _WORD = 2.5, -0.5, 0.25
 _NEW_WORD, _FORGIVEN = 4.0, 0.75
 # What any entry gains by a word's corrected translation.
@@ -136,7 +136,7 @@ class Cache(Dictionary):
     @staticmethod
     def of(occurrences: Occurrences, unit: float) -> Feature:
         """`unit` is the weight of a nat."""
-        return Cache((unit, 0, 0), None, {"table-limit": 5}).holding(occurrences)
+        return Cache((unit, 0, 0), None, {"table-limit": 5}, data=occurrences)
 
     @property
     def longest(self) -> int:

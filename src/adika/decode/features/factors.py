@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from adika.lm.classes import SIZES, Classes, affixes
+from adika.support.hashing import hash_words
 from adika.support.jit import Array
-from adika.support.scan import hash_words
 
 WORD, COARSE, FINE, PREFIX, STEM, LONG_STEM, ENDING, SUFFIX, LONG_SUFFIX, KIND = range(10)
 

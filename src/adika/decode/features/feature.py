@@ -1,8 +1,7 @@
-"""What a feature of the log-linear model (Och and Ney 2002) is. docs/extending.md shows how to add one."""
+"""What a feature of the log-linear model (Och and Ney 2002) is. docs/architecture.md shows how to add one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from adika.support.jit import Array, inner
 from adika.text.encoded import Text
-from adika.train.features.material import Material
 
 FACTORS = {"input-factor": ("0",), "output-factor": ("0",)}
 
@@ -89,6 +87,7 @@ class Feature:
     path: Path | None = None
     numbers: dict[str, int] = field(default_factory=dict)  # its whole-number arguments
     ordinal: int = 0  # among those of its kind
+    data: Any = field(default=None, compare=False, repr=False)  # what `prepared` made of its file
 
     start: ClassVar[tuple[float, ...]] = ()  # its weights before tuning
     label: ClassVar[str] = ""  # its name before the ordinal, if not the class's
@@ -98,7 +97,8 @@ class Feature:
     repeats: ClassVar[bool] = False
     tuned: ClassVar[bool] = True
     key: ClassVar[str] = ""  # what a recipe calls it, if it is one of ours, which a system has only on request
-    file: ClassVar[str] = ""  # the name of what `learn` writes
+    file: ClassVar[str] = ""  # the name of what is learned for it
+    stored: ClassVar[Any] = None  # the named tuple of arrays in that file, unless it is a table or a language model
     reads_links: ClassVar[bool] = False  # so each system learns its own
     judges_forms: ClassVar[bool] = False  # its `values` count for the prescribed forms of a term too
 
@@ -106,36 +106,10 @@ class Feature:
     def name(self) -> str:
         return f"{self.label or type(self).__name__}{self.ordinal}"
 
-    def reweighted(self, weights: Sequence[float]) -> "Feature":
-        """A copy that shares what this one has loaded."""
-        copy = replace(self, weights=tuple(weights))
-        copy.__dict__["_loaded"] = self._loaded
-        return copy
-
-    def holding(self, data: Any) -> "Feature":
-        """A copy that has this `data`, and so needs no file."""
-        copy = replace(self)
-        copy._loaded.append(data)
-        return copy
-
-    @cached_property
-    def _loaded(self) -> list[Any]:
-        return []
-
-    @property
-    def data(self) -> Any:
-        """What `load` makes of its file."""
-        if not self._loaded:
-            self._loaded.append(self.load(self.path) if self.path else None)
-        return self._loaded[0]
-
-    @classmethod
-    def learn(cls, material: Material, path: Path) -> None:
-        """Write its file."""
-        raise NotImplementedError
-
-    def load(self, path: Path) -> Any:
-        raise NotImplementedError
+    @staticmethod
+    def prepared(content: Any, /) -> Any:
+        """Its `data`, from its file's content."""
+        return content
 
     def values(self, entries: Entries) -> Array | float:
         """[entries, weights]: the part of its values that needs no context."""

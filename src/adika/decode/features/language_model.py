@@ -1,18 +1,9 @@
 """An n-gram language model, from an ARPA file."""
 
-from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from adika.decode.features.feature import Entries, Feature, Move, Tally, credit
-from adika.lm.model import (
-    LanguageModel,
-    advance_over,
-    load_model,
-    score_phrases,
-    sentence_end,
-    sentence_start,
-    word_numbers,
-)
+from adika.lm.model import LanguageModel, advance_over, score_phrases, sentence_end, sentence_start, word_numbers
 from adika.support.jit import Array, inner, wide
 
 
@@ -37,9 +28,6 @@ class KENLM(Feature):
         "factor": ("0",),
         "oov-feature": (None, "0"),
     }
-
-    def load(self, path: Path) -> Any:
-        return load_model(path)
 
     def estimates(self, entries: Entries) -> Array:
         return score_phrases(*self.context(entries))[:, None]

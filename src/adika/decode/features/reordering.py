@@ -1,16 +1,14 @@
 """Lexicalised reordering (Koehn et al. 2005): monotone, swap or discontinuous, towards each neighbouring phrase."""
 
-from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from adika.decode.features.feature import FACTORS, Entries, Feature, Move, Tally, credit
 from adika.phrases.extract import DISCONTINUOUS, MONOTONE, SWAP
-from adika.phrases.tables import ReorderingTable, load_reordering_table
 from adika.support.arrays import find
+from adika.support.hashing import hash_runs
 from adika.support.jit import Array, inner
-from adika.support.scan import hash_runs
 
 _TYPES = "wbe-msd-bidirectional-fe-allff", "wbe-msd-bidirectional-fe", "msd-bidirectional-fe"
 
@@ -39,9 +37,6 @@ class _Context(NamedTuple):
 class LexicalReordering(Feature):
     start = (0.3,) * 6
     arguments: ClassVar[dict[str, Any]] = {"path": None, "num-features": ("6",), "type": _TYPES} | FACTORS
-
-    def load(self, path: Path) -> ReorderingTable:
-        return load_reordering_table(path)
 
     def context(self, entries: Entries) -> _Context:
         places, scores = find(self.data.pairs, entries.pairs), np.zeros((len(entries.pairs), 6), np.float32)

@@ -1,7 +1,6 @@
 """Lexical smoothing (Zens and Ney 2004) over stems and classes, whose counts are less sparse than those of words."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -12,65 +11,46 @@ from adika.decode.features.feature import Entries, Feature
 from adika.lm.classes import Classes
 from adika.support.arrays import find, ranges, rows_of
 from adika.support.jit import Array
-from adika.support.stored import read_stored, write_stored
-from adika.train.features.material import Material
 
-_VIEWS = [STEM, LONG_STEM, LONG_SUFFIX, FINE]
+VIEWS = [STEM, LONG_STEM, LONG_SUFFIX, FINE]
 _SMOOTHING = 2.0
 
 
-class _Side(NamedTuple):
+class Stems(NamedTuple):
     classes: Annotated[Classes, "classes"]
     stems: Annotated[Array, "stems"]  # sorted hashes
     counts: Annotated[Array, "counts"]  # [stems + 1, 2] of tokens and of unlinked ones, with zeros last
 
 
-class _Model(NamedTuple):
-    source: Annotated[_Side, "source"]
-    target: Annotated[_Side, "target"]
+class StemCounts(NamedTuple):
+    source: Annotated[Stems, "source"]
+    target: Annotated[Stems, "target"]
     links: Annotated[csr_array, "links"]  # [source stems + 1, target stems + 1] counts
 
 
-def _stems(words: Sequence[str], classes: Classes) -> Array:
-    return factors(words, classes)[:, _VIEWS]
+def stems_of(words: Sequence[str], classes: Classes) -> Array:
+    return factors(words, classes)[:, VIEWS]
 
 
 def _log_chances(shares: Array, tokens: Array, stems: Array, counts: Array) -> Array:
     """For each token, the logarithm of its shares and of NULL's, which is how often its stem has no link."""
-    null = (counts[stems, 1] + 0.5) / (counts[:, 0].sum() / len(_VIEWS) + 1)
+    null = (counts[stems, 1] + 0.5) / (counts[:, 0].sum() / len(VIEWS) + 1)
     return np.log(np.bincount(tokens, shares, len(stems)) + null)
 
 
 class StemLexicon(Feature):
     """For each view of a word, Model 1's score of the target phrase given the source, and the reverse."""
 
-    start, key, file, reads_links = (0.0,) * 2 * len(_VIEWS), "stem-lexicon", "stem-lexicon.npz", True
+    start, key, file, reads_links = (0.0,) * 2 * len(VIEWS), "stem-lexicon", "stem-lexicon.npz", True
     arguments: ClassVar[dict[str, Any]] = {"path": None}
-
-    @classmethod
-    def learn(cls, material: Material, path: Path) -> None:
-        known, ends, counts = [], [], []
-        sides = zip(material.bitext, material.classes, material.links.tokens(material.bitext), strict=True)
-        for text, classes, linked in sides:
-            stems, numbers = np.unique(_stems(text.words, classes), return_inverse=True)
-            ids = numbers.reshape(-1, len(_VIEWS))[text.ids]
-            known.append(stems)
-            ends.append(ids[linked].ravel())
-            counted = (np.bincount(own.ravel(), minlength=len(stems) + 1) for own in (ids, np.delete(ids, linked, 0)))
-            counts.append(np.column_stack(list(counted)))
-        links = csr_array((np.ones(len(ends[0]), np.int32), tuple(ends)), tuple(map(len, counts)))
-        source, target = map(_Side, material.classes, known, counts)
-        write_stored(path, _Model(source, target, links))
-
-    def load(self, path: Path) -> _Model:
-        return read_stored(path, _Model, {})
+    stored = StemCounts
 
     def values(self, entries: Entries) -> Array:
         (source, target, links), ((text, _), _, start, length) = self.data, entries.phrases
         starts, lengths = (np.append(own, 0)[entries.phrase] for own in (start, length))
         f_entry, e_entry = np.repeat(np.arange(len(starts)), lengths), rows_of(entries.offsets)
-        f_views = find(source.stems, _stems(text.words, source.classes))[text.ids[ranges(starts, lengths)]]
-        e_views = find(target.stems, _stems(entries.spelled, target.classes))[entries.words]
+        f_views = find(source.stems, stems_of(text.words, source.classes))[text.ids[ranges(starts, lengths)]]
+        e_views = find(target.stems, stems_of(entries.spelled, target.classes))[entries.words]
         # Each source token with each target token of its entry.
         sizes = np.diff(entries.offsets)[f_entry]
         a, b = np.repeat(np.arange(len(f_entry)), sizes), ranges(entries.offsets[f_entry], sizes)

@@ -1,11 +1,10 @@
 """What the rounds have learned: further phrase pairs, and scores for the pairs of every table.
 
 Counts are kept apart for three kinds of pair: real ones, those whose source was made from real target text
-(back-translated), and those whose target was made from real source text (forward-translated). docs/rounds.md has the
+(back-translated), and those whose target was made from real source text (forward-translated). docs/method.md has the
 formulas.
 """
 
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -16,9 +15,8 @@ from adika.decode.features.translation_model import SpelledTable
 from adika.phrases.counts import Counted, pair_keys
 from adika.phrases.tables import PhraseTable
 from adika.support.arrays import find
+from adika.support.hashing import hash_runs
 from adika.support.jit import Array, kernel
-from adika.support.scan import hash_runs
-from adika.support.stored import read_stored
 from adika.text.reserved import hash_escaped
 
 # A word has a chance by the real links, by the guesses, and by each kind of synthetic pair. None is below its floor.
@@ -108,12 +106,13 @@ def _phrase_scores(counts: Array, totals: Array, lexical: Array) -> Array:
 
 
 class SyntheticPairs(Dictionary):
-    key, file = "rounds", "rounds.npz"
+    key, file, stored = "rounds", "rounds.npz", Learned
     start = tuple(map(float, (*_OFFERS.values(), *_SCORES.values(), *_SCORES.values(), *_COPIES.values())))
     arguments: ClassVar[dict[str, Any]] = {"path": None}
 
-    def load(self, path: Path) -> tuple[Learned, SpelledTable]:
-        return (learned := read_stored(path, Learned, {})), SpelledTable.of(learned.table)
+    @staticmethod
+    def prepared(content: Learned) -> tuple[Learned, SpelledTable]:
+        return content, SpelledTable.of(content.table)
 
     @property
     def longest(self) -> int:

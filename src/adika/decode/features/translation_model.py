@@ -1,16 +1,15 @@
 """A phrase table."""
 
-from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from adika.decode.features.feature import FACTORS, Phrases
 from adika.decode.features.offers import Dictionary, Offer
-from adika.phrases.tables import PhraseTable, load_phrase_table
+from adika.phrases.tables import PhraseTable
 from adika.support.arrays import find, ranges, unpack_words
+from adika.support.hashing import hash_words
 from adika.support.jit import Array
-from adika.support.scan import hash_words
 from adika.text.reserved import unescape
 
 
@@ -34,10 +33,7 @@ class SpelledTable(NamedTuple):
         rows = ranges(starts, sizes := table.offsets[places[known] + 1] - starts)
         lengths = table.word_offsets[rows + 1] - table.word_offsets[rows]
         words = table.words[ranges(table.word_offsets[rows], lengths)]
-        links, counts = (
-            own[rows] if len(own) else np.zeros(len(rows), own.dtype) for own in (table.links, table.counts)
-        )
-        found = table.scores[rows], table.pairs[rows], links, counts
+        found = table.scores[rows], table.pairs[rows], table.links[rows], table.counts[rows]
         return Offer(np.repeat(known, sizes), *found, lengths, words, self.hashes, self.spelled)
 
 
@@ -46,8 +42,7 @@ class PhraseDictionaryMemory(Dictionary):
     defaults: ClassVar[dict[str, str]] = {"num-features": ""} | Dictionary.defaults
     arguments: ClassVar[dict[str, Any]] = {"path": None} | FACTORS
 
-    def load(self, path: Path) -> SpelledTable:
-        return SpelledTable.of(load_phrase_table(path, len(self.weights)))
+    prepared = staticmethod(SpelledTable.of)
 
     @property
     def longest(self) -> int:

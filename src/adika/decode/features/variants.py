@@ -7,7 +7,6 @@ work of a morphological back-off (Yang and Kirchhoff 2006) with no analysis of t
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -15,21 +14,19 @@ from scipy.sparse import csr_array
 
 from adika.decode.features.feature import Phrases
 from adika.decode.features.offers import Dictionary, Offer
-from adika.decode.features.transliteration import LONGEST, Rules, learn_rules
+from adika.decode.features.transliteration import LONGEST, Rules
 from adika.lexicon.nearest import nearest
 from adika.support.arrays import find, offsets_of, rows_of
+from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.support.scan import hash_runs
-from adika.support.stored import read_stored, write_stored
 from adika.text.marks import bare, is_alphabetic
-from adika.train.features.material import Material
 
 # A word gets variants if the bitext has it at most this often.
 _RARE = 3
 _RUNS = 3, 4, 5
 # This many words vote, if their cosine is above the least. A vote weighs cosine ** 4, and count ** 0.3.
 _NEAR, _LEAST, _SHARPNESS, _COUNT_POWER = 12, 0.15, 4, 0.3
-_LONGEST_TRANSLATION, _TRANSLATIONS, _KEPT = 3, 6, 12
+_TRANSLATIONS, _KEPT = 6, 12
 # The values, with their weights before tuning. "seen" is in the bitext, and "name" has a capital of its own.
 _START = {
     "form": -1,
@@ -49,7 +46,7 @@ _START = {
 }
 
 
-class _Model(NamedTuple):
+class Variants(NamedTuple):
     words: Annotated[list[str], "words"]
     counts: Annotated[Array, "counts"]  # in the bitext
     translations: Annotated[list[str], "translations"]
@@ -70,7 +67,7 @@ def _runs(words: Sequence[str]) -> tuple[Array, Array]:
 class _Index:
     """A model, ready to be searched."""
 
-    def __init__(self, model: _Model) -> None:
+    def __init__(self, model: Variants) -> None:
         self.model, self.seen = model, dict(zip(model.words, model.counts.tolist(), strict=True))
         self.totals = model.links.sum(axis=0).tolist()
         self._donors = np.flatnonzero(np.diff(model.links.indptr))
@@ -123,33 +120,7 @@ class WordVariants(Dictionary):
     key, file, reads_links = "variants", "variants.npz", True
     start = tuple(map(float, _START.values()))
     arguments: ClassVar[dict[str, Any]] = {"path": None}
-
-    @classmethod
-    def learn(cls, material: Material, path: Path) -> None:
-        """A token's translation is the stretch from its first link to its last, if that is short."""
-        (source, target), (f, e) = material.bitext, material.links.tokens(material.bitext)
-        first, last = np.full(len(source.ids), len(target.ids)), np.full(len(source.ids), -1)
-        np.minimum.at(first, f, e)
-        np.maximum.at(last, f, e)
-        plain = np.array(list(map(is_alphabetic, source.words)), np.bool_)[source.ids]
-        tokens = np.flatnonzero(plain & (last >= 0) & (last - first < _LONGEST_TRANSLATION))
-        hashes = hash_runs(target.ids.astype(np.uint64), first[tokens], last[tokens] + 1)
-        _, examples, numbers = np.unique(hashes, return_index=True, return_inverse=True)
-        texts = [
-            " ".join(target.words[word] for word in target.ids[first[own] : last[own] + 1]) for own in tokens[examples]
-        ]
-        links = csr_array(
-            (np.ones(len(tokens), np.int32), (source.ids[tokens], numbers)), (len(source.words), len(texts))
-        )
-        pairs = [
-            (source.words[a], texts[b])
-            for a, b in zip(*links.tocoo().coords, strict=True)
-            if " " not in texts[b] and is_alphabetic(texts[b])
-        ]
-        write_stored(path, _Model(source.words, source.counts, texts, links, learn_rules(pairs)))
-
-    def load(self, path: Path) -> _Index:
-        return _Index(read_stored(path, _Model, {}))
+    stored, prepared = Variants, staticmethod(_Index)
 
     def _entries(self, word: str, name: bool, near: list[tuple[int, float]]) -> Iterator[tuple[str, dict[str, float]]]:
         seen = self.data.seen.get(word, 0)

@@ -5,7 +5,6 @@ a pair, and needs no known phrase. A word's place in a translation is the mean o
 word has none.
 """
 
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -15,20 +14,16 @@ from adika.decode.features.feature import Entries, Feature, Move, Tally, credit
 from adika.lm.classes import Classes
 from adika.phrases.extract import LONGEST
 from adika.support.arrays import rows_of
+from adika.support.hashing import chain
 from adika.support.jit import Array, inner, kernel, wide
-from adika.support.progress import progress
-from adika.support.scan import chain
-from adika.support.stored import read_stored, write_stored
 from adika.text.encoded import Text
-from adika.train.features.material import Material
 
 # Words further apart than this are not compared.
 REACH = 10
-_SLOTS, _MOST_SLOTS = 1 << 21, 64
-_PASSES, _RATE = 3, 0.05
+SLOTS, MOST_SLOTS = 1 << 21, 64
 # A template joins factors of up to three words. Places 0 to 2 are round the first word, and 3 to 5 round the second.
 _CAPITAL, _NONE = 10, (1, 11)
-_TEMPLATES = np.array(
+TEMPLATES = np.array(
     [
         (*own, _NONE, _NONE, _NONE)[:3]
         for own in (
@@ -46,13 +41,13 @@ _TEMPLATES = np.array(
 )
 
 
-class _Model(NamedTuple):
+class OrderWeights(NamedTuple):
     classes: Annotated[Classes, "classes"]
     slots: Annotated[Array, "slots"]  # that training reached
     weights: Annotated[Array, "weights"]
 
 
-def _tokens(text: Text, capitals: Array, classes: Classes) -> tuple[Array, Array]:
+def token_factors(text: Text, capitals: Array, classes: Classes) -> tuple[Array, Array]:
     """Each token's factors, with a row of zeros round each sentence, and each token's row."""
     rows = np.arange(len(text.ids)) + rows_of(text.offsets) + 1
     found = np.zeros((len(text.ids) + len(text) + 1, _CAPITAL + 2), np.uint64)
@@ -61,55 +56,33 @@ def _tokens(text: Text, capitals: Array, classes: Classes) -> tuple[Array, Array
 
 
 @inner
-def _slots(tokens: Array, first: int, second: int, templates: Array, out: Array) -> int:
+def pair_slots(tokens: Array, first: int, second: int, templates: Array, out: Array) -> int:
     """Write the pair's weights' places, and return their number."""
     gap = second - first
     for number in range(len(templates)):
         key = np.uint64(number << 8 | (min(gap, 2) + (gap > 3) if number else gap))
         for place, factor in templates[number]:
             key = chain(key, tokens[(first if place < 3 else second - 3) + place - 1, factor])
-        out[number] = key % np.uint64(_SLOTS)
+        out[number] = key % np.uint64(SLOTS)
     size = len(templates)
     for between in range(first + 1, second):
-        out[size] = chain(np.uint64(1 << 20), tokens[between, WORD]) % np.uint64(_SLOTS)
+        out[size] = chain(np.uint64(1 << 20), tokens[between, WORD]) % np.uint64(SLOTS)
         for side, end in enumerate((first, second)):
             key = chain(chain(np.uint64(1 << 21 + side), tokens[between, COARSE]), tokens[end, COARSE])
-            out[size + 1 + side] = key % np.uint64(_SLOTS)
+            out[size + 1 + side] = key % np.uint64(SLOTS)
         size += 3
     return size
 
 
 @kernel
-def _train(tokens: Array, places: Array, order: Array, templates: Array, state: Array, rate: float) -> None:
-    """A pass of AdaGrad over the pairs that start at the rows in `order`. An unlinked word's place is -1.
-
-    state[slot] is a weight and its sum of squares.
-    """
-    slots = np.empty(_MOST_SLOTS, np.int64)
-    for first in order:
-        for second in range(first + 1, first + REACH + 1):
-            if not tokens[second, WORD]:
-                break
-            if places[second] < 0 or places[second] == places[first]:
-                continue
-            size, odds = _slots(tokens, first, second, templates, slots), 0.0
-            for slot in slots[:size]:
-                odds += state[slot, 0]
-            error = np.float32((places[second] < places[first]) - 1 / (1 + np.exp(-odds)))
-            for slot in slots[:size]:
-                state[slot, 1] += error * error
-                state[slot, 0] += np.float32(rate) * error / np.sqrt(state[slot, 1])
-
-
-@kernel
 def _odds(tokens: Array, rows: Array, templates: Array, weights: Array) -> Array:
     """[tokens, REACH]: the log odds that each token changes places with each of those after it."""
-    slots, odds = np.empty(_MOST_SLOTS, np.int64), np.zeros((len(rows), REACH), np.float32)
+    slots, odds = np.empty(MOST_SLOTS, np.int64), np.zeros((len(rows), REACH), np.float32)
     for token, first in enumerate(rows):
         for gap in range(REACH):
             if not tokens[first + gap + 1, WORD]:
                 break
-            for slot in slots[: _slots(tokens, first, first + gap + 1, templates, slots)]:
+            for slot in slots[: pair_slots(tokens, first, first + gap + 1, templates, slots)]:
                 odds[token, gap] += weights[slot]
     return odds
 
@@ -163,26 +136,15 @@ class WordOrder(Feature):
 
     start, key, file, reads_links = (0.1, 0.05, 0.1), "word-order", "word-order.npz", True
     arguments: ClassVar[dict[str, Any]] = {"path": None}
+    stored = OrderWeights
 
-    @classmethod
-    def learn(cls, material: Material, path: Path) -> None:
-        tokens, rows = _tokens(material.bitext.source, material.capitals, material.classes[0])
-        f, e = material.links.tokens(material.bitext)
-        linked, numbers, counts = np.unique(rows[f], return_inverse=True, return_counts=True)
-        places = np.full(len(tokens), -1.0)
-        places[linked] = np.bincount(numbers, e) / counts
-        state, rng = np.tile(np.array([0, 1], np.float32), (_SLOTS, 1)), np.random.default_rng(material.seed)
-        for _ in progress(range(_PASSES), "word order"):
-            _train(tokens, places, rng.permutation(linked), _TEMPLATES, state, _RATE)
-        slots = np.flatnonzero(state[:, 0]).astype(np.int32)
-        write_stored(path, _Model(material.classes[0], slots, state[slots, 0].astype(np.float16)))
-
-    def load(self, path: Path) -> tuple[Classes, Array]:
-        model, weights = read_stored(path, _Model, {}), np.zeros(_SLOTS, np.float32)
+    @staticmethod
+    def prepared(model: OrderWeights) -> tuple[Classes, Array]:
+        weights = np.zeros(SLOTS, np.float32)
         weights[model.slots] = model.weights
         return model.classes, weights
 
     def context(self, entries: Entries) -> _Context:
         classes, weights = self.data
-        odds = _odds(*_tokens(*entries.phrases.source, classes), _TEMPLATES, weights)
+        odds = _odds(*token_factors(*entries.phrases.source, classes), TEMPLATES, weights)
         return _Context(odds, option_orders(entries.links))

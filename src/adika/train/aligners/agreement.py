@@ -17,20 +17,17 @@ from adika.align.habits import Habits
 from adika.align.pretrained import require_encoder
 from adika.align.reliance import Reliance, sampled
 from adika.align.subwords import WAYS, affordable, cut, learn_cutting, pooled
-from adika.data.bitext import Bitext
 from adika.lexicon.entries import Lexicon
-from adika.support.arrays import pack_words
 from adika.support.config import Settings
 from adika.support.jit import Array
 from adika.support.progress import note
+from adika.text.encoded import Bitext
 from adika.train.aligners.aligner import Aligner, Corpus, Run, Trained
 from adika.train.aligners.induction import induced_lexicon
 from adika.train.aligners.self_taught import AGAIN, SCHEDULE, Model, Training
 
 # For the soft links, and for the classifier's chances.
 _THRESHOLDS = {False: 0.3, True: 0.4}
-_FORMAT_1_FEATURES = """spelling spelling<2 spelling<0 spelling>5 spelling/length identical one-mark other-kind
-    frequency frequency>2 length vectors cosine cosine*count count csls csls>-0.4 csls>-0.25 csls>-0.1"""
 _PIECES = [f"pieces-{number + 1}" for number in range(len(WAYS))]
 
 
@@ -69,7 +66,6 @@ class Agreement(Aligner):
     induces, cost = True, (1.3e-6, 12)
     stored: ClassVar[dict[str, Any]] = {"agreement": Model, "judge": _Judge, "reliance": Reliance}
     stored |= dict.fromkeys(_PIECES, _Pieces)
-    lacking: ClassVar[dict[str, Any]] = {"model.prior.weighing.names": pack_words(_FORMAT_1_FEATURES.split())}
     learns_from_gold = scores_links = True
 
     def __init__(self, settings: Settings) -> None:
@@ -107,7 +103,7 @@ class Agreement(Aligner):
 
     def soft_links(self, corpus: Corpus, run: Run) -> tuple[Soft, Callable[..., Lexicon]]:
         """All of training but the drawing of links. Also returns what makes the lexicon, given those."""
-        # The default seed, 1, makes the draws that gave users their links before this aligner took one.
+        # The link classifier was fitted to the draws of 0, so the default seed, 1, makes those.
         seed, without, bitext = self.settings["seed"] ^ 1, self.settings["without"], corpus.bitext
         cased, encodes = corpus.cased or bitext, "encoder" in self.settings
         sample = list(self._encoded(cased, sampled(cased), run.threads)) if encodes else []

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -12,13 +11,11 @@ from adika.align.directed import Directed
 from adika.align.links import Links
 from adika.align.symmetrise import symmetrise
 from adika.data.bigrams import Bigrams
-from adika.data.bitext import Bitext
 from adika.lexicon.entries import Lexicon
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.jit import Array
-from adika.support.stored import read_stored, write_stored
-from adika.text.encoded import Text
+from adika.text.encoded import Bitext, Text
 
 
 class Corpus(NamedTuple):
@@ -62,7 +59,6 @@ class Aligner(ABC):
     scores_links = False  # training gives the chances of its links, with no need to keep its models
     cost = 0.7e-6, 25  # seconds and bytes for a cell, roughly
     stored: ClassVar[dict[str, Any]] = {"forward": Directed, "reverse": Directed}
-    lacking: ClassVar[dict[str, Any]] = {}  # arrays that format 1 did not store
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -100,10 +96,3 @@ class Aligner(ABC):
             return np.mean(found, axis=0)
 
         return Scored(links, chances)
-
-    def save(self, folder: Path) -> None:
-        for name, model in self.models.items():
-            write_stored(folder / f"{name}.npz", model)
-
-    def load(self, folder: Path, names: Sequence[str]) -> None:
-        self.models = {name: read_stored(folder / f"{name}.npz", self.stored[name], self.lacking) for name in names}

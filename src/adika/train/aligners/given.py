@@ -9,14 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from adika.align.directed import Directed
-from adika.align.links import Links, directed_links, read_links
+from adika.align.files import read_links
+from adika.align.links import Links, directed_links
 from adika.align.posteriors import first_jumps
 from adika.align.symmetrise import symmetrise
-from adika.data.bitext import Bitext
 from adika.lexicon.entries import Lexicon, link_counts, linked_lexicon
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note
+from adika.text.encoded import Bitext
 from adika.train.aligners.aligner import Aligner, Corpus, Run, Trained
 from adika.train.aligners.induction import induce_from_links
 

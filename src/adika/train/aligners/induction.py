@@ -9,7 +9,8 @@ from threadpoolctl import threadpool_limits
 from adika.align.links import Links
 from adika.align.ttable import Table
 from adika.data.domain import in_domain
-from adika.lexicon.entries import MOST, Counts, Entry, Lexicon, entries, link_counts, linked_lexicon
+from adika.formats.lexicon import MOST, Entry
+from adika.lexicon.entries import Counts, Lexicon, entries, link_counts, linked_lexicon
 from adika.lexicon.induce import Induced, induce
 from adika.lexicon.language import Language
 from adika.lexicon.loglinear import LogLinear, Words, fit_prior

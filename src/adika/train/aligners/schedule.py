@@ -11,7 +11,8 @@ from adika.align.symmetrise import symmetrise
 from adika.align.ttable import Step, Table
 from adika.decipher.sampled import Chains, Sampling
 from adika.decipher.step import Decipherment
-from adika.lexicon.entries import Counts, Entry, Lexicon, entries
+from adika.formats.lexicon import Entry
+from adika.lexicon.entries import Counts, Lexicon, entries
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.jit import Array

@@ -6,13 +6,12 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from adika.align.soft_links import ClassCounts, SoftLinks
-from adika.data.bitext import Bitext
 from adika.lexicon.loglinear import UNTRAINED
 from adika.lexicon.signals import Pairs
 from adika.lexicon.stored import StoredPrior
 from adika.support.jit import Array
 from adika.support.progress import progress
-from adika.text.encoded import encode
+from adika.text.encoded import Bitext, encode
 from adika.train.aligners.aligner import Corpus, Run
 from adika.train.aligners.induction import learn_prior, likely_pairs, signals_of
 

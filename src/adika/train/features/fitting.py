@@ -1,19 +1,42 @@
-"""The workflow's stage that learns a feature's file."""
+"""The workflow's stages that learn word classes, and a feature's file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from adika.align.links import read_links
+from adika.align.files import read_links
 from adika.data.bitext import read_bitext
+from adika.data.texts import read_text
 from adika.data.thinning import thinned_bitext
+from adika.decode.features.bilingual import BilingualLM
+from adika.decode.features.feature import Feature
+from adika.decode.features.further_models import BareLM, ClassLM
+from adika.decode.features.recaser import Recaser
 from adika.decode.features.registry import OPTIONAL
-from adika.lm.classes import Classes
+from adika.decode.features.stem_lexicon import StemLexicon
+from adika.decode.features.variants import WordVariants
+from adika.decode.features.word_order import WordOrder
+from adika.lm.classes import Classes, cluster
 from adika.support.files import staged
-from adika.support.stored import read_stored
+from adika.support.stored import read_stored, write_stored
 from adika.text.tokeniser import Tokeniser
 from adika.train.features.material import Material
+from adika.train.features.models import learn_bare_model, learn_bilingual_model, learn_class_model
+from adika.train.features.recaser import learn_recaser
+from adika.train.features.stem_lexicon import learn_stem_lexicon
+from adika.train.features.variants import learn_variants
+from adika.train.features.word_order import learn_word_order
+
+LEARNERS: dict[type[Feature], Callable[[Material, Path], None]] = {
+    BareLM: learn_bare_model,
+    ClassLM: learn_class_model,
+    BilingualLM: learn_bilingual_model,
+    StemLexicon: learn_stem_lexicon,
+    WordVariants: learn_variants,
+    WordOrder: learn_word_order,
+    Recaser: learn_recaser,
+}
 
 
 def learn_feature(
@@ -33,10 +56,14 @@ def learn_feature(
         texts[2:],
         [read_links(path, bitext, texts[0]) for path in links],
         tokenisers,
-        [read_stored(path, Classes, {}) for path in classes],
+        [read_stored(path, Classes) for path in classes],
         seed,
     )
     # BLAS rounds differently on different numbers of threads.
     with staged(out) as folder, threadpool_limits(1):
         folder.mkdir()
-        kind.learn(material, folder / kind.file)
+        LEARNERS[kind](material, folder / kind.file)
+
+
+def cluster_words(texts: Sequence[Path], tokeniser: Tokeniser, out: Path) -> None:
+    write_stored(out, cluster(read_text(*texts).respelled(tokeniser.lower)))

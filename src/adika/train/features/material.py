@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from adika.align.links import Links
-from adika.data.bitext import Bitext
+from adika.data.texts import read_text
 from adika.lm.classes import Classes
 from adika.support.jit import Array
 from adika.text.casing import own_capitals
-from adika.text.encoded import Text, read_text
+from adika.text.encoded import Bitext, Text
 from adika.text.tokeniser import Tokeniser
 
 

@@ -1,20 +1,23 @@
 """Tuning by mert-moses.pl, and translation by moses."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import shutil
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sacrebleu import corpus_bleu
 
+from adika.decode.configuration import Configuration
 from adika.decode.decoder import Translation
 from adika.decode.features.language_model import KENLM
 from adika.decode.options import COPIED, FIRST_TABLE, Sentence
-from adika.store.ini import Configuration, read_configuration, write_configuration
-from adika.store.layout import CONFIGURATION
+from adika.store.folder import Folder
+from adika.store.ini import read_configuration, write_configuration
 from adika.store.model import open_model
 from adika.support.files import read_lines, split_words, write_json, write_lines
 from adika.text.reserved import escape, unescape
@@ -23,6 +26,7 @@ from adika.train.shards import write_shard
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
 from adika.translate.translator import Translator
 
+CONFIGURATION = "moses.ini"
 _SPAN = re.compile(r"\|(\d+)-(\d+)\|")
 
 
@@ -75,7 +79,7 @@ def tune_with_moses(
     out: Path,
     threads: int,
 ) -> None:
-    configuration, tokenisers = open_model(model)
+    configuration, tokenisers = open_model(Folder.model(model))
     with workshop(installation) as moses:
         install(moses, configuration)
         for name, tokeniser, path in zip(("input", "reference"), tokenisers, (source, reference), strict=True):
@@ -108,14 +112,32 @@ def _translation(line: str, source: Sequence[str], known: Collection[str]) -> Tr
     return Translation(words, origins, np.empty(0), np.nan)
 
 
-def _decode(moses: Workshop, known: Collection[str], threads: int, given: Sequence[Sentence]) -> Iterator[Translation]:
-    sentences = [own.words for own in given]
-    _write_sentences(moses.folder / "input", sentences)
-    moses.run("filter-model-given-input.pl", "filtered", CONFIGURATION, "input")
-    flags = "-threads", threads, "-v", 0, "-report-segmentation"
-    moses.run("moses", "-f", f"filtered/{CONFIGURATION}", *flags, read="input", write="output")
-    for line, source in zip(read_lines(moses.folder / "output"), sentences, strict=True):
-        yield _translation(line, source, known)
+class _Engine(NamedTuple):
+    """An installed model. It gives each sentence's best translation alone."""
+
+    moses: Workshop
+    configuration: Configuration
+    threads: int
+
+    def sampled(
+        self, sentences: Sequence[Sentence], wanted: int, draws: int
+    ) -> list[tuple[list[Translation], list[Translation]]]:
+        moses, known = self.moses, set(self.configuration.tables[0].data.spelled)
+        _write_sentences(moses.folder / "input", (own.words for own in sentences))
+        shutil.rmtree(moses.folder / "filtered", ignore_errors=True)
+        moses.run("filter-model-given-input.pl", "filtered", CONFIGURATION, "input")
+        flags = (
+            "-threads",
+            self.threads,
+            "-v",
+            0,
+            "-report-segmentation",
+            "-distortion-limit",
+            self.configuration.distortion_limit,
+        )
+        moses.run("moses", "-f", f"filtered/{CONFIGURATION}", *flags, read="input", write="output")
+        lines = zip(read_lines(moses.folder / "output"), sentences, strict=True)
+        return [([_translation(line, own.words, known)], []) for line, own in lines]
 
 
 def translate_with_moses(
@@ -128,8 +150,7 @@ def translate_with_moses(
     out: Path,
     threads: int,
 ) -> None:
-    configuration, tokenisers = open_model(model, weights)
     with workshop(installation) as moses:
-        install(moses, configuration)
-        known = set(configuration.tables[0].data.spelled)
-        write_shard(Translator(tokenisers, partial(_decode, moses, known, threads)), sources, shard, shards, out)
+        translator = Translator(model, threads, weights=weights, engine=partial(_Engine, moses))
+        install(moses, translator.configuration)
+        write_shard(translator, sources, shard, shards, out)

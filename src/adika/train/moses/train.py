@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from adika.lm.model import read_model
+from adika.align.files import lines_of
+from adika.data.texts import read_text
+from adika.lm.reading import read_model
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, read_material
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, staged, write_lines
 from adika.support.index import write_index
-from adika.text.encoded import Text, read_text
+from adika.text.encoded import Text
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
 from adika.train.moses.installation import Workshop, workshop
@@ -83,7 +85,7 @@ def extract_with_moses(
         for side, text in zip("fe", bitext, strict=True):
             # The extractor reads its text as XML.
             _write_text(moses.folder / f"corpus.{side}", text.respelled(lambda word: html.escape(escape(word), False)))
-        write_lines(moses.folder / "links.given", given.lines())
+        write_lines(moses.folder / "links.given", lines_of(given))
         options = "-reordering", "msd-bidirectional-fe", *["-score-options", "--GoodTuring"] * good_turing
         made = train_model(moses, "plain", max_length, threads, *options)
         phrases = read_lines(made / PHRASE_TABLE)

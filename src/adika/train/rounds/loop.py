@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from adika.align.links import read_links
+from adika.align.files import read_links
 from adika.data.thinning import read_training
+from adika.decode.configuration import Configuration
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.synthetic import SyntheticPairs
+from adika.formats.lexicon import read_lexicon
 from adika.formats.reading import SIDES
-from adika.lexicon.entries import read_lexicon
-from adika.store.ini import Configuration
+from adika.lm.reading import load_model
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, staged, write_table
@@ -116,7 +117,7 @@ def run_rounds(
         Direction(
             portions(monolingual[name], round_tokens, rounds, seed),
             tokenisers[side],
-            KENLM((0.4,), language_models[side - 1]),
+            KENLM((0.4,), data=load_model(language_models[side - 1])),
             TuneSet(lines[side], lines[1 - side], [tokenisers[side], tokenisers[1 - side]], languages[1 - side]),
         )
         for side, name in enumerate(SIDES)

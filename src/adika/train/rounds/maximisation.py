@@ -9,8 +9,8 @@ from adika.decode.features.synthetic import FLOORS, RARE, Learned, Side, WordPai
 from adika.phrases.counts import Counted, PhrasePairs, count_phrases, pair_keys
 from adika.phrases.tables import PhraseTable, ReorderingTable
 from adika.support.arrays import find, offsets_of, pack_words, ranges, ranks_within, rows_of
+from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.support.scan import hash_runs
 from adika.text.encoded import Text
 from adika.text.reserved import escape, hash_escaped
 from adika.train.rounds.pairs import Evidence, Linked, joined

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.align.links import Links
-from adika.data.bitext import Bitext
-from adika.lexicon.entries import Entry
+from adika.formats.lexicon import Entry
 from adika.support.arrays import offsets_of
 from adika.support.jit import Array
-from adika.text.encoded import Text, concatenate, encode
+from adika.text.encoded import Bitext, Text, concatenate, encode
 from adika.train.second import is_likely
 
 

@@ -6,24 +6,22 @@ from itertools import islice
 import numpy as np
 
 from adika.align.links import Links
-from adika.data.bitext import Bitext
-from adika.decode.decoder import search_batch
+from adika.decode.configuration import Configuration
+from adika.decode.decoder import search
 from adika.decode.features.distortion import Distortion
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.penalties import PhrasePenalty, UnknownWordPenalty, WordPenalty
 from adika.decode.features.reordering import LexicalReordering
 from adika.decode.features.shape import PhraseShape
 from adika.decode.features.synthetic import SyntheticPairs
-from adika.decode.features.translation_model import SpelledTable
 from adika.decode.options import Batch, Sentence
 from adika.phrases.extract import LONGEST
-from adika.store.ini import Configuration
 from adika.support.arrays import offsets_of, ranges, rows_of
 from adika.support.checkpoint import Checkpoint
 from adika.support.jit import Array, kernel
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
-from adika.text.encoded import Text
+from adika.text.encoded import Bitext, Text
 from adika.train.rounds.maximisation import count
 from adika.train.rounds.pairs import Evidence, Linked, joined
 
@@ -40,8 +38,8 @@ def quick_model(evidence: Evidence, language_model: KENLM) -> Configuration:
         WordPenalty((-0.6,)),
         PhrasePenalty((0.1,)),
         Distortion(Distortion.start),
-        SyntheticPairs(_START, None, {"table-limit": _TABLE_LIMIT}).holding((learned, SpelledTable.of(learned.table))),
-        LexicalReordering((0.15,) * 6).holding(reordering),
+        SyntheticPairs(_START, None, {"table-limit": _TABLE_LIMIT}, data=SyntheticPairs.prepared(learned)),
+        LexicalReordering((0.15,) * 6, data=reordering),
         language_model,
         PhraseShape(PhraseShape.start),
     ]
@@ -60,7 +58,7 @@ def _best_path(hypotheses: Array, goal: int) -> Array:
 
 def translate_linked(model: Configuration, sentences: list[Sentence]) -> Linked:
     batch = Batch(model, sentences)
-    paths = list(search_batch(model, batch, lambda _, lattice: _best_path(lattice.hypotheses, lattice.goal), 1))
+    paths = [_best_path(*search(model, batch, number)[:2]) for number in range(len(sentences))]
     (options, starts), firsts = np.concatenate(paths).T, offsets_of(np.array(list(map(len, paths))))
     lengths = np.diff(batch.options.offsets)[options]
     places, lines = offsets_of(lengths), rows_of(firsts)

@@ -11,6 +11,7 @@ from adika.support.progress import note
 # and ISO 15924's for their scripts.
 _CODES = {"zho": "zh", "chi": "zh", "cmn": "zh", "jpn": "ja", "kor": "ko"}
 _SCRIPTS = {"hans": "zh", "hant": "zh", "hani": "zh", "jpan": "ja", "hang": "ko", "kore": "ko"}
+_TOKENISERS = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}
 _SAMPLED_LINES = 2000
 
 
@@ -39,17 +40,16 @@ def bleu_tokeniser(language: str, references: Sequence[str] = ()) -> str | None:
     Where the code names no such language, as when none was given, the references' script decides. Where the
     tokeniser needs MeCab and that is missing, characters are scored. Either is said on standard error.
     """
-    own = BLEU._TOKENIZER_MAP
-    if (code := _by_code(language)) not in own:
+    if (code := _by_code(language)) not in _TOKENISERS:
         if not (code := _by_script(references)):
             return None
         note(f"By its script the reference is in the language {code}, so BLEU splits it as that language.")
     try:
-        BLEU(tokenize=own[code])
+        BLEU(tokenize=_TOKENISERS[code])
     except RuntimeError:
         note(
-            f"sacrebleu's tokeniser {own[code]} needs MeCab, which is not installed, so BLEU counts characters "
+            f"sacrebleu's tokeniser {_TOKENISERS[code]} needs MeCab, which is not installed, so BLEU counts characters "
             f"(tok:char) and is higher than BLEU on words. To install it: pip install 'sacrebleu[{code}]'"
         )
         return "char"
-    return own[code]
+    return _TOKENISERS[code]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adika.support.hashing import chain
 from adika.support.jit import Array, inner, kernel, wide
-from adika.support.scan import chain
 
 
 class Lines(NamedTuple):

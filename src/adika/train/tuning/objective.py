@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.support.arrays import offsets_of
+from adika.support.hashing import hash_words
 from adika.support.jit import Array
-from adika.support.scan import hash_words
 from adika.text.marks import BLANK, HYPHEN
 from adika.train.tuning.matching import Lines, joined, statistics
 

@@ -1,31 +1,36 @@
 """A tuning run: each round decodes a part of the tune set, and moves the weights by one step."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 from sacrebleu.metrics import BLEU
 from threadpoolctl import threadpool_limits
 
-from adika.decode.decoder import search_batch
-from adika.decode.lattice import Lattice, sample_paths
-from adika.decode.nbest import best_translations, describe_paths
+from adika.decode.configuration import Configuration
+from adika.decode.decoder import search
+from adika.decode.lattice import sample_paths
+from adika.decode.nbest import NBest, best_translations, describe_paths
 from adika.decode.options import Batch, Sentence
-from adika.store.ini import Configuration
+from adika.store.folder import Folder
 from adika.store.model import open_model
+from adika.support.arrays import offsets_of, ranges
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, write_json
 from adika.support.jit import Array
 from adika.support.progress import note
-from adika.support.threads import spans
+from adika.support.threads import ordered_map, spans
 from adika.text.marks import normalise
 from adika.text.marks import spread as spread_letters
+from adika.text.placeholders import PLACEHOLDER
 from adika.text.tokeniser import Tokeniser
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
 from adika.train.tuning.objective import Counted, objective
 from adika.train.tuning.risk import Moments, spread, step
-from adika.translate.translator import sentence_of
+from adika.translate.rendering import Prepared
+from adika.translate.units import STAND_IN
 
 # A round decodes about this many tokens, and a batch that is only scored has at most this many lines.
 _TOKENS, _LINES = 5000, 500
@@ -37,7 +42,7 @@ _CONSTANT = 1e-9  # a variance that is only rounding
 
 
 class TuneSet:
-    """Sentences, and references in the pieces into which the reported BLEU splits words.
+    """Each line as a translator splits it, and references in the pieces into which the reported BLEU splits words.
 
     A script without blanks is split into characters, since its runs are too long ever to match.
     """
@@ -47,8 +52,9 @@ class TuneSet:
     ) -> None:
         (self._source, self._target), self._own = tokenisers, bleu_tokeniser(language, references)
         self._tokenise: Callable[[str], str] = BLEU(tokenize=self._own or "intl").tokenizer
-        self.sentences: list[Sentence] = [sentence_of(self._source, self._source.read(line)) for line in sources]
-        self.references = Counted.of([self._target.lower(normalise(line)) for line in references], self._split)
+        self.lines = [Prepared(line, tokenisers).sentences for line in sources]
+        protected = (PLACEHOLDER.sub(f" {STAND_IN} ", line) for line in references)
+        self.references = Counted.of([self._target.lower(normalise(line)) for line in protected], self._split)
 
     def _split(self, text: str) -> list[str]:
         text = spread_letters(text)
@@ -69,30 +75,44 @@ def _moments(
     seeds: Array,
     threads: int,
 ) -> Moments:
-    batch = Batch(configuration, [tune.sentences[line] for line in lines])
-    written = tune.counted(batch.words)
+    # An empty line is one empty sentence.
+    sentences = [tune.lines[line] or [Sentence([])] for line in lines]
+    batch = Batch(configuration, [own for line in sentences for own in line])
+    written, firsts = tune.counted(batch.words), list(accumulate(map(len, sentences), initial=0))
 
-    def sentence(number: int, lattice: Lattice) -> Moments:
-        hypotheses, goal, options = lattice
-        drawn = describe_paths(hypotheses, *sample_paths(hypotheses, goal, samples, seeds[number]), options)
-        outputs = best_translations(*lattice, 1), drawn
-        counts = [written.joined(own.words, own.offsets).against(tune.references, lines[number]) for own in outputs]
-        return Moments.of(hypotheses[goal]["covered"], counts[0][0], counts[1], drawn.features[:, tuned])
+    def counts(parts: Sequence[NBest], line: int) -> Array:
+        """The line's nth translation is made of each sentence's nth."""
+        starts = offsets_of(np.array([len(own.words) for own in parts]))
+        bounds = np.column_stack([own.offsets + start for own, start in zip(parts, starts, strict=False)])
+        lengths = np.diff(bounds, axis=0)
+        words = np.concatenate([own.words for own in parts])[ranges(bounds[:-1].ravel(), lengths.ravel())]
+        return written.joined(words, offsets_of(lengths.sum(axis=1))).against(tune.references, line)
 
-    return Moments._make(map(sum, zip(*search_batch(configuration, batch, sentence, threads), strict=True)))
+    def of_line(number: int) -> Moments:
+        best, drawn, tokens = [], [], 0
+        for place, own in enumerate(range(firsts[number], firsts[number + 1])):
+            hypotheses, goal, options = search(configuration, batch, own)
+            best.append(best_translations(hypotheses, goal, options, 1))
+            paths = sample_paths(hypotheses, goal, samples, seeds[number] + np.uint64(place))
+            drawn.append(describe_paths(hypotheses, *paths, options))
+            tokens += hypotheses[goal]["covered"]
+        features = np.sum([own.features[:, tuned] for own in drawn], axis=0)
+        return Moments.of(tokens, counts(best, lines[number])[0], counts(drawn, lines[number]), features)
+
+    return Moments._make(map(sum, zip(*ordered_map(of_line, range(len(lines)), threads, ahead=16), strict=True)))
 
 
 def tune_score(configuration: Configuration, tune: TuneSet, metric: str, threads: int) -> float:
     """Of the whole set's best translations."""
-    seeds, unused = np.zeros(len(tune.sentences), np.uint64), np.zeros(len(configuration.weights), np.bool_)
-    parts = (range(*span) for span in spans(len(tune.sentences), _LINES))
+    seeds, unused = np.zeros(len(tune.lines), np.uint64), np.zeros(len(configuration.weights), np.bool_)
+    parts = (range(*span) for span in spans(len(tune.lines), _LINES))
     totals = sum(_moments(configuration, tune, lines, unused, 1, seeds, threads).totals for lines in parts)
     return float(objective(np.asarray(totals), metric))
 
 
 def _rounds(tune: TuneSet, count: int, rng: np.random.Generator) -> list[list[int]]:
     """The lines of each round. No line comes again before all have been used."""
-    sizes = np.array([len(own.words) + 1 for own in tune.sentences])
+    sizes = np.array([sum(len(own.words) for own in line) + 1 for line in tune.lines])
     parts = min(max(round(sizes.sum() / _TOKENS), 1), len(sizes))
     passes = (np.array_split(rng.permutation(len(sizes)), parts) for _ in range(count // parts + 1))
     return [lines.tolist() for own in passes for lines in own][:count]
@@ -144,7 +164,7 @@ def tune_model(
     threads: int,
     checkpoint: Checkpoint = NO_CHECKPOINT,
 ) -> None:
-    configuration, tokenisers = open_model(model)
+    configuration, tokenisers = open_model(Folder.model(model))
     tune = TuneSet(list(read_lines(source)), list(read_lines(reference)), tokenisers, language)
     # BLAS rounds differently on different numbers of threads.
     with threadpool_limits(1):

@@ -1,0 +1,75 @@
+"""A model folder or a saved aligner that has been checked, as today's format has it."""
+
+import json
+import zipfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any
+
+from adika.store.layout import ALIGNER_MANIFEST, CORRECTIONS, EXAMPLES, INDUCED, LEXICON, MANIFEST, TOKENISERS
+from adika.store.manifest import read_manifest
+from adika.store.migrations import converted
+from adika.support.errors import AdikaError
+from adika.text.tokeniser import Tokeniser
+
+
+class Folder:
+    """Get one by `model`, `aligner` or `for_words`."""
+
+    def __init__(self, manifest: Path, kind: str, only: Collection[str] = ()) -> None:
+        self.given, self.path = manifest.parent, manifest.parent.resolve()
+        found = read_manifest(manifest, kind, only)
+        with self.reading():
+            self.manifest, self._converted = converted(self.path, found)
+        self.lexicon, self.induced, self.examples, self.corrections = (
+            self.path / name for name in (LEXICON, INDUCED, EXAMPLES, CORRECTIONS)
+        )
+
+    @staticmethod
+    def model(path: Path) -> "Folder":
+        return Folder(path / MANIFEST, "a model folder")
+
+    @staticmethod
+    def aligner(path: Path) -> "Folder":
+        return Folder(path / ALIGNER_MANIFEST, "a saved aligner")
+
+    @staticmethod
+    def for_words(path: Path) -> "Folder":
+        """Either kind. Only the files that a look-up reads are checked."""
+        name = ALIGNER_MANIFEST if (path / ALIGNER_MANIFEST).exists() else MANIFEST
+        folder = Folder(path / name, "a model folder or a saved aligner", (LEXICON, INDUCED, EXAMPLES, *TOKENISERS))
+        if not folder.lexicon.is_file():
+            raise AdikaError(f"{path} has no {LEXICON}; run its experiment again to add one")
+        return folder
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyError, TypeError, AttributeError, ValueError, RuntimeError, EOFError, zipfile.BadZipFile) as error:
+            raise AdikaError(f"{self.given} is damaged ({error!r})") from None
+
+    def has(self, name: str) -> bool:
+        return name in self._converted or (self.path / name).exists()
+
+    def open(self, name: str) -> IO[bytes]:
+        return BytesIO(self._converted[name]()) if name in self._converted else (self.path / name).open("rb")
+
+    def json(self, name: str) -> Any:
+        with self.reading(), self.open(name) as stream:
+            return json.load(stream)
+
+    @property
+    def languages(self) -> Sequence[str]:
+        """The source's code and the target's, or nothing if the folder does not name them."""
+        match self.manifest.get("languages"):
+            case [str(source), str(target)] if (source, target) != ("source", "target"):
+                return source, target
+        return ()
+
+    def tokenisers(self) -> list[Tokeniser]:
+        """The source's and the target's. An aligner of text that is split at blanks has none."""
+        with self.reading():
+            return [Tokeniser.of(self.json(name)) for name in TOKENISERS if self.has(name)]
