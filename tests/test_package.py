@@ -4,6 +4,8 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
+from email import message_from_bytes
 
 import pytest
 from running import ROOT, command_in
@@ -68,3 +70,21 @@ def test_snakemakes_scheduler_leaves_no_timers_running(write, tmp_path):
     command_in(tmp_path, bigrams="adjacent")
     command = [sys.executable, "-m", "snakemake", "probe", "--cores", "1", "--snakefile", snakefile]
     assert "timers 0" in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
+def test_the_wheel_declares_the_terms_of_the_data_that_its_weights_were_fitted_to(tmp_path):
+    fitted_to = {"link-classifier.npz": "xl-wa-es", "confidence.yaml": "mafand"}
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    wheel = zipfile.Path(next(tmp_path.glob("*.whl")))
+    files = [own for own in (wheel / "adika/bundle/resources").iterdir() if own.is_file()]
+    made = {own.name for own in files if own.suffix != ".yaml" or own.read_bytes().startswith(b"# Written by")}
+    assert made == set(fitted_to)
+    [info] = (own for own in wheel.iterdir() if own.name.endswith(".dist-info"))
+    metadata, notice = message_from_bytes((info / "METADATA").read_bytes()), (info / "licenses/NOTICE").read_text()
+    datasets = {name: read_resource("resources/datasets.yaml")[own] for name, own in fitted_to.items()}
+    declared = set(metadata["License-Expression"].split(" AND "))
+    assert declared == {"MIT", *(own["terms"].replace(" ", "-") for own in datasets.values())}
+    for name, own in datasets.items():
+        [entry] = (part for part in notice.split("\n\n") if part.startswith(f"resources/{name}"))
+        assert own["terms"] in entry and own["origin"]["repository"] in entry
+        assert f"({own['terms'].rpartition(' ')[0]})" in metadata.get_payload().rpartition("\n\n")[2]
