@@ -1,14 +1,18 @@
-"""The pages' links, and the blocks of figures that `make figures` rewrites."""
+"""The pages' size, links and commands, and the blocks of figures that `make figures` rewrites."""
 
 import importlib.util
 import json
 import re
+import shlex
 import shutil
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 
 import pytest
 from jinja2 import TemplateError
+from snakemake.cli import get_argument_parser
+
+from adika.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 _spec = importlib.util.spec_from_file_location("render", ROOT / "docs/templates/render.py")
@@ -16,7 +20,7 @@ render = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(render)
 
 PAGES = render.pages(ROOT)
-MAIN = ["baseline", "disjoint", "joint", "eflomal", "eflomal-plus", "joint-plus"]
+MAIN = ["baseline", "disjoint", "joint", "eflomal-plus", "joint-plus"]
 CONTROLS = [f"joint-plus-{name}" for name in ("lm-only", "placebo", "no-rounds")]
 BANDS = [f"{kind}-{band}" for kind, band in product(("hit", "top1", "top5"), ("unseen", "rare", "common"))]
 
@@ -45,7 +49,7 @@ def write_table(path, header, *rows):
     write(path, "".join("\t".join(map(str, row)) + "\n" for row in [header.split(), *rows]))
 
 
-def write_scores(path, systems, sets=("tune", "all"), metrics=("bleu", "chrf"), **more):
+def write_scores(path, systems, sets=("tune", "all"), metrics=("bleu", "chrf")):
     """The system in place n scores 40.25 + n."""
 
     def estimate(value):
@@ -56,49 +60,33 @@ def write_scores(path, systems, sets=("tune", "all"), metrics=("bleu", "chrf"), 
         | {"against": {other: estimate(n - m) | {"p": 0.01} for m, other in enumerate(systems) if m != n}}
         for (n, system), name, metric in product(enumerate(systems), sets, metrics)
     ]
-    write(path, json.dumps({"scores": rows, "curves": [row | {"iteration": 10} for row in rows], **more}))
+    write(path, json.dumps({"scores": rows, "curves": [row | {"iteration": 10} for row in rows]}))
 
 
 def write_everything(results):
     """Mock results of every experiment and benchmark."""
-    systems = [*MAIN, "one-direction", "joint-100k", "joint-700k", "joint-placebo", "joint+e_step=sampled"]
-    systems += ["joint-adjacent", "joint-adjacent-placebo", "joint-plus+shuffled=true", *CONTROLS]
-    parts = "aligner", "stems", "spelling", "vectors", "forms", "weighting", "second-table"
-    systems += [f"joint-plus+without={part}" for part in parts]
+    systems = [*MAIN, *CONTROLS, "eflomal", "one-direction", "joint-100k", "joint-700k", "joint-placebo"]
+    systems += ["joint-adjacent", "joint+e_step=sampled"]
     folders = [f"{name}/common" for name in ("mg-en", "mg-en-moses", "mg-en-peers", "es-en", "es-en-small", "es-align")]
     folders += ["mg-en/studies/placebo", "es-align/studies/sampler"]
-    folders += ["mg-en-ablation/studies/ablation", "mg-en-ablation/studies/plus-placebo"]
-    unseen = [{"set": name, "tokens": 200, "unseen_tokens": 3} for name in ("tune", "all")]
-    parsers = ["target", "source-seed", "source-projected", "source", "source-full"]
     treebanks = "ud-english-ewt", "mg-pos", "mg-trees", "ud-spanish-pud"
     for folder in (results / name for name in folders):
-        write_scores(folder / "scores.json", systems, ("tune", "all", "gv", "web", "ntrex"), ("bleu", "chrf", "f1"))
-        write_scores(folder / "words.json", systems, ("all", "dictionary"), BANDS, unseen=unseen)
-        write_scores(folder / "parsers.json", [*parsers, "left-branching", "right-branching"], treebanks, ["uas"])
-    for study, settings in {
-        "mg-en/studies/second-table": ("false", "true"),
-        "mg-en/studies/placebo": ("false", "true"),
-        "mg-en/studies/parallel-size": (0.1, 1),
-        "es-align/studies/alpha": (1, 30),
-        "es-align/studies/both-directions": ("forward", "grow-diag-final"),
-        "es-align/studies/placebo": ("false", "true"),
-        "es-align/studies/sampler": ("exact", "sampled"),
-    }.items():
-        points = product(("baseline", "joint", "joint-adjacent"), settings, ["all"], ("bleu", "f1"), [1])
-        write_table(results / study / "points.tsv", "system setting set metric value", *points)
-    points = product((CONTROLS[0], "joint-plus"), [1], ["all"], ["bleu"], [1])
+        write_scores(folder / "scores.json", systems, ("all", "gv", "web"), ("bleu", "chrf", "f1"))
+        write_scores(folder / "words.json", systems, ("all", "dictionary"), BANDS)
+        write_scores(folder / "parsers.json", ["target", "source-seed", "source"], treebanks, ["uas"])
+    points = product((CONTROLS[0], "joint-plus"), [0.1], ["all"], ["bleu"], [1])
     write_table(results / "es-en-small/studies/worth/points.tsv", "system setting set metric value", *points)
-    summary = {"rows": [{"system": "joint-plus", "value": "1"}], "worth": ["over 0"]}
+    summary = {"rows": [{"system": "joint-plus", "value": "0.1"}], "worth": ["over 0"]}
     write(results / "es-en-small/studies/worth/summary.json", json.dumps(summary))
     rows = product(("eflomal", "joint-plus", "encoder", "encoder alone"), ("es", "et", "ru"), [1], [2])
     write_table(results / "benchmarks/links.tsv", "system language dev test", *rows)
-    for direction in ("en-hau", "hau-en"):
-        write_scores(results / f"news/{direction}/common/scores.json", systems, metrics=("bleu-cased", "chrf-cased"))
+    for name, word in {"common/mafand.source": "f", "joint-plus/mafand.hyp": "|", "common/mafand.target": "e"}.items():
+        write(results / "news/lug-en" / name, "".join(f"{word} " * length + "\n" for length in (5, 14, 15, 6, 7, 8)))
     compared = ("adika", "joint-plus"), ("published", "M2M-100")
     news = product(("en-hau", "hau-en", "mean"), compared, ("bleu-cased", "chrf-cased"))
     rows = [(direction, system, metric, 1, origin) for direction, (origin, system), metric in news]
     write_table(results / "news/scores.tsv", "direction system metric value origin", *rows)
-    stages = "links", "tables", "lm", "decoding", "tuning", "decipherment", "parsing", "start"
+    stages = "links", "tables", "lm", "decoding", "parsing"
     for name, header in {
         "letter-cipher": "accuracy seconds",
         "word-cipher": "accuracy seconds",
@@ -139,10 +127,62 @@ def test_relative_links_and_anchors_resolve(page):
     assert not broken
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/comparison.md"])
+def test_the_manual_has_eleven_pages_within_its_budget_and_the_readme_lists_them():
+    manual = [page for page in PAGES if page.name not in ("README.md", "config.md")]
+    assert len(manual) == 11
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in manual) <= 13_000
+    assert [page.name for page in manual if f"(docs/{page.name}) |" not in prose(ROOT / "README.md")] == []
+
+
+def commands(page):
+    """The words of each command of ours in a block of code, or between backticks."""
+    text = page.read_text(encoding="utf-8")
+    lines = "\n".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).replace("\\\n", " ").splitlines()
+    lines += re.findall(r"^    (.*)", prose(page), re.MULTILINE) + re.findall(r"`([^`]+)`", prose(page))
+    for line in lines:
+        if found := re.search(r"(?:^|\| |^\w+=\S+ )((?:adika|make) .*|python benchmarks/.*)", line, re.DOTALL):
+            yield shlex.split(found[1], comments=True)
+
+
+def unknown_in(words):
+    """The commands, flags, targets, rules and files of the checkout that a command names, and that do not exist."""
+    program, first, *rest = words
+    named = {word for word in words if word.startswith(("config/", "benchmarks/"))}
+    known = {word for word in named if (ROOT / word).exists()}
+    if program == "make":
+        named |= {word.partition("=")[0] for word in (first, *rest)}
+        known |= {"ARGS", *re.findall(r"^(\w+)(?::| \?=)", (ROOT / "Makefile").read_text(), re.MULTILINE)}
+    elif program == "adika" and first != "COMMAND":
+        if first not in main.commands:
+            return {first}
+        named |= {word for word in rest if re.match(r"--?\w", word)}
+        known |= {flag for own in main.commands[first].params for flag in own.opts}
+        if first == "run":
+            rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+            named |= {word for flag, word in pairwise(rest) if flag == "--forcerun"}
+            known |= {*re.findall(r"^rule (\w+)", rules, re.MULTILINE)}
+            known |= {*re.findall(r"--[\w-]+", get_argument_parser().format_usage())}
+    return named - known
+
+
+def test_each_command_on_a_page_names_only_what_exists():
+    shown = [words for page in [*PAGES, ROOT / "CHANGELOG.md"] for words in commands(page)]
+    assert {" ".join(words): unknown for words in shown if (unknown := unknown_in(words))} == {}
+    assert {words[1] for words in shown} >= {name for name, own in main.commands.items() if not own.hidden}
+    for wrong in ("adika nothing", "adika lm --nothing", "adika run --forcerun nothing", "make nothing"):
+        assert unknown_in(wrong.split())
+
+
+def test_each_benchmark_is_mentioned():
+    text = "".join(map(prose, PAGES))
+    scripts = {path.name for path in ROOT.glob("benchmarks/*.py")} - {"aligners.py", "measure.py"}
+    assert {name for name in scripts if f"benchmarks/{name}" not in text} == set()
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/results.md", "docs/performance.md"])
 def test_headline_pages_have_no_score_outside_a_block(name):
     outside = render.BLOCK.sub("", prose(ROOT / name))
-    assert not re.findall(r"\d+\.\d+", re.sub(r"Python 3\.\d+", "", outside))
+    assert not re.findall(r"\d+\.\d+", re.sub(r"Python 3\.\d+|NC 4\.0|p\s<\s0\.05|within\s[\d.]+", "", outside))
 
 
 def test_without_results_every_block_is_left_and_named(copy, capsys):
@@ -156,9 +196,9 @@ def test_only_the_blocks_whose_systems_have_run_are_rewritten(copy, capsys):
         write_scores(copy / f"results/{name}/common/scores.json", MAIN)
     render.rewrite(copy, copy / "results")
     old, new = blocks(ROOT), blocks(copy)
-    assert {name for name in old if old[name] != new[name]} == {"mg-en", "mg-en-paper", "readme-peer"}
+    assert {name for name in old if old[name] != new[name]} == {"mg-en", "mg-en-paper"}
     assert "| `joint` | 42.25 (41.8–42.8) | 42.25 (41.8–42.8) |\n" in new["mg-en-paper"]
-    assert re.search(r"left mg-en-adjacent as it stands: .* has no joint-adjacent", capsys.readouterr().err)
+    assert re.search(r"left monolingual as it stands: .* has no joint-plus-lm-only", capsys.readouterr().err)
     for page, original in zip(render.pages(copy), PAGES, strict=True):
         assert render.BLOCK.sub("", prose(page)) == render.BLOCK.sub("", prose(original))
 
@@ -169,6 +209,8 @@ def test_every_template_renders_tables_of_even_width(copy, capsys):
     assert not capsys.readouterr().err
     for name, block in blocks(copy).items():
         assert len({line.count("|") for line in block.splitlines() if "|" in line}) <= 1, name
+    rows = blocks(copy)["readme-lines"].splitlines()[3:-1]
+    assert [(row.count("f"), row.count("e")) for row in rows] == [(14, 14), (6, 6), (7, 7)]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The decoder features that docs/extending.md shows are all that a new one takes."""
+"""The decoder features that docs/architecture.md shows are all that a new one takes."""
 
 import os
 import re
@@ -36,7 +36,7 @@ for weight in (-50, 50):
 
 
 def test_the_documented_features_reach_the_search_the_lists_and_the_ini(tmp_path):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.DOTALL)
     model = shutil.copytree(ROOT / "tests/stored/2/model-baseline", tmp_path / "model")
     command = [sys.executable, "-c", "\n".join([PREAMBLE, *blocks, USE]), model / "moses.ini"]
     # A cached kernel that names these classes would not load in another process.

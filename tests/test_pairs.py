@@ -141,10 +141,10 @@ def test_all_directions_are_one_dag_that_downloads_once(tmp_path):
 
 
 def test_the_manuals_example_is_valid(write):
-    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/several-pairs.md").read_text(), re.DOTALL)
+    [block] = re.findall(r"```yaml\n(experiment:.*?)```", (ROOT / "docs/experiments.md").read_text(), re.DOTALL)
     for name in ("hausa/train.en", "hausa/train.hau", "news.en", "news.hau", "bambara.tsv"):
         write(name, "")
-    assert list(Plan(yaml.safe_load("".join(blocks))).directions) == ["en-hau", "hau-en", "fr-bam"]
+    assert list(Plan(yaml.safe_load(block)).directions) == ["en-hau", "hau-en", "fr-bam"]
 
 
 def test_news_has_eight_directions_with_published_scores_and_no_text_that_holds_its_tests():

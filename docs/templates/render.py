@@ -87,6 +87,10 @@ class Results:
         except FileNotFoundError:
             raise Absent(f"there is no {self._folder / name}") from None
 
+    def lines(self, file: str) -> list[str]:
+        """Of a file that is named with its ending."""
+        return self._text(file).split("\n")
+
     def details(self, name: str) -> Any:
         return json.loads(self._text(f"{name}.json"))
 

@@ -52,7 +52,7 @@ properties:
       target: {$ref: "#/$defs/tokeniser"}
   pairs:
     description: >-
-      [Several language pairs](several-pairs.md) in one run, by name. Each holds keys that override the rest of the
+      [Several pairs](experiments.md#several-pairs) in one run, by name. Each holds keys that override the rest of the
       config, and writes to results/EXPERIMENT/NAME/. Any key may stand in one but `experiment`, `mirrors`, `pairs`
       and `published`.
     type: object
@@ -249,7 +249,8 @@ properties:
             monolingual text. It does nothing unless both languages have such text.
           type: boolean
         features:
-          description: The decoder's [optional features](features.md), by name. The engine `moses` has none.
+          description: >-
+            The decoder's [optional features](method.md#optional-features), by name. The engine `moses` has none.
           type: array
           uniqueItems: true
           items: {type: string}
@@ -455,8 +456,8 @@ properties:
         default: 10
       rounds:
         description: >-
-          The most [rounds of back-translation](rounds.md), for a system with the feature `rounds`. They stop sooner
-          if the tune score does not rise. Each takes new lines, so more rounds suit more cores. 0 is none.
+          The most [rounds of back-translation](method.md#joint-plus), for a system with the feature `rounds`. They stop
+          sooner if the tune score does not rise. Each takes new lines, so more rounds suit more cores. 0 is none.
         type: integer
         minimum: 0
         default: 2
