@@ -1,6 +1,6 @@
 """Alignment by agreement (Liang, Taskar and Klein 2006), on leave-one-out counts (Wang et al. 2015).
 
-Unlike theirs, the counts back off to stems and then to a prior. docs/joint-plus.md has the symbols.
+Unlike theirs, the counts back off to stems and then to a prior. docs/method.md has the symbols.
 """
 
 from typing import Any, NamedTuple

@@ -2,6 +2,10 @@
 
 Where both sides declare a versification that fits them, verses are mapped by it. Otherwise they go by their numbers,
 in the chapters where neither the sides' last verses nor the standard versifications speak against that.
+
+A side counts as undeclared in a book that fits another standard numbering better than its own. A gap such as Matthew
+17:21 costs only that verse. If just one side has Revelation 12:18 or 3 John 15, the verses beside it are left out,
+since the other has its words in one of them.
 """
 
 from collections import defaultdict

@@ -1,4 +1,9 @@
-"""Finding the marks and symbols that a language uses as letters, such as Wixarika's + and Catalan's middle dot."""
+"""Finding the marks and symbols that a language uses as letters, such as Wixarika's + and Catalan's middle dot.
+
+A tone or modifier letter is one if it mostly touches letters. Another mark is one if it often stands inside words whose
+parts do not occur without it, so `and/or` does not make `/` a letter. An apostrophe is one if many words have it at an
+edge, where no other pairs with it as a quote.
+"""
 
 import unicodedata
 from collections import Counter

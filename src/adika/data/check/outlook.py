@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 # A word must occur this often for its use to show.
 LEARNABLE = 5
-# Shares of all source tokens. docs/rounds.md sets them beside the gains that were measured.
+# Shares of all source tokens. es-en-small is above the first, mg-en between the two, and news below both.
 _CLEAR, _SMALL = 0.08, 0.03
 
 

@@ -1,4 +1,8 @@
-"""Letter ciphers by EM (Knight et al. 2006): many restarts under a bigram model, then the best under a trigram one."""
+"""Letter ciphers by EM (Knight et al. 2006): many restarts under a bigram model, then the best under a trigram one.
+
+The plain letters are the hidden states of an HMM. Restarts read only the cipher's start, and a longer one then gets a
+few passes of its own. A line's end is a symbol like any other, so it does not matter how the cipher is wrapped.
+"""
 
 from dataclasses import dataclass, field
 from functools import partial
