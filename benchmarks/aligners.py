@@ -11,7 +11,7 @@ from adika.align.links import Links
 from adika.align.symmetrise import symmetrise
 from adika.data.bitext import read_bitext
 from adika.support.files import read_lines, write_lines
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 
 def directions(bitext: Bitext, folder: Path) -> tuple[Links, Links]:

@@ -25,7 +25,7 @@ from adika.data.thinning import thinned_text
 from adika.evaluate.links import link_scores, link_statistics
 from adika.formats.links import Link
 from adika.support.files import write_lines
-from adika.text.encoded import Bitext, Text
+from adika.text.arrays import Bitext, Text
 from adika.train.aligners.aligner import Run
 
 MONOLINGUAL = [Path(f"results/es-en-small/common/monolingual.{side}") for side in ("target", "source")]

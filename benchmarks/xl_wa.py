@@ -21,7 +21,7 @@ from adika.support.config import defaults
 from adika.support.files import read_lines
 from adika.support.resources import read_resource, resource_path
 from adika.support.stored import write_stored
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 from adika.train.aligners.aligner import Corpus, Run
 
 DATASETS = {"es": "xl-wa-es", "et": "xl-wa-et-ru", "ru": "xl-wa-et-ru"}

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from adika.align.links import Links
 from adika.align.ttable import Table
 from adika.support.arrays import offsets_of
-from adika.text.encoded import Bitext, encode
+from adika.text.arrays import Bitext, encode
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
 

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array
 from scipy.special import xlogy
 
 from adika.lm.classes import cluster, exchange
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 
 
 def likelihood(ids, classes):

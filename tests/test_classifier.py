@@ -18,11 +18,11 @@ from adika.align.encoder import Encoded, Subwords
 from adika.align.grid import build_grid, token_sums
 from adika.align.habits import AFTER_MARK, BEFORE_MARK, LEAN, LENGTH, TRAITS, Habits
 from adika.align.reliance import Reliance, blocks
-from adika.align.similarity import Likeness, learn_whitening
+from adika.align.similarity import Likeness, cosines_of, learn_whitening, whitened
 from adika.align.subwords import WAYS, cut, learn_cutting, pooled
 from adika.support.arrays import unit
 from adika.support.files import read_lines, read_table
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 
 PAIRS = st.lists(
     st.tuples(sentences(["ab", "abc", "c"], 0, 5), sentences(["x", "xy", "zyx"], 0, 5)), min_size=1, max_size=3
@@ -226,7 +226,12 @@ def test_whitening_finds_the_links_that_a_shared_direction_hides():
     ]
     whitening = learn_whitening(pairs[:100], dict.fromkeys(range(100), np.array([places, places])))
     plain, whitened = (
-        np.mean([Likeness.of(pair, (6, 6), own).cosines.argmax(axis=1) == places for pair in pairs[100:]])
+        np.mean(
+            [
+                cosines_of(pair if own is None else whitened(pair, own), (6, 6)).argmax(axis=1) == places
+                for pair in pairs[100:]
+            ]
+        )
         for own in (None, whitening)
     )
     assert plain < 0.8 and whitened > 0.97

@@ -11,7 +11,7 @@ from adika.decipher.blocks import LANES
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 from adika.train.aligners.aligner import Corpus, Run
 from adika.train.aligners.schedule import Schedule
 

@@ -21,7 +21,7 @@ from adika.phrases.spotting import spot
 from adika.store.folder import Folder
 from adika.store.model import open_model
 from adika.support.files import files_under
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 from adika.text.tokeniser import Tokeniser
 from adika.translate.postedit import inherited_links
 from adika.translate.terms import Terms

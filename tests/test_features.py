@@ -25,7 +25,7 @@ from adika.store.loading import loaded
 from adika.store.model import open_model
 from adika.support.arrays import offsets_of
 from adika.support.files import write_lines
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 from adika.text.marks import bare
 from adika.text.tokeniser import Tokeniser
 from adika.train.assemble import assemble_model

@@ -56,7 +56,7 @@ def test_with_no_cache_folder_kernels_still_compile_and_a_run_keeps_its_own(writ
     # A path below a file cannot be made, even by root. The package's own folder is ruled out by numba's setting.
     home = {"HOME": str(write("file", "") / "home"), "NUMBA_CACHE_LOCATOR_CLASSES": "UserWideCacheLocator"}
     environment = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")} | home
-    done = python("from adika.support.scan import hash_words; print(len(hash_words('ab')))", env=environment)
+    done = python("from adika.support.hashing import hash_words; print(len(hash_words('ab')))", env=environment)
     assert done.stdout == "2\n" and done.stderr.count("NUMBA_CACHE_DIR") == 1
     command = command_in(tmp_path, "results/demo/common/tune.source", bigrams="adjacent")
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True)
@@ -88,3 +88,7 @@ def test_the_wheel_declares_the_terms_of_the_data_that_its_weights_were_fitted_t
         [entry] = (part for part in notice.split("\n\n") if part.startswith(f"resources/{name}"))
         assert own["terms"] in entry and own["origin"]["repository"] in entry
         assert f"({own['terms'].rpartition(' ')[0]})" in metadata.get_payload().rpartition("\n\n")[2]
+
+
+def test_the_command_starts_without_the_numerical_libraries():
+    assert python("import sys, adika.cli.main; print({'numpy', 'lxml'} & {*sys.modules})").stdout == "set()\n"

@@ -14,7 +14,7 @@ from adika.syntax.folder import load_models
 from adika.syntax.stock import name_parser
 from adika.syntax.train import train_parser
 from adika.syntax.trees import as_arrays
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 
 
 @pytest.fixture(scope="module")

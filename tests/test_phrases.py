@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from adika.phrases.build import write_tables
 from adika.phrases.numbering import number_phrases
 from adika.support.files import create, read_lines
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 
 
 def read_table(path):

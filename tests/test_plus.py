@@ -9,7 +9,7 @@ from adika.data.domain import in_domain
 from adika.data.texts import read_text
 from adika.data.thinning import thinned_text
 from adika.support.files import read_json, read_table
-from adika.text.encoded import Bitext, encode
+from adika.text.arrays import Bitext, encode
 from adika.train.aligners.aligner import Corpus, Run
 
 SIDES = "source", "target"

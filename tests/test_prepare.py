@@ -7,8 +7,8 @@ from adika.data.texts import read_text
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, read_table
 from adika.support.resources import read_resource
+from adika.text.arrays import encode
 from adika.text.casing import usual_forms
-from adika.text.encoded import encode
 from adika.text.marks import GAP
 from adika.text.tokeniser import Tokeniser
 

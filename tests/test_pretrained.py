@@ -197,7 +197,7 @@ def test_the_workflow_notices_a_changed_encoder_folder_whatever_its_dates(tmp_pa
         for path in (tmp_path / "encoder").iterdir():
             os.utime(path, (1e9, 1e9))
         planned = snakemake(tmp_path, "results/own/encoded/links.txt", "-np", base=config_with(tmp_path, "encoder"))
-        return re.search(r'\{"stage": "train\.linking:train_system".*\}', planned)[0]
+        return re.search(r'\{"stage": "train\.systems:train_system".*\}', planned)[0]
 
     assert job(1) == job(1) != job(2)
 

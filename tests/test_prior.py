@@ -19,7 +19,7 @@ from adika.lexicon.signals import cosines
 from adika.lexicon.spelling import DOUBT, TAIL, Spelling, expect_edits, log_odds
 from adika.lexicon.vectors import SIZE, ppmi, shared_space
 from adika.support.arrays import offsets_of, unit
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 
 WORDS = st.text("abé", min_size=1, max_size=3)
 

@@ -45,6 +45,11 @@ def test_a_stored_folder_gives_the_outputs_that_it_gave_and_is_not_changed(adika
     if release.name == "1" and "translate" in wanted:
         # Today's tokeniser shapes marks otherwise, and keeps the dates and addresses of the last two lines whole.
         found["translate"], wanted["translate"] = letters(found["translate"])[:-2], letters(wanted["translate"])[:-2]
+    if (folder / "corrections.jsonl").exists():
+        # What a correction does to other sentences is no part of a format. The first line is a corrected one.
+        found["translate"], wanted["translate"] = found["translate"][:1], wanted["translate"][:1]
+        stored = map(json.loads, (folder / "corrections.jsonl").read_text().splitlines())
+        assert [own.target for own in api.Translator(folder).corrections()] == [own["target"] for own in stored]
     assert found == wanted
 
 

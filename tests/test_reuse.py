@@ -12,7 +12,7 @@ from adika.data.bigrams import adjacent_bigrams
 from adika.data.bitext import encode_pairs
 from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_lines, read_table
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 from adika.train.aligners.aligner import Corpus, Run
 
 

@@ -29,7 +29,7 @@ from adika.support.checkpoint import Checkpoint
 from adika.support.files import read_table, write_lines
 from adika.support.hashing import hash_runs
 from adika.support.resources import read_resource
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 from adika.text.marks import GAP
 from adika.text.reserved import hash_escaped
 from adika.text.tokeniser import Tokeniser

@@ -11,7 +11,7 @@ from adika.data.thinning import thinned_bitext, thinned_text
 from adika.evaluate.plots import study_plot
 from adika.support.errors import AdikaError
 from adika.support.resources import read_resource
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 from adika.text.marks import GAP
 from adika.workflow.experiment import Experiment
 

@@ -21,7 +21,7 @@ from adika.support.files import create, read_lines, split_words
 from adika.support.index import index_of, load_indexed, write_index
 from adika.support.lanes import LANES, sum_rows
 from adika.support.scan import parse_numbers, read_fields
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 
 CLEAN = "é b\n\nc\n"
 SAVED = {

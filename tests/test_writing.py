@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from adika.support.files import read_lines
 from adika.support.resources import read_resource
+from adika.text.arrays import encode
 from adika.text.casing import usual_forms
-from adika.text.encoded import encode
 from adika.text.marks import BLANK, GAP, normalise
 from adika.text.tokeniser import Line, Tokeniser
 from adika.text.writer import Word, write

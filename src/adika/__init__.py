@@ -4,9 +4,8 @@ The public interface is the names below, the `adika` command and the workflow's 
 """
 
 from adika.api import Aligner, Lexicon, Translator
-from adika.apps.details import Alignment
-from adika.apps.lookup import Example, Translation
-from adika.store.corrections import Correction
+from adika.apps.details import Alignment, Example, Translation
+from adika.store.details import Correction
 from adika.support.errors import AdikaError
 from adika.translate.details import Draft, DraftWord
 

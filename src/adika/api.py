@@ -8,11 +8,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from adika.apps.details import Alignment
-from adika.apps.lookup import Translation, look_up
-from adika.formats.links import links_in
-from adika.store.corrections import Correction, history, undo
-from adika.store.folder import Folder
+from adika.apps.details import Alignment, Translation
+from adika.store.details import Correction
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
 from adika.support.threads import usable_cores
@@ -22,7 +19,7 @@ if TYPE_CHECKING:
     from adika.align.chances import Corrected
     from adika.apps.aligner import TrainedAligner
     from adika.apps.segments import Segment
-    from adika.text.encoded import Bitext
+    from adika.text.arrays import Bitext
     from adika.text.tokeniser import Tokeniser
     from adika.translate.terms import Terms
     from adika.translate.translator import Passage
@@ -170,6 +167,8 @@ class Aligner:
 
     def align(self, pairs: Iterable[_Pair], *, threads: int | None = None) -> list[list[tuple[int, int]]]:
         """For each pair, its links as (source position, target position), from 0."""
+        from adika.formats.links import links_in
+
         lines = self._trained.lines(_split(_sides(pairs), self._trained.tokenisers)[1], _threads(threads))
         return list(map(links_in, lines))
 
@@ -185,6 +184,8 @@ class Lexicon:
     """The word translations of a model folder or a saved aligner."""
 
     def __init__(self, folder: _Folder) -> None:
+        from adika.store.folder import Folder
+
         self._folder = Folder.for_words(Path(folder))
 
     def lookup(self, word: str, *, examples: int = 2, reverse: bool = False) -> list[Translation]:
@@ -192,6 +193,8 @@ class Lexicon:
 
         An unknown one has none. With `reverse`, it is of the target language.
         """
+        from adika.apps.lookup import look_up
+
         return look_up(self._folder, _line(word, "word"), examples, reverse)
 
 
@@ -210,7 +213,7 @@ class Translator:
     """
 
     def __init__(self, folder: _Folder, *, threads: int | None = None, terms: _Terms = None) -> None:
-        from adika.translate.learning import Learner
+        from adika.translate.adaptation import Learner
         from adika.translate.translator import Translator as Inner
 
         self._inner = Inner(Path(folder), _threads(threads))
@@ -245,7 +248,7 @@ class Translator:
     def translate_document(self, text: str, format: str, *, terms: _Terms = None) -> str:
         """A document in the format "usfm", "html" or "xliff", with its markup kept."""
         from adika.formats.registry import DOCUMENTS
-        from adika.translate.documents import translate_markup
+        from adika.translate.markup import translate_markup
 
         if format not in DOCUMENTS:
             raise AdikaError(f"format: expected one of {', '.join(DOCUMENTS)}, found {reprlib.repr(format)}")
@@ -265,8 +268,12 @@ class Translator:
 
     def corrections(self) -> list[Correction]:
         """All that were ever made, from the earliest."""
+        from adika.store.corrections import history
+
         return history(self._inner.folder)
 
     def undo(self, number: int | None = None) -> None:
         """Take back a correction, by default the latest. Its sentence's one before then counts again."""
+        from adika.store.corrections import undo
+
         undo(self._inner.folder, number)

@@ -79,7 +79,7 @@ rule train_system:
         runtime=grown(60),
     params:
         job=stage(
-            "train.linking:train_system",
+            "train.systems:train_system",
             recipe=lambda wildcards: system_of(wildcards).training,
             watched=lambda wildcards: experiment.watched(wildcards.system),
             thinning=system_thinning,

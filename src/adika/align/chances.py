@@ -10,7 +10,7 @@ from adika.align.grid import Grid, cell_offsets
 from adika.align.links import Links
 from adika.support.arrays import ranges, rows_of
 from adika.support.jit import Array
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 
 def _cells(bitext: Bitext, lines: Array, source: Array, target: Array) -> Array:

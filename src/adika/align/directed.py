@@ -10,7 +10,7 @@ from adika.align.links import Links, directed_links
 from adika.align.ttable import Table
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 # t of a new word and its own copy.
 _COPY = 0.5

@@ -11,7 +11,7 @@ from adika.support.arrays import unit
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import spans
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 from adika.text.marks import HYPHEN
 
 # Sentences are sorted by length within a block of pairs, and a batch has about this many subwords.

@@ -9,7 +9,7 @@ from adika.align.posteriors import Sums, expect_links, first_jumps, next_jumps
 from adika.align.ttable import Expectation, Table, with_values
 from adika.support.jit import Array
 from adika.support.threads import ordered_map
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 # Keeps a sentence possible when t has underflowed on all its pairs.
 _TINY = 1e-30

@@ -11,7 +11,7 @@ from adika.formats.links import links_line, parse_links, require_inside
 from adika.support.arrays import offsets_of
 from adika.support.errors import require_same_length
 from adika.support.files import read_lines
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 
 def read_links(path: Path, bitext: Bitext, source: Path) -> Links:

@@ -13,7 +13,7 @@ from adika.formats.links import Link, is_naacl, parse_links, parse_naacl, requir
 from adika.formats.reading import Request
 from adika.support.errors import AdikaError, FileError, file_name, require_same_length
 from adika.support.files import read_lines, write_lines
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 
 def read_corrected(path: Path, bitext: Bitext) -> Corrected:

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from adika.support.arrays import offsets_of, ranges, rows_of
 from adika.support.jit import Array, inner, kernel
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 # Counts are summed over this many chunks in order, so that the number of threads cannot change them.
 _CHUNKS = 8

@@ -10,7 +10,7 @@ import numpy as np
 
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.marks import is_word
 
 # The columns of `traits` that the evidence combines with others.

@@ -8,9 +8,7 @@ import numpy as np
 
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
-from adika.text.encoded import Bitext
-
-Link = tuple[int, int]
+from adika.text.arrays import Bitext
 
 
 class Links(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.jit import Array, kernel
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 _CHUNKS = 32
 

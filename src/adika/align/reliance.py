@@ -9,9 +9,9 @@ from scipy.special import log_softmax
 
 from adika.align.encoder import Encoded
 from adika.align.grid import cell_offsets
-from adika.align.similarity import Likeness, learn_whitening, mutual
+from adika.align.similarity import Likeness, cosines_of, learn_whitening, mutual, whitened
 from adika.support.jit import Array
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 ENCODER_MAPS = 3
 _SURE, _SAMPLE = 0.8, 60_000  # tokens
@@ -45,14 +45,14 @@ def _telling(bitext: Bitext, line: int, links: Array) -> list[tuple[int, int]]:
 
 
 def _choices(
-    bitext: Bitext, sample: Sequence[Encoded], sure: Mapping[int, Array], whitening: Array | None = None
+    bitext: Bitext, sample: Iterable[Encoded], telling: Mapping[int, list[tuple[int, int]]]
 ) -> tuple[Array, list[int]]:
     """For each end of each telling link, a row of cosines with the other sentence's tokens, and the linked one."""
     rows: list[tuple[Array, int]] = []
     heights, widths = (text.lengths for text in bitext)
     for pair in sample:
-        own = Likeness.of(pair, (heights[pair.line], widths[pair.line]), whitening).cosines
-        rows += [row for j, i in _telling(bitext, pair.line, sure[pair.line]) for row in ((own[j], i), (own[:, i], j))]
+        own = cosines_of(pair, (heights[pair.line], widths[pair.line]))
+        rows += [row for j, i in telling[pair.line] for row in ((own[j], i), (own[:, i], j))]
     table = np.full((len(rows), max((len(row) for row, _ in rows), default=1)), -1e3, np.float32)
     for number, (row, _) in enumerate(rows):
         table[number, : len(row)] = row
@@ -71,11 +71,13 @@ class Reliance(NamedTuple):
         sure = {line: np.argwhere(q > _SURE).T for line, [q] in blocks(bitext, soft) if line in lines}
         if not (sample := [pair for pair in sample if pair.line in sure]):
             return Reliance()
-        table, right = _choices(bitext, sample, sure)
+        telling = {line: _telling(bitext, line, links) for line, links in sure.items()}
+        table, right = _choices(bitext, sample, telling)
         found = (np.sum(table.argmax(axis=1) == right) + _DOUBT * _SEEING) / (len(right) + _DOUBT)
         if not (trust := float(np.clip((found - _BLIND) / (_SEEING - _BLIND), 0, 1))):
             return Reliance()
-        table, right = _choices(bitext, sample, sure, whitening := learn_whitening(sample, sure))
+        whitening = learn_whitening(sample, sure)
+        table, right = _choices(bitext, (whitened(pair, whitening) for pair in sample), telling)
         if not right:
             return Reliance(trust, whitening=whitening)
         best = minimize_scalar(
@@ -92,7 +94,7 @@ class Reliance(NamedTuple):
         for pair in pairs:
             if pair.line in views:
                 chances, cosines, matches = views[pair.line]
-                cosines[:], matches[:] = Likeness.of(pair, chances.shape, self.whitening)
+                cosines[:], matches[:] = Likeness.of(whitened(pair, self.whitening), chances.shape)
                 chances[:] = mutual(self.sharpness * cosines)
         return maps
 

@@ -26,12 +26,24 @@ class Likeness(NamedTuple):
     matches: Array  # how many of their subwords answer to each other
 
     @staticmethod
-    def of(pair: Encoded, shape: Sequence[int], whitening: Array | None = None) -> "Likeness":
-        f, e = (own.vectors if whitening is None else unit(own.vectors @ whitening) for own in pair[1:])
-        found, products = Likeness(*np.zeros((2, *shape), np.float32)), f @ e.T
-        np.maximum.at(found.cosines, cells := np.ix_(pair.source.words, pair.target.words), products)
-        np.add.at(found.matches, cells, mutual(_SHARPNESS * products))
-        return found._replace(matches=np.minimum(found.matches, _MOST_MATCHES))
+    def of(pair: Encoded, shape: Sequence[int]) -> "Likeness":
+        products, matches = pair.source.vectors @ pair.target.vectors.T, np.zeros(shape, np.float32)
+        np.add.at(matches, np.ix_(pair.source.words, pair.target.words), mutual(_SHARPNESS * products))
+        return Likeness(_largest(pair, products, shape), np.minimum(matches, _MOST_MATCHES))
+
+
+def _largest(pair: Encoded, products: Array, shape: Sequence[int]) -> Array:
+    np.maximum.at(found := np.zeros(shape, np.float32), np.ix_(pair.source.words, pair.target.words), products)
+    return found
+
+
+def cosines_of(pair: Encoded, shape: Sequence[int]) -> Array:
+    """Those of a Likeness alone."""
+    return _largest(pair, pair.source.vectors @ pair.target.vectors.T, shape)
+
+
+def whitened(pair: Encoded, whitening: Array) -> Encoded:
+    return Encoded(pair.line, *(own._replace(vectors=unit(own.vectors @ whitening)) for own in pair[1:]))
 
 
 def mutual(scores: Array) -> Array:

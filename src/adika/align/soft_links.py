@@ -14,7 +14,7 @@ from adika.support.arrays import numbers_in, pack_words, unpack_words
 from adika.support.jit import Array
 from adika.support.memory import release_memory
 from adika.support.threads import ordered_map
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 # A count this small moves no link.
 _LEAST = 1e-4

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array, kernel
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 # There are this many views, or only the first. Kernels are much faster for knowing the number.
 VIEWS = 3

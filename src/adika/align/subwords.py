@@ -11,7 +11,7 @@ import numpy as np
 from adika.align.grid import cell_offsets
 from adika.support.arrays import offsets_of, ranges, rows_of
 from adika.support.jit import Array, kernel
-from adika.text.encoded import Bitext, Text, encode
+from adika.text.arrays import Bitext, Text, encode
 from adika.text.pieces import cutter, train_pieces
 
 # SentencePiece's model, and the number of pieces for each distinct word. The best come first.

@@ -18,8 +18,8 @@ from adika.store.folder import Folder
 from adika.support.config import defaults
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
+from adika.text.arrays import Bitext, Text
 from adika.text.casing import usual_forms
-from adika.text.encoded import Bitext, Text
 from adika.text.tokeniser import Tokeniser
 from adika.train.aligners.aligner import Aligner, Corpus, Run
 from adika.train.recipes import System, aligner_for

@@ -1,4 +1,4 @@
-"""All that is known of one aligned pair, for programs."""
+"""All that is known of an aligned pair or of a word's translation, for programs."""
 
 from dataclasses import dataclass
 
@@ -19,3 +19,24 @@ class Alignment:
     target_offsets: list[tuple[int, int]]
     links: list[tuple[int, int, float]]
     score: float
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence that has the word, as tokens. `target` is empty if the sentence is from the monolingual text."""
+
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Translation:
+    """`evidence` maps each kind that speaks for the translation to its strength. docs/own-pair.md lists the kinds.
+
+    In a reverse look-up, `target` is of the source language.
+    """
+
+    target: str
+    probability: float
+    evidence: dict[str, float]
+    examples: list[Example]

@@ -3,41 +3,21 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.align.links import Link
+from adika.apps.details import Example
+from adika.decode.decoder import Translation
 from adika.formats.corrections import current, read_corrections
 from adika.formats.lexicon import MOST, SIGNALS
 from adika.formats.links import links_in
-from adika.phrases.spotting import spot
+from adika.phrases.spotting import Link, spot
 from adika.store.examples import read_examples
 from adika.store.folder import Folder
 from adika.support.files import read_blocks, split_lines
 from adika.text.marks import normalise, readable
 from adika.text.tokeniser import Tokeniser
-
-
-@dataclass(frozen=True)
-class Example:
-    """A sentence that has the word, as tokens. `target` is empty if the sentence is from the monolingual text."""
-
-    source: str
-    target: str
-
-
-@dataclass(frozen=True)
-class Translation:
-    """`evidence` maps each kind that speaks for the translation to its strength. docs/own-pair.md lists the kinds.
-
-    In a reverse look-up, `target` is of the source language.
-    """
-
-    target: str
-    probability: float
-    evidence: dict[str, float]
-    examples: list[Example]
 
 
 class Shown(NamedTuple):
@@ -53,6 +33,7 @@ class Wordbook:
 
     def __init__(self, folder: Folder, reverse: bool) -> None:
         self.folder, self.step = folder, -1 if reverse else 1
+        folder.require_lexicon()
         self.tokenisers = folder.tokenisers()[:: self.step] or [Tokeniser({})] * 2
 
     def rows(self, path: Path, word: str = "") -> Iterator[list[str]]:

@@ -10,7 +10,7 @@ from adika.data.bitext import require_alignable
 from adika.data.learn import rough_tokeniser
 from adika.support.files import find_words
 from adika.support.resources import read_resource
-from adika.text.encoded import Bitext, Text, encode
+from adika.text.arrays import Bitext, Text, encode
 from adika.text.tokeniser import Line, Tokeniser
 
 

@@ -14,8 +14,8 @@ from flask import Flask, abort, request
 from werkzeug.exceptions import HTTPException
 
 from adika.support.errors import AdikaError
-from adika.text.languages import in_language, language_of
-from adika.translate.documents import translate_markup
+from adika.text.codes import in_language, language_of
+from adika.translate.markup import translate_markup
 from adika.translate.terms import Terms
 from adika.translate.translator import Job, Passage, Translator
 

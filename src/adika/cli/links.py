@@ -25,7 +25,7 @@ from adika.cli.options import (
     seed_option,
     threads_option,
 )
-from adika.cli.outputs import Writing
+from adika.cli.overwriting import Writing
 from adika.support.output import STANDARD, write_output
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ from adika.cli.options import (
     seed_option,
     threads_option,
 )
-from adika.cli.outputs import Writing, inputs
+from adika.cli.overwriting import Writing, inputs
 from adika.cli.stages import stage
 from adika.cli.words import export, lookup
 from adika.cli.workbench import corrections, learn, serve, translate
@@ -123,7 +123,7 @@ def lm(order: int, prune: str, path: Path, column: str | None, threads: int) -> 
 @threads_option
 def decode(ini: Path, n_best: int | None, pop_limit: int | None, path: Path, threads: int) -> None:
     """Translate tokenised text with a Moses phrase model. A line may have up to 5,000 words."""
-    from adika.apps.decoding import decode_file
+    from adika.apps.streams import decode_file
 
     for lines in decode_file(ini, path, n_best, pop_limit, threads):
         print_lines(lines)

@@ -11,7 +11,7 @@ from adika.support.threads import usable_cores
 
 if TYPE_CHECKING:
     from adika.formats.reading import Request
-    from adika.text.encoded import Bitext, Text
+    from adika.text.arrays import Bitext, Text
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)

@@ -6,15 +6,14 @@ from pathlib import Path
 import click
 
 from adika.api import Lexicon
-from adika.apps.lookup import Translation, Wordbook
+from adika.apps.details import Translation
 from adika.cli.options import (
     FOLDER,
     NEW_FILE,
     print_lines,
     say,
 )
-from adika.cli.outputs import Writing
-from adika.store.folder import Folder
+from adika.cli.overwriting import Writing
 from adika.support.files import read_lines
 from adika.support.output import STANDARD, output, write_output
 
@@ -62,10 +61,12 @@ def export(
     OUT ends in .lift for a dictionary that FieldWorks and WeSay open, or in .xlsx or .tsv for a table. A spreadsheet
     runs no word of either as a formula.
     """
-    from adika.apps.dictionary import headwords
+    from adika.apps.headwords import headwords
+    from adika.apps.lookup import Wordbook
     from adika.formats.delimited import inert_lines
     from adika.formats.lift import UNNAMED, lift_lines
     from adika.formats.workbook import workbook_of
+    from adika.store.folder import Folder
 
     stored = Folder.for_words(folder)
     named, rows = stored.languages, (line.split("\t") for line in read_lines(stored.lexicon))

@@ -18,7 +18,7 @@ from adika.cli.options import (
     say,
     threads_option,
 )
-from adika.cli.outputs import Writing
+from adika.cli.overwriting import Writing
 from adika.support.errors import AdikaError
 from adika.support.output import STANDARD, write_output
 
@@ -85,7 +85,7 @@ def translate(
     Text is translated line for line, and each line is answered as it comes. Placeholders such as %s and {name} pass
     unchanged.
     """
-    from adika.translate.documents import translate_file
+    from adika.translate.markup import translate_file
     from adika.translate.term_lists import read_terms
     from adika.translate.translator import Translator
 
@@ -126,7 +126,7 @@ def learn(
     from adika.data.parts import Part
     from adika.formats.reading import Pair, Request, pair_of
     from adika.formats.registry import read_rows
-    from adika.translate.learning import Learner
+    from adika.translate.adaptation import Learner
     from adika.translate.translator import Translator
 
     if bool(pairs) == bool(source or target) or bool(source) != bool(target):

@@ -12,7 +12,7 @@ from adika.data.thinning import thinned_text
 from adika.support.arrays import pack_words, rows_of, unpack_words
 from adika.support.files import staged
 from adika.support.jit import Array
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.marks import GAP
 from adika.text.tokeniser import Tokeniser
 

@@ -12,7 +12,7 @@ from adika.formats.reading import Request, pair_of
 from adika.formats.registry import format_of, read_rows, running_text, side_by_side
 from adika.support.errors import FileError, require_same_length
 from adika.support.files import split_words
-from adika.text.encoded import MAX_TOKENS, Bitext, Text, encode, require_short
+from adika.text.arrays import MAX_TOKENS, Bitext, Text, encode, require_short
 
 # A cell is a source token with a target token of its sentence pair. Their word pairs are numbered in 32 bits.
 MAX_CELLS = 2_000_000_000

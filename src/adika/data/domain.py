@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from adika.support.arrays import rows_of
 from adika.support.jit import Array
-from adika.text.encoded import Bitext, Text
+from adika.text.arrays import Bitext, Text
 from adika.text.marks import GAP
 
 # No word gives more than these log odds, and a rate of one in a million is added to both of its rates.

@@ -8,7 +8,7 @@ from adika.support.arrays import offsets_of
 from adika.support.errors import AdikaError, file_name
 from adika.support.jit import Array, kernel, wide
 from adika.support.scan import read_fields
-from adika.text.encoded import Text, by_frequency
+from adika.text.arrays import Text, by_frequency
 
 # Places in a text are numbered in 32 bits.
 MAX_TEXT = 1_000_000_000

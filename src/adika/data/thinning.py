@@ -10,7 +10,7 @@ import numpy as np
 from adika.data.bitext import read_bitext
 from adika.data.texts import read_text
 from adika.support.jit import Array
-from adika.text.encoded import Bitext, Text, encode
+from adika.text.arrays import Bitext, Text, encode
 from adika.text.marks import GAP
 from adika.text.tokeniser import Tokeniser
 

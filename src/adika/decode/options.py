@@ -12,7 +12,7 @@ from adika.decode.features.offers import Dictionary, Offer
 from adika.support.arrays import offsets_of, ranges, ranks_within
 from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 from adika.text.reserved import hash_escaped
 
 COPIED, FIRST_TABLE, DECIPHERED, CORRECTED = 0, -1, -2, -3

@@ -7,7 +7,7 @@ from adika.evaluate.links import Sentences, link_scores, link_statistics
 from adika.formats.links import Link, is_naacl, outside, parse_links, parse_naacl, require_inside
 from adika.support.errors import AdikaError, FileError, file_name, require_same_length
 from adika.support.files import read_lines
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 # The gold is doubted if another reading scores this much more F1, over at least this many links.
 _MARGIN, _ENOUGH = 5, 10

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from adika.formats.reading import ROLES, Request, Row
 from adika.support.errors import FileError
-from adika.text.languages import in_language, language_of
+from adika.text.codes import in_language, language_of
 
 # The names that data sets commonly give to columns.
 _SOURCE, _TARGET = {"source", "src"}, {"target", "tgt", "trg", "translation"}

@@ -12,7 +12,7 @@ from adika.formats.glosses import plain_gloss
 from adika.formats.reading import Format, Request, Row, xml_with
 from adika.formats.xml import read_xml, writable
 from adika.support.errors import AdikaError
-from adika.text.languages import in_language, language_of
+from adika.text.codes import in_language, language_of
 
 UNNAMED = "qaa", "qab"  # ISO 639 keeps these for private use
 _MADE = "Machine-made by adika. No person has checked it."

@@ -19,7 +19,7 @@ from adika.formats.workbook import WORKBOOK, workbook_rows
 from adika.formats.xliff import XLIFF
 from adika.support.errors import AdikaError, require_same_length
 from adika.support.files import DAMAGED
-from adika.text.languages import in_language
+from adika.text.codes import in_language
 
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|citation)\b", re.IGNORECASE)
 # A member that makes a zip a workbook.

@@ -9,7 +9,7 @@ from lxml import etree
 from adika.formats.reading import Format, Request, Row, xml_with
 from adika.formats.xml import segment_text, well_formed
 from adika.support.errors import AdikaError
-from adika.text.languages import in_language
+from adika.text.codes import in_language
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 

@@ -11,7 +11,7 @@ from adika.formats.reading import Format, Request, Row, xml_with
 from adika.formats.xliff_states import Segment, is_awaited, is_human, mark_as_drafts
 from adika.formats.xml import fill, inline_items, name_of, read_xml
 from adika.support.errors import FileError
-from adika.text.languages import in_language, may_be
+from adika.text.codes import in_language, may_be
 
 _PARTS = ".//{*}mrk[@mtype='seg']"
 

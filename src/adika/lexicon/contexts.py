@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.jit import Array, kernel
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 
 
 class Window(NamedTuple):

@@ -10,7 +10,7 @@ from adika.align.links import Links
 from adika.align.ttable import Table
 from adika.formats.lexicon import MOST, Entry
 from adika.support.arrays import ranks_within
-from adika.text.encoded import Bitext, Text
+from adika.text.arrays import Bitext, Text
 
 _LEAST = 1e-3
 

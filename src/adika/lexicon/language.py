@@ -10,7 +10,7 @@ import numpy as np
 from adika.lexicon.vectors import word_vectors
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
-from adika.text.encoded import Text, encode
+from adika.text.arrays import Text, encode
 from adika.text.marks import GAP
 
 # Accents, and not the vowel signs of scripts such as Devanagari.

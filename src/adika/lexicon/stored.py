@@ -11,7 +11,7 @@ from adika.lexicon.spelling import Spelling
 from adika.lexicon.vectors import Space
 from adika.support.arrays import numbers_in
 from adika.support.jit import Array
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 # The least ratio of a new word and its own copy, which a bitext with no names or numbers would not have taught.
 _COPY = 100

@@ -15,7 +15,7 @@ from adika.lexicon.nearest import largest
 from adika.support.arrays import rows_of, unit
 from adika.support.jit import Array
 from adika.support.threads import spans
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 
 # The next words tell what kind of word it is, and the farther ones what it is about. Each has this many dimensions.
 _WINDOWS = {Window(2, sided=True): 200, Window(15, crosses=True): 300}

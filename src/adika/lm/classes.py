@@ -10,7 +10,7 @@ from adika.support.arrays import find
 from adika.support.hashing import hash_words
 from adika.support.jit import Array, inner, kernel
 from adika.support.progress import progress
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.marks import bare
 from adika.text.ngrams import wrap_sentences
 

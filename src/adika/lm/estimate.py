@@ -16,7 +16,7 @@ from adika.support.files import create
 from adika.support.index import write_index
 from adika.support.jit import Array, kernel
 from adika.support.progress import note, progress
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.ngrams import Level, ngram_levels, wrap_sentences
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser

@@ -23,7 +23,7 @@ from adika.support.files import create, staged
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
 

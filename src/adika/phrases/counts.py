@@ -9,7 +9,7 @@ from adika.phrases.extract import extract
 from adika.support.arrays import find, rows_of
 from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 from adika.text.reserved import hash_escaped
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)

@@ -4,7 +4,7 @@ import numpy as np
 
 from adika.align.links import Links
 from adika.support.jit import Array, inner, kernel
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 # The links inside a pair fit one 64-bit word, in which bit 8 e + f links target token e to source token f.
 LONGEST = 8

@@ -10,7 +10,7 @@ from adika.align.links import Links
 from adika.phrases.extract import LONGEST
 from adika.support.arrays import rows_of
 from adika.support.jit import Array, inner
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 
 # Moses scores phrases from its lex files, so their rounding is part of its scores.
 _DECIMALS = 7

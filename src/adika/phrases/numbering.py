@@ -7,7 +7,7 @@ import numpy as np
 
 from adika.support.arrays import offsets_of
 from adika.support.jit import Array
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.ngrams import ngram_levels
 
 

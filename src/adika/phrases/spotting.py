@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adika.align.links import Link
+Link = tuple[int, int]
 
 
 class Spotted(NamedTuple):

@@ -2,25 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import portalocker
 
 from adika.formats.corrections import Record, correction_line, current, key_of, read_corrections
+from adika.store.details import Correction
 from adika.store.folder import Folder
 from adika.support.errors import AdikaError
 from adika.support.output import replacing
-
-
-@dataclass(frozen=True)
-class Correction:
-    """`number` counts from 1. `state` is "current", "replaced" by a later one, or "undone"."""
-
-    number: int
-    source: str
-    target: str
-    state: str
 
 
 def _shown(records: Sequence[Record]) -> list[Correction]:

@@ -40,8 +40,7 @@ class Folder:
         """Either kind. Only the files that a look-up reads are checked."""
         name = ALIGNER_MANIFEST if (path / ALIGNER_MANIFEST).exists() else MANIFEST
         folder = Folder(path / name, "a model folder or a saved aligner", (LEXICON, INDUCED, EXAMPLES, *TOKENISERS))
-        if not folder.lexicon.is_file():
-            raise AdikaError(f"{path} has no {LEXICON}; run its experiment again to add one")
+        folder.require_lexicon()
         return folder
 
     @contextmanager
@@ -50,6 +49,10 @@ class Folder:
             yield
         except (KeyError, TypeError, AttributeError, ValueError, RuntimeError, EOFError, zipfile.BadZipFile) as error:
             raise AdikaError(f"{self.given} is damaged ({error!r})") from None
+
+    def require_lexicon(self) -> None:
+        if not self.lexicon.is_file():
+            raise AdikaError(f"{self.given} has no {LEXICON}; run its experiment again to add one")
 
     def has(self, name: str) -> bool:
         return name in self._converted or (self.path / name).exists()

@@ -25,9 +25,12 @@ class Converted(NamedTuple):
 
 
 def _tokeniser(settings: dict[str, Any], casing: Path | None) -> bytes:
-    """It has no learned style, so marks are spaced as Unicode says."""
+    """Its rules of spacing were fixed, and become a style that has seen each once."""
+    touching = [f"gap {word} {mark}" for word in ("word", "digit") for mark in [*".!?,;:%)]}", "...", "clitic"]]
+    touching += [f"gap {mark} {word}" for word in ("word", "digit") for mark in "([{¿¡$£#"]
+    style = {context: {"": 1} for context in touching}
     return json.dumps(
-        {"settings": settings, "style": {}, "casing": list(read_lines(casing)) if casing else []}
+        {"settings": settings, "style": style, "casing": list(read_lines(casing)) if casing else []}
     ).encode()
 
 

@@ -10,7 +10,7 @@ from adika.syntax.predict import parse
 from adika.syntax.shards import sample_text, write_shard
 from adika.syntax.stock import OPTIONS, parse_stock
 from adika.syntax.trees import Parse, as_trees
-from adika.text.encoded import Text, encode
+from adika.text.arrays import Text, encode
 
 
 def parse_with(folder: Path, text: Text) -> Parse:

@@ -10,7 +10,7 @@ from stanza.models.common.vocab import VOCAB_PREFIX_SIZE
 from torch import Tensor
 
 from adika.support.jit import Array
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 
 # Stanza numbers tags and labels after its special symbols.
 FIRST = VOCAB_PREFIX_SIZE

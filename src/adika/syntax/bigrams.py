@@ -13,7 +13,7 @@ from adika.support.arrays import rows_of
 from adika.support.jit import Array
 from adika.syntax.shards import read_shards
 from adika.syntax.trees import LABELS, TAGS, Parse
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.marks import GAP
 from adika.text.tokeniser import Tokeniser
 

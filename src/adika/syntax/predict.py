@@ -14,7 +14,7 @@ from adika.syntax.eisner import best_trees
 from adika.syntax.network import arc_scores, best_labels, parser_states, spell, tag_scores
 from adika.syntax.recurrence import CACHED_TOKENS
 from adika.syntax.trees import UNKNOWN, Parse
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.marks import GAP
 
 _BATCH_TOKENS = 8000

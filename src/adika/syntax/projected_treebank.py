@@ -17,7 +17,7 @@ from adika.support.progress import progress
 from adika.syntax.conllu import read_trees, tree_text
 from adika.syntax.projection import doubt_crossings, project
 from adika.syntax.trees import BLANK, Tree
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 from adika.text.marks import HYPHEN
 
 # A link counts if its two words' links to each other are this share of theirs (Dice's coefficient).

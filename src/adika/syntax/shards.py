@@ -9,7 +9,7 @@ from adika.data.thinning import choose_lines
 from adika.support.arrays import pack_words, unpack_words
 from adika.support.files import read_lines, split_words, staged
 from adika.syntax.trees import Parse
-from adika.text.encoded import Text, concatenate, encode
+from adika.text.arrays import Text, concatenate, encode
 
 
 def sample_text(path: Path, tokens: int | None, seed: int, shard: int = 0, shards: int = 1) -> Text:

@@ -11,7 +11,7 @@ from adika.support.progress import progress
 from adika.support.threads import spans
 from adika.syntax.batches import LONGEST, device
 from adika.syntax.trees import Parse, Tree, Word, as_arrays
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.marks import HYPHEN
 
 # A parser's folder that has this file holds no model, just the arguments of stanza.Pipeline.

@@ -22,7 +22,7 @@ from adika.syntax.network import arc_scores, label_scores, parser_states, spell,
 from adika.syntax.predict import parse, tag
 from adika.syntax.shards import sample_text
 from adika.syntax.trees import UNKNOWN, Parse, Tree, as_arrays, as_trees
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.marks import GAP
 
 _STEP_TOKENS = 500

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.support.jit import Array
-from adika.text.encoded import Text, encode
+from adika.text.arrays import Text, encode
 
 TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),

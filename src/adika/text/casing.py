@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.sentences import is_heading, sentence_starts
 from adika.text.tokeniser import Tokeniser
 

@@ -11,12 +11,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from adika.align.directed import Directed
-from adika.align.links import Link
 from adika.align.posteriors import MAX_JUMP
 from adika.align.symmetrise import symmetrise
 from adika.align.ttable import Table
+from adika.phrases.spotting import Link
 from adika.support.files import read_blocks
-from adika.text.encoded import Bitext, encode
+from adika.text.arrays import Bitext, encode
 from adika.text.marks import bare, is_word
 
 _ROWS_OF_A_WORD = re.compile(r"([^\t\n]*)\t.*\n(?:\1\t.*\n)*")

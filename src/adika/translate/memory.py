@@ -7,7 +7,7 @@ from adika.decode.features.cache import Occurrences
 from adika.formats.corrections import Record, current, key_of, read_corrections
 from adika.formats.document import outline
 from adika.store.folder import Folder
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 from adika.text.sentences import is_heading, sentence_starts
 from adika.text.tokeniser import Tokeniser
 

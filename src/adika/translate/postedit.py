@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from adika.align.links import Link
+from adika.phrases.spotting import Link
 from adika.text.marks import BLANK, HYPHEN, normalise
 
 # A post-edit keeps this share of its draft, and changes at most this many words in a row.

@@ -19,7 +19,7 @@ from adika.decode.options import Sentence
 from adika.store.folder import Folder
 from adika.store.model import open_model
 from adika.support.jit import Array
-from adika.text.encoded import require_short
+from adika.text.arrays import require_short
 from adika.text.placeholders import is_positional
 from adika.text.sentences import MAX_DECODED
 from adika.translate.confidence import DRAWS, confidences, signs_of

@@ -25,7 +25,7 @@ from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import write_lines
 from adika.support.progress import note, progress
-from adika.text.sentences import MAX_DECODED
+from adika.text.sentences import MAX_DECODED, split_sentences
 from adika.text.tokeniser import Tokeniser
 
 _SAMPLE = 2000
@@ -73,9 +73,9 @@ def _size(body: Body) -> str:
     return f"{body.name}: {len(body.pairs):,} lines, {source:,} source and {target:,} target tokens"
 
 
-def _check_set(body: Body, seen: Counter[str], found: Survey) -> None:
+def _check_set(body: Body, tokeniser: Tokeniser, seen: Counter[str], found: Survey) -> None:
     for pair, tokens in zip(body.pairs, body.tokens, strict=True):
-        if len(tokens[0]) > MAX_DECODED:
+        if len(tokens[0]) > MAX_DECODED and max(map(len, split_sentences(tokeniser(pair.source)))) > MAX_DECODED:
             raise FileError(pair.path, pair.line, f"over the limit of {MAX_DECODED} tokens; split it into sentences")
     counts = _counts([body], 0)
     rate = sum(count for word, count in counts.items() if word not in seen) / max(counts.total(), 1)
@@ -178,7 +178,7 @@ def survey(
         found.facts.append(_size(body))
         found.warnings.extend(dropped(body, held, clean))
     for body in given.values():
-        _check_set(body, counts[0], found)
+        _check_set(body, splitters[0], counts[0], found)
     for place, body in enumerate((*bodies, *given.values())):
         trained = place < len(bodies)
         found.warnings.extend([*drifted(body, trained), *swapped(body, sides, trained), *repeated(body)])

@@ -15,7 +15,7 @@ from adika.support.errors import AdikaError
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map
-from adika.text.encoded import Text, encode
+from adika.text.arrays import Text, encode
 from adika.text.ngrams import wrap_sentences
 
 MAX_LETTERS, MAX_SYMBOLS = 300, 5000

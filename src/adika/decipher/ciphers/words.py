@@ -14,7 +14,7 @@ from adika.decipher.slice import Ranked, look_up, rank
 from adika.support.arrays import ranks_within
 from adika.support.jit import Array, kernel, wide
 from adika.support.progress import progress
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.ngrams import wrap_sentences
 
 UNKNOWN = "<unk>"

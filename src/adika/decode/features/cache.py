@@ -11,17 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.align.links import Link
 from adika.decode.features.feature import Entries, Feature, Phrases, phrase_places
 from adika.decode.features.offers import Dictionary, Offer
 from adika.decode.features.penalties import UNKNOWN
 from adika.decode.features.reordering import TYPICAL
 from adika.phrases.extract import LONGEST
-from adika.phrases.spotting import Spotted, spot
+from adika.phrases.spotting import Link, Spotted, spot
 from adika.support.arrays import find, rows_of
 from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.text.encoded import Text, encode
+from adika.text.arrays import Text, encode
 from adika.text.marks import is_word
 from adika.text.reserved import hash_escaped
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from adika.support.jit import Array, inner
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 
 FACTORS = {"input-factor": ("0",), "output-factor": ("0",)}
 

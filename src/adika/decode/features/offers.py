@@ -8,7 +8,7 @@ import numpy as np
 from adika.decode.features.feature import Entries, Feature, Phrases
 from adika.phrases.extract import LONGEST
 from adika.support.jit import Array
-from adika.text.encoded import encode
+from adika.text.arrays import encode
 from adika.text.reserved import hash_escaped
 
 

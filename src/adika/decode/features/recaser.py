@@ -13,7 +13,7 @@ from adika.decode.features.feature import Feature
 from adika.support.arrays import find, rows_of
 from adika.support.hashing import hash_runs, hash_words
 from adika.support.jit import Array
-from adika.text.encoded import Text, encode
+from adika.text.arrays import Text, encode
 from adika.text.sentences import is_heading
 
 _SMOOTHING = 0.3

@@ -16,7 +16,7 @@ from adika.phrases.extract import LONGEST
 from adika.support.arrays import rows_of
 from adika.support.hashing import chain
 from adika.support.jit import Array, inner, kernel, wide
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 
 # Words further apart than this are not compared.
 REACH = 10

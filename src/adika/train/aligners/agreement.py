@@ -21,7 +21,7 @@ from adika.lexicon.entries import Lexicon
 from adika.support.config import Settings
 from adika.support.jit import Array
 from adika.support.progress import note
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 from adika.train.aligners.aligner import Aligner, Corpus, Run, Trained
 from adika.train.aligners.induction import induced_lexicon
 from adika.train.aligners.self_taught import AGAIN, SCHEDULE, Model, Training

@@ -15,7 +15,7 @@ from adika.lexicon.entries import Lexicon
 from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.jit import Array
-from adika.text.encoded import Bitext, Text
+from adika.text.arrays import Bitext, Text
 
 
 class Corpus(NamedTuple):

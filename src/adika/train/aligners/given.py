@@ -17,7 +17,7 @@ from adika.lexicon.entries import Lexicon, link_counts, linked_lexicon
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.progress import note
-from adika.text.encoded import Bitext
+from adika.text.arrays import Bitext
 from adika.train.aligners.aligner import Aligner, Corpus, Run, Trained
 from adika.train.aligners.induction import induce_from_links
 

@@ -17,7 +17,7 @@ from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.jit import Array
 from adika.support.progress import progress
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.train.aligners.aligner import Aligner, Corpus, Run, Trained
 from adika.train.aligners.em import DECIPHER, iterate
 

@@ -11,7 +11,7 @@ from adika.lexicon.signals import Pairs
 from adika.lexicon.stored import StoredPrior
 from adika.support.jit import Array
 from adika.support.progress import progress
-from adika.text.encoded import Bitext, encode
+from adika.text.arrays import Bitext, encode
 from adika.train.aligners.aligner import Corpus, Run
 from adika.train.aligners.induction import learn_prior, likely_pairs, signals_of
 

@@ -21,8 +21,8 @@ from adika.lm.classes import Classes, cluster
 from adika.support.files import staged
 from adika.support.stored import read_stored, write_stored
 from adika.text.tokeniser import Tokeniser
+from adika.train.features.further_models import learn_bare_model, learn_bilingual_model, learn_class_model
 from adika.train.features.material import Material
-from adika.train.features.models import learn_bare_model, learn_bilingual_model, learn_class_model
 from adika.train.features.recaser import learn_recaser
 from adika.train.features.stem_lexicon import learn_stem_lexicon
 from adika.train.features.variants import learn_variants

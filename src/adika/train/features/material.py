@@ -11,8 +11,8 @@ from adika.align.links import Links
 from adika.data.texts import read_text
 from adika.lm.classes import Classes
 from adika.support.jit import Array
+from adika.text.arrays import Bitext, Text
 from adika.text.casing import own_capitals
-from adika.text.encoded import Bitext, Text
 from adika.text.tokeniser import Tokeniser
 
 

@@ -10,7 +10,7 @@ from adika.decode.features.recaser import CaseCounts, Casing, case_contexts, cas
 from adika.support.hashing import hash_words
 from adika.support.jit import Array
 from adika.support.stored import write_stored
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.sentences import is_heading, sentence_starts
 from adika.train.features.material import Material
 

@@ -13,7 +13,7 @@ from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, read_material
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, staged, write_lines
 from adika.support.index import write_index
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
 from adika.train.moses.installation import Workshop, workshop

@@ -24,7 +24,7 @@ from adika.support.config import Settings
 from adika.support.files import read_lines, staged, write_table
 from adika.support.progress import note
 from adika.support.stored import write_stored
-from adika.text.encoded import Text, encode
+from adika.text.arrays import Text, encode
 from adika.text.tokeniser import Tokeniser
 from adika.train.rounds.maximisation import count
 from adika.train.rounds.pairs import Evidence, Guesses, Linked

@@ -11,7 +11,7 @@ from adika.phrases.tables import PhraseTable, ReorderingTable
 from adika.support.arrays import find, offsets_of, pack_words, ranges, ranks_within, rows_of
 from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.reserved import escape, hash_escaped
 from adika.train.rounds.pairs import Evidence, Linked, joined
 

@@ -9,7 +9,7 @@ from adika.align.links import Links
 from adika.formats.lexicon import Entry
 from adika.support.arrays import offsets_of
 from adika.support.jit import Array
-from adika.text.encoded import Bitext, Text, concatenate, encode
+from adika.text.arrays import Bitext, Text, concatenate, encode
 from adika.train.second import is_likely
 
 

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from adika.data.thinning import choose_lines
 from adika.support.arrays import offsets_of, ranges, ranks_within, rows_of
 from adika.support.jit import Array
-from adika.text.encoded import Text
+from adika.text.arrays import Text
 from adika.text.marks import GAP
 
 _SHORTEST, _LONGEST = 4, 50

@@ -21,7 +21,7 @@ from adika.support.checkpoint import Checkpoint
 from adika.support.jit import Array, kernel
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
-from adika.text.encoded import Bitext, Text
+from adika.text.arrays import Bitext, Text
 from adika.train.rounds.maximisation import count
 from adika.train.rounds.pairs import Evidence, Linked, joined
 

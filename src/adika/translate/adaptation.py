@@ -11,7 +11,7 @@ from adika.store.corrections import add
 from adika.support.errors import FileError
 from adika.support.progress import progress
 from adika.support.threads import spans
-from adika.text.encoded import MAX_TOKENS
+from adika.text.arrays import MAX_TOKENS
 from adika.translate.doubts import Languages, require_placeholders
 from adika.translate.lexicon_links import Linker
 from adika.translate.postedit import inherited_links

@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from adika.cli.options import FOLDER, NEW_FILE
-from adika.store.manifest import own_files
 from adika.support.errors import AdikaError
 from adika.support.output import STANDARD, require_writable
 
@@ -22,6 +21,8 @@ def _paths(context: click.Context) -> Iterator[tuple[click.Path, Path]]:
 
 def inputs() -> list[Path]:
     """The files that the running command reads."""
+    from adika.store.manifest import own_files
+
     given = [(kind, path) for kind, path in _paths(click.get_current_context()) if kind.exists]
     return [own for kind, path in given for own in (own_files(path) if kind is FOLDER else [path])]
 

@@ -12,7 +12,7 @@ from adika.decode.options import Sentence
 from adika.store.loading import load_configuration
 from adika.support.files import read_blocks, split_lines, split_words
 from adika.support.progress import progress
-from adika.text.encoded import require_short
+from adika.text.arrays import require_short
 from adika.text.reserved import escape
 from adika.text.sentences import MAX_DECODED
 

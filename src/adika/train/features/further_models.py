@@ -8,7 +8,7 @@ from adika.decode.features.bilingual import paired_words
 from adika.decode.features.further_models import ClassLM
 from adika.lm.estimate import store_language_model
 from adika.support.stored import write_stored
-from adika.text.encoded import Text, concatenate
+from adika.text.arrays import Text, concatenate
 from adika.text.marks import bare
 from adika.train.features.material import Material
 
