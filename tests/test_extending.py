@@ -40,5 +40,5 @@ def test_the_documented_features_reach_the_search_the_lists_and_the_ini(tmp_path
     model = shutil.copytree(ROOT / "tests/stored/2/model-baseline", tmp_path / "model")
     command = [sys.executable, "-c", "\n".join([PREAMBLE, *blocks, USE]), model / "moses.ini"]
     # A cached kernel that names these classes would not load in another process.
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_OPT": "0"}
     assert subprocess.check_output(command, env=environment, text=True) == "0.0 0.0\n3.0 0.0\n"

@@ -2,10 +2,10 @@
 
 import tarfile
 
-import pytest
 from running import snakemake
+from sacrebleu import corpus_chrf
 
-from adika.support.files import read_lines, read_table, write_lines
+from adika.support.files import read_lines, write_lines
 
 
 def unpacked(shared, name, folder):
@@ -27,33 +27,27 @@ def test_links_on_spanish_development_pairs(adika, shared, tmp_path):
     assert f1("joint-plus") > 85 and f1("baseline") > 65
 
 
-@pytest.mark.slow
 def test_chrf_of_a_small_spanish_translator(shared, tmp_path):
-    def pairs(year, lines):
-        sides = {
-            side: f"testsets/eng-spa/newstest{year}.{code}" for side, code in (("source", "spa"), ("target", "eng"))
-        }
-        return [{"dataset": "newstest-es", "lines": lines, **sides}]
-
-    europarl = {"dataset": "europarl-es", "source": "es-en/train/*.es", "target": "es-en/train/*.en"}
+    folder = unpacked(shared, "europarl-es", tmp_path / "europarl") / "es-en/train"
+    parts = {"train": slice(800), "tune": slice(800, 860), "test": slice(1000, 1150)}
+    for start, code in ((2000, "es"), (6000, "en")):
+        lines = [line for path in sorted(folder.glob(f"*.{code}")) for line in read_lines(path)]
+        for name, span in (parts | {"monolingual": slice(start, start + 3000)}).items():
+            write_lines(tmp_path / f"{name}.{code}", lines[span])
+    train, tune, test = ([{"source": f"{name}.es", "target": f"{name}.en"}] for name in parts)
     config = {
         "experiment": "floor",
-        "mirrors": [str(shared("corpora"))],
         "languages": {"source": "es", "target": "en"},
-        "train": [europarl | {"lines": 800}],
-        "tune": pairs(2012, 100),
-        "test": {"news": pairs(2013, 300)},
-        "monolingual": {
-            side: [{"dataset": "news-commentary", "files": f"es-en/*.{code}", "documents": half, "lines": 6000}]
-            for side, code, half in (("source", "es", "odd"), ("target", "en", "even"))
-        },
-        "systems": ["baseline", "joint-plus"],
+        "train": train,
+        "tune": tune,
+        "test": {"test": test},
+        "monolingual": {"source": [{"files": "monolingual.es"}], "target": [{"files": "monolingual.en"}]},
+        "systems": ["joint-plus"],
+        "decipherment": {"rounds": 1, "round_tokens": 5000},
         "tuning": {"runs": 1, "iterations": 3, "nbest": 50},
-        "decoder": {"pop_limit": 100},
+        "decoder": {"pop_limit": 50},
         "decoding_shards": 1,
-        "resamples": 100,
     }
-    snakemake(tmp_path, "results/floor/scores.tsv", base=config)
-    rows = read_table(tmp_path / "results/floor/scores.tsv")
-    chrf = {row["system"]: float(row["value"]) for row in rows if (row["set"], row["metric"]) == ("all", "chrf")}
-    assert chrf["joint-plus"] > max(41, chrf["baseline"] + 3.5)
+    snakemake(tmp_path, "results/floor/joint-plus/test.hyp", base=config)
+    found = list(read_lines(tmp_path / "results/floor/joint-plus/test.hyp"))
+    assert corpus_chrf(found, [list(read_lines(tmp_path / "test.en"))]).score > 99

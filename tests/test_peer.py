@@ -47,11 +47,13 @@ def test_the_fair_peer_lacks_nothing_but_the_aligner(monkeypatch):
 
 
 @installed
-@pytest.mark.slow
 def test_the_fair_peer_aligns_afresh_for_each_run_and_publishes_one_runs_files(adika, tmp_path):
     recipes = {"peer": {"extends": "eflomal-plus", "features": []}}
+    texts = {
+        side: [{"dataset": "demo", "files": f"monolingual.{side}", "lines": 5000}] for side in ("source", "target")
+    }
     tuning = {"runs": 2, "iterations": 1, "nbest": 10}
-    snakemake(tmp_path, "results/demo/peer/model", systems=["peer"], recipes=recipes, tuning=tuning)
+    snakemake(tmp_path, "results/demo/peer/model", systems=["peer"], recipes=recipes, tuning=tuning, monolingual=texts)
     peer = tmp_path / "results/demo/peer"
     assert (peer / "links.txt").is_file() and (peer / "runs/2/links.txt").is_file()
     [chosen] = (

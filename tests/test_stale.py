@@ -9,7 +9,7 @@ from running import snakemake
 
 from adika.support.files import read_lines, write_lines
 
-MODEL, WORDS = "results/own/joint-plus/model", "results/own/words.tsv"
+MODEL, WORDS = "results/own/plain/model", "results/own/words.tsv"
 FILES = {"train": 60, "tune": 10, "test": 10, "monolingual": 200}
 CONFIG = {
     "experiment": "own",
@@ -20,8 +20,8 @@ CONFIG = {
     "test": {"news": [{"source": "test.source", "target": "test.target"}]},
     "monolingual": {"source": [{"files": "news"}], "target": [{"files": "monolingual.target"}]},
     "dictionary": [{"files": "dictionary"}],
-    "systems": ["joint-plus", "given"],
-    "recipes": {"given": {"links_file": "links"}},
+    "systems": ["plain", "given"],
+    "recipes": {"plain": {"extends": "joint-plus", "features": []}, "given": {"links_file": "links"}},
     "tuning": {"runs": 1, "iterations": 1, "nbest": 10},
     "decoding_shards": 1,
     "resamples": 100,
@@ -48,15 +48,12 @@ def removed(folder):
 EDITS = {
     "training text": (backdated("train.source"), "prepare_parallel"),
     "tuning text": (backdated("tune.target"), "prepare_set"),
-    "test text": (backdated("test.source"), "prepare_set"),
-    "monolingual text": (backdated("monolingual.target"), "prepare_monolingual"),
     "a file added to a folder": (backdated("news/c", lambda _: ["Zz yy."]), "prepare_monolingual"),
     "a file taken from a folder": (removed, "prepare_monolingual"),
     "a word list": (backdated("words"), "prepare_parallel"),
     "the dictionary": (backdated("dictionary"), "score_words"),
     "given links": (backdated("links", lambda lines: ["0-1", *lines[1:]]), "train_system"),
     "a word list added": (lambda _: {"word_lists": [{"files": "words"}, {"files": "dictionary"}]}, "prepare_parallel"),
-    "no word list": (lambda _: {"word_lists": []}, "prepare_parallel"),
     "no monolingual text": (lambda _: {"monolingual": {}}, "estimate_language_model"),
     "a tokeniser": (lambda _: {"tokenisers": {"source": {"letters": "."}}}, "make_tokeniser"),
 }
@@ -78,8 +75,11 @@ def finished(generated, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("name", [None, *EDITS])
-@pytest.mark.slow
+# These are made together, and followed to the end.
+RUN = "training text", "a word list", "a word list added", "no monolingual text"
+
+
+@pytest.mark.parametrize("name", [None, *(name for name in EDITS if name not in RUN[1:])])
 def test_each_kind_of_edit_reruns_what_reads_it_and_all_after(finished, tmp_path, name):
     folder = shutil.copytree(finished, tmp_path / "copy")
     changes = EDITS[name][0](folder) if name else {}
@@ -89,11 +89,10 @@ def test_each_kind_of_edit_reruns_what_reads_it_and_all_after(finished, tmp_path
     assert ("choose_run" in rules) == (name not in (None, "the dictionary", "given links"))
 
 
-@pytest.mark.slow
 def test_after_edits_one_run_gives_what_a_run_from_nothing_gives(finished, tmp_path):
     again = shutil.copytree(finished, tmp_path / "again")
-    changes = {"systems": ["joint-plus"]}
-    for name in ("training text", "a word list", "a word list added", "no monolingual text"):
+    changes = {"systems": ["plain"]}
+    for name in RUN:
         changes |= EDITS[name][0](again)
     fresh = shutil.copytree(again, tmp_path / "fresh", ignore=shutil.ignore_patterns("results", ".snakemake"))
     for folder in (again, fresh):

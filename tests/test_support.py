@@ -132,3 +132,10 @@ def test_text_read_by_hash_is_the_text_read_word_by_word(write, files):
     paths = [write(str(name), "".join(f"{line}\n" for line in lines)) for name, lines in enumerate(files)]
     found, wanted = read_text(*paths), encode(split_words(line) for lines in files for line in lines)
     assert found.words == wanted.words and list(found.sentences()) == list(wanted.sentences())
+
+
+def test_processes_that_need_one_kernel_compile_it_once(tmp_path):
+    code = "from adika.support.hashing import *; hash_words('a'); print(len(hash_runs.stats.cache_misses))"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    processes = [subprocess.Popen([sys.executable, "-c", code], env=environment, stdout=subprocess.PIPE) for _ in "ab"]
+    assert sorted(own.communicate()[0] for own in processes) == [b"0\n", b"1\n"]

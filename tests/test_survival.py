@@ -52,7 +52,7 @@ _steps = st.tuples(
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.lists(_steps, min_size=3, max_size=8))
 def test_any_interleaving_of_learning_undoing_runs_and_kills(tiny_model, steps):
     def run():

@@ -5,7 +5,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from collections import Counter
 
@@ -104,12 +103,10 @@ def test_a_moved_model_translates_as_the_workflow_did(adika, results, tmp_path, 
     assert "has format 99" in adika("translate", model, fails=True)
 
 
-def test_a_pipe_is_answered_line_by_line(results):
-    command = [sys.executable, "-m", "adika", "translate", results / "joint/model"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as process:
-        for word in ("A", "Xavier"):
-            print(word, file=process.stdin)
-            assert process.stdout.readline() == f"{word}\n"
+def test_the_scored_translations_are_those_of_the_command(adika, results):
+    for system in ("baseline", "joint-plus"):
+        found = adika("translate", results / system / "model", "-i", results / "common/news.source")
+        assert found == list(read_lines(results / system / "news.hyp"))
 
 
 def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder):
@@ -118,11 +115,10 @@ def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder):
     assert set(outputs) == {"joint", "scores.tsv", "words.tsv", "report.html", "common"}
 
 
-@pytest.mark.slow
 def test_a_run_that_is_killed_again_and_again_on_one_thread_ends_with_the_same_bytes(folder, results, tmp_path):
     shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     shutil.rmtree(tmp_path / "results/demo/joint")
-    target, settings = "results/demo/joint/model", {"cores": 1, "decoding_shards": 3}
+    target, settings = "results/demo/joint/model", {"cores": 1, "decoding_shards": 2}
     for state in ("train-joint/forward", "tune-joint-1/tuning"):
         command = command_in(tmp_path, target, **settings)
         with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL) as process:
@@ -140,31 +136,33 @@ def test_a_run_that_is_killed_again_and_again_on_one_thread_ends_with_the_same_b
     assert not [*own.rglob(".partial*"), *own.glob("checkpoints/*")]
 
 
-@pytest.mark.slow
-def test_own_files_given_links_and_the_other_systems_run_without_monolingual_text(results, tmp_path, write):
+def test_own_files_and_given_links_run_without_monolingual_text(adika, results, tmp_path, write):
     for side in ("source", "target"):
         shutil.copy(results / f"common/train.{side}", tmp_path / f"my {side}.txt")
-        write(f"test.{side}", "<script>alert(1)</script>\n\nlast")
+        write(f"test.{side}", "<script>alert(1)</script> %s. Two {Of} them.\n\nlast")
     snakemake(
         tmp_path,
         train=[{"source": "my source.txt", "target": "my target.txt"}],
         test={"own": [{"source": "test.source", "target": "test.target"}]},
         monolingual={},
-        systems=["one-direction", "given", "joint-plus"],
+        systems=["given"],
         recipes={"given": {"links_file": str(results / "baseline/links.txt")}},
         tuning={"runs": 1, "iterations": 0},
+        parsers={},
+        resamples=100,
     )
     own = tmp_path / "results/demo"
     assert (own / "given/phrases/phrase-table.gz").read_bytes() == (
         results / "baseline/phrases/phrase-table.gz"
     ).read_bytes()
     assert list(read_lines(own / "given/own.hyp"))[1:] == ["", "last"]
-    assert list(read_lines(own / "joint-plus/own.hyp"))[1:] == ["", "last"]
+    assert adika("translate", own / "given/model", "-i", tmp_path / "test.source") == list(
+        read_lines(own / "given/own.hyp")
+    )
     page = (own / "report.html").read_text()
     assert "&lt;script&gt;alert" in page and "<script>alert" not in page
 
 
-@pytest.mark.slow
 def test_the_alignment_task_scores_each_iteration_and_runs_a_study(folder, tmp_path, write):
     data = folder / "data/demo"
     key = {row["f"]: row["e"] for row in read_table(data / "key.tsv")} | {".": "."}

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
 from adika.align.encoder import Encoded
@@ -67,6 +66,8 @@ class Reliance(NamedTuple):
     @staticmethod
     def of(bitext: Bitext, soft: Array, sample: Sequence[Encoded]) -> "Reliance":
         """Trust is judged before whitening, which could fit a few links even for an encoder that is blind."""
+        from scipy.optimize import minimize_scalar  # slow to import
+
         lines = {pair.line for pair in sample}
         sure = {line: np.argwhere(q > _SURE).T for line, [q] in blocks(bitext, soft) if line in lines}
         if not (sample := [pair for pair in sample if pair.line in sure]):

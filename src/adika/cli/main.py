@@ -1,5 +1,8 @@
 """The `adika` command. Each subcommand imports its own work, so that --help answers at once."""
 
+import atexit
+import gc
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -51,6 +54,11 @@ def main() -> None:
 
     Results go to standard output, and progress to standard error. Text is UTF-8, and may be compressed.
     """
+    # Together these halve the processor time of a short command. Importing numba makes many objects, which would be
+    # searched for cycles again and again, and at the end once more. OpenBLAS's idle threads would spin.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 
 for command in (init, check, run, stage, translate, learn, corrections, serve, lookup, export):

@@ -6,8 +6,6 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from adika.data.concordance import Concordance, Places, concordance
 from adika.formats.reading import SIDES, Request, Row
 from adika.formats.registry import format_of
@@ -41,6 +39,8 @@ def _books(requests: Sequence[Request], warn: Callable[[str], object]) -> dict[s
 def _groups(sides: Sequence[Sequence[Verse]], places: Sequence[Places]) -> Iterator[list[list[Verse]]]:
     """Each side's verses, in the smallest groups that share no place, in the source's order."""
     found = [(side, verse) for side, own in enumerate(sides) for verse in own]
+    from scipy.cluster.hierarchy import DisjointSet  # slow to import
+
     joined, first = DisjointSet(range(len(found))), dict[Place, int]()
     for at, (side, verse) in enumerate(found):
         for place in (place for number in verse.numbers for place in places[side].get(number, ())):

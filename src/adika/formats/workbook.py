@@ -8,7 +8,6 @@ from datetime import datetime
 from io import BytesIO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-from xlsxwriter import Workbook
 
 from adika.formats.columns import Cells, chosen_cells, filled, find_header
 from adika.formats.reading import Format, Request, Row
@@ -61,6 +60,8 @@ def workbook_rows(request: Request) -> Iterator[Row]:
 
 def workbook_of(rows: Iterator[Sequence[str]], texts: int) -> bytes:
     """From a header and rows. The first `texts` columns are stored as text, so none becomes a formula or a date."""
+    from xlsxwriter import Workbook
+
     header, packed = next(rows), BytesIO()
     with Workbook(packed, {"constant_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that the same lexicon gives the same file

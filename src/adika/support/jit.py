@@ -1,12 +1,15 @@
 """The decorators that compile numerical code."""
 
+import fcntl
 import math
 import pkgutil
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
-from threading import Timer
+from pathlib import Path
+from threading import RLock, Timer
 from typing import Any, TypeVar
 
 import numba
@@ -25,6 +28,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 _INNER = _OPTIONS | {"_nrt": False, "forceinline": True}
 _PATIENCE = 2  # seconds
+_COMPILING = RLock()
 _LOCATORS = numba.config.CACHE_LOCATOR_CLASSES or "UserProvidedCacheLocator,InTreeCacheLocator,UserWideCacheLocator"
 
 
@@ -78,11 +82,29 @@ class Locator:
         return None
 
 
+def _in_turn(compiled: Any) -> Any:
+    """A process that needs what another is compiling waits, and then loads it from the cache."""
+    compile_now, lock = (
+        compiled.compile,
+        Path(compiled.stats.cache_path, f"{compiled.__module__}.{compiled.__name__}.lock"),
+    )
+
+    def compile_once(signature: Any) -> Any:
+        # A kernel's lock is taken before those of the kernels that it calls, so no two processes wait for each other.
+        with _COMPILING, lock.open("a") as stream:
+            with suppress(OSError):  # Not every file system has locks.
+                fcntl.flock(stream, fcntl.LOCK_EX)
+            return compile_now(signature)
+
+    compiled.compile = compile_once
+    return compiled
+
+
 def kernel(function: _Function) -> _Function:
     """Compile a function to run without the GIL, cached on disk until its module or an import changes."""
     others, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.Locator"
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        return _in_turn(numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:
         _warn_of_no_cache()
         return numba.njit(**_OPTIONS)(function)
