@@ -105,6 +105,9 @@ def test_awkward_words_keep_their_lines_through_every_tool(adika, write, tmp_pat
     for own in (adika("align", *sides), adika("align", *sides, "--load", tmp_path / "kept"), links):
         assert [len(line) > 0 for line in own] == [True, False, True, True, True]
     assert links[0] == " ".join(f"{i}-{i}" for i in range(11)) and "199-199" in links[3]
+    longest = write("longest", "|||".join([" ".join(f"w{n}" for n in range(1100))] * 2))
+    adika("align", *sides, "--links", "forward", "--save", tmp_path / "quick")
+    assert len(adika("align", "-i", longest, "--load", tmp_path / "quick")[0].split()) >= 200
     assert adika("lookup", tmp_path / "kept", "E\u0301")[1].split()[:2] == ["1.000", "é"]
     adika("phrases", *sides, "--links", write("links", "\n".join(links)), "--out", tmp_path)
     write("lm", "\n".join(adika("lm", "--order", 2, "-i", files[1])))

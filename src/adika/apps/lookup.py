@@ -7,8 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.apps.details import Example
-from adika.decode.decoder import Translation
+from adika.apps.details import Example, Translation
 from adika.formats.corrections import current, read_corrections
 from adika.formats.lexicon import MOST, SIGNALS
 from adika.formats.links import links_in
