@@ -1,5 +1,6 @@
 from snakemake.utils import min_version
 
+from adika.workflow.console import Console
 from adika.workflow.launch import clear_dead_locks, default_config, read_plan, refuse_repeated_keys
 
 min_version("9.27")
@@ -19,15 +20,25 @@ experiment = plan.experiments[0]
 
 if workflow.is_main_process:
     clear_dead_locks()
+    console = Console(workflow, logger, f"results/{plan.name}/summary.txt")
     for warning in plan.warnings():
         logger.warning(warning)
 
 
 onstart:
+    console.start(log)
     # Snakemake's limit on jobs a second is there to spare a cluster. With it on, each finished job leaves behind a
     # timer that wakes the scheduler every second, and together they take a good part of a core from the jobs.
     if workflow.local_exec:
         workflow.scheduler.job_rate_limiter = None
+
+
+onsuccess:
+    console.end(succeeded=True)
+
+
+onerror:
+    console.end(succeeded=False)
 
 
 include: "workflow/rules/common.smk"

@@ -1,6 +1,8 @@
 # Malagasy to English. docs/config.md lists every key and its default.
 experiment: mg-en
 languages: {source: mg, target: en}
+# The Global Voices references exist only in tokenised form.
+headline: bleu
 
 train:
   - dataset: muri

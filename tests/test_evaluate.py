@@ -99,6 +99,13 @@ def test_scores_of_many_samples_at_once_are_sacrebleus(name, pairs):
     assert metric.scores(totals.astype(float)).tolist() == pytest.approx(list(map(metric.score, totals)))
 
 
+@given(st.lists(st.tuples(*[st.text("aAb ,(", max_size=14)] * 2), min_size=1, max_size=4))
+def test_chrf_with_words_is_sacrebleus(pairs):
+    hypotheses, references = zip(*pairs, strict=True)
+    wanted = sacrebleu.corpus_chrf(hypotheses, [references], word_order=2).score
+    assert Metric("chrf++", references).corpus_score(hypotheses) == pytest.approx(wanted)
+
+
 def test_scores_are_sacrebleus_averaged_over_runs(write, tmp_path):
     rng = np.random.default_rng(0)
     sets = ["tune", "one", "two"]
@@ -123,13 +130,13 @@ def test_scores_are_sacrebleus_averaged_over_runs(write, tmp_path):
     )
     rows = {(row["system"], row["set"], row["metric"]): row for row in read_table(tmp_path / "out")}
     metrics = {"bleu": sacrebleu.BLEU(lowercase=True, tokenize="intl"), "chrf": sacrebleu.CHRF(lowercase=True)}
-    metrics |= {"bleu-cased": sacrebleu.BLEU(), "chrf-cased": sacrebleu.CHRF()}
+    metrics |= {"bleu-cased": sacrebleu.BLEU(), "chrf-cased": sacrebleu.CHRF(), "chrf++": sacrebleu.CHRF(word_order=2)}
     for name, metric in metrics.items():
         scores = [
             metric.corpus_score(run["one"] + run["two"], [reference["one"] + reference["two"]]).score for run in runs
         ]
         assert float(rows["new", "all", name]["value"]) == pytest.approx(np.mean(scores[2:]), abs=0.006)
-    assert len(rows) == 32
+    assert len(rows) == 40
     assert all((row["p"] == "") == (system == "base") for (system, _, _), row in rows.items())
 
 

@@ -163,13 +163,16 @@ def overview(write, tmp_path):
         for direction, value in (("a-b", 10), ("b-a", 21)):
             rows = [
                 {"system": "own", "set": name, "metric": metric, "value": value + more, "low": 1, "high": 30}
+                | {"against": {}}
                 for name, more in (("tune", 5), ("all", 0))
-                for metric in ("bleu", "chrf", "bleu-cased")
+                for metric in ("bleu", "chrf", "bleu-cased", "chrf-cased")
             ]
-            paths.append(write(f"{direction}.json", json.dumps({"scores": rows})))
+            paths.append(write(f"{direction}.json", json.dumps({"scores": rows, "baseline": "own"})))
         table, page = tmp_path / "scores.tsv", tmp_path / "report.html"
         template = resource_path("workflow/report/overview.html.j2")
-        write_overview("mine", ["a-b", "b-a"], published, template, paths, table, page)
+        write_overview(
+            "mine", ["a-b", "b-a"], published, "bleu-cased", template, paths, table, page, tmp_path / "summary"
+        )
         return [tuple(row.values()) for row in read_table(table)], html.fromstring(page.read_bytes())
 
     return make
@@ -197,9 +200,11 @@ def test_the_overview_has_means_only_of_systems_with_every_direction(overview):
     assert page.xpath("//a/@href") == ["a-b/report.html", "b-a/report.html"] and len(page.xpath("//svg")) == 1
 
 
-def test_without_published_scores_the_headline_metrics_are_shown(overview):
+def test_without_published_scores_the_headline_metrics_are_shown(overview, tmp_path):
     _, page = overview({"credit": "", "scores": {}})
     assert shown(page)[-1] == ["Mean", "15.5 / 15.5"] and "Published" not in page.text_content()
+    assert "Cased BLEU / Cased chrF" in page.text_content()
+    assert re.search(r"b-a +Cased BLEU .*\nown +21.00", (tmp_path / "summary").read_text())
 
 
 def test_a_users_text_stays_text(overview):

@@ -125,9 +125,9 @@ def test_the_main_table_has_the_scores(walked):
     bleu = {
         r["system"]: r["value"]
         for r in read_table(results / "scores.tsv")
-        if (r["set"], r["metric"]) == ("all", "bleu")
+        if (r["set"], r["metric"]) == ("all", "bleu-cased")
     }
-    assert {row["System"]: row["BLEU"] for row in read_table(results / "table.tsv")} == bleu
+    assert {row["System"]: row["Cased BLEU"] for row in read_table(results / "table.tsv")} == bleu
     assert f"joint & ${bleu['joint']}$ & " in (results / "table.tex").read_text()
 
 
@@ -154,5 +154,6 @@ def test_the_globalvoices_config_reads_a_zip_of_that_layout_from_a_server(genera
         config["train"] = [{"files": f"{address}/gone.zip"}]
         failure = snakemake(tmp_path, "results/globalvoices/check.txt", base=config, fails=True)
     assert "could not download" in failure and "404" in failure and "Traceback" not in failure
+    assert len(failure.splitlines()) < 12 and "Error in rule" not in failure
     held = list(read_lines(tmp_path / "results/globalvoices/common/held-out.source"))
     assert len(held) == 60 and set(held) < set(read_lines(generated / "train.source"))

@@ -20,7 +20,7 @@ SYSTEMS = ["baseline", "disjoint", "joint", "joint-plus"]
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("with blank")
-    snakemake(folder)
+    (folder / "said.txt").write_text(snakemake(folder))
     return folder
 
 
@@ -109,8 +109,31 @@ def test_the_scored_translations_are_those_of_the_command(adika, results):
         assert found == list(read_lines(results / system / "news.hyp"))
 
 
-def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder):
-    assert "Nothing to be done" in snakemake(folder)
+def test_a_run_says_little_and_ends_with_its_result(folder, results):
+    said, summary = (folder / "said.txt").read_text(), (results / "summary.txt").read_text()
+    assert said.endswith(summary) and len(said.splitlines()) < 70 and re.search(r"^\[\d+/\d+, .* left] ", said, re.M)
+    scores = {(row["system"], row["set"], row["metric"]): row["value"] for row in read_table(results / "scores.tsv")}
+    bleu, chrf = (scores["joint", "all", name] for name in ("bleu-cased", "chrf-cased"))
+    assert re.search(rf"^joint +{bleu} +{chrf} +\+\S+ \(\+\S+ to \+\S+\)", summary, re.M) and "tok:13a" in summary
+    assert summary.endswith("report.html\nTo translate: adika translate results/demo/joint-plus/model < FILE\n")
+    log = (folder / re.search(r"messages go to (.*)", said)[1]).read_text()
+    assert "rule tune_weights:" in log and "tuning round 1" in log
+
+
+def test_a_rerun_is_compared_with_the_run_before(adika, folder, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    own, before = tmp_path / "results/demo", (folder / "results/demo/scores.tsv").read_text()
+    said = snakemake(tmp_path, "--verbose", recipes={"joint": {"second_table": False}}, systems=["baseline", "joint"])
+    assert "rule record_run:" in said and re.search(r"Since the last run, joint: -.*, worse\n", said)
+    assert (own / "history/1/scores.tsv").read_text() == before != (own / "history/2/scores.tsv").read_text()
+    printed = "\n".join(adika("compare", own))
+    assert re.search(r"recipes.joint.second_table +none +false", printed) and "changed for baseline" in printed
+    assert "joint: words that gained and lost most" in (own / "report.html").read_text()
+
+
+def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder, results):
+    said = snakemake(folder)
+    assert "Nothing to be done" in said and said.endswith((results / "summary.txt").read_text())
     outputs = re.findall(r"^ +output: results/demo/([\w.]+)", snakemake(folder, "--dry-run", alpha=17), re.MULTILINE)
     assert set(outputs) == {"joint", "scores.tsv", "words.tsv", "report.html", "common"}
 

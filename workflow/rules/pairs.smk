@@ -23,6 +23,7 @@ rule write_overview:
     output:
         out=report(f"{TOP}/report.html", caption="../report/report.rst"),
         table=f"{TOP}/scores.tsv",
+        summary=f"{TOP}/summary.txt",
     log:
         f"{TOP}/logs/write_overview/job.log",
     benchmark:
@@ -39,6 +40,7 @@ rule write_overview:
             experiment=plan.name,
             directions=list(plan.directions),
             published=plan.published,
+            headline=settings["headline"],
         ),
         files=files_of(),
     shell:

@@ -32,6 +32,40 @@ rule gather_views:
         STAGE
 
 
+rule record_run:
+    """Keep this run's scores and translations, and compare them with the last run's."""
+    input:
+        scores=rules.score_systems.output.out,
+        files=[
+            *held_out("source"),
+            *held_out("target"),
+            *run_hypotheses(experiment.systems),
+            *expand(f"{OUT}/{{system}}/{{set}}.hyp", system=experiment.systems, set=experiment.sets),
+        ],
+        bitext=training_texts(monolingual=False),
+        texts=[*texts_of("source")[1:], *texts_of("target")[1:], *held_out("source"), *held_out("target")],
+    output:
+        out=f"{COMMON}/changes.json",
+    log:
+        f"{OUT}/logs/record_run/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/record_run/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(1000),
+        runtime=grown(15),
+    params:
+        job=stage(
+            "evaluate.changes:record_run",
+            about={"config": settings, "systems": list(experiment.systems), "sets": list(experiment.sets)},
+        ),
+        files=files_of(),
+    shell:
+        STAGE
+
+
 rule write_report:
     """Write the report as one HTML file."""
     input:
@@ -41,6 +75,7 @@ rule write_report:
         ],
         check=rules.check_data.output.out,
         views=rules.gather_views.output.out,
+        changes=with_translation(rules.record_run.output.out),
         scores=rules.score_systems.output.details,
         words=rules.score_words.output.details,
         studies=expand(rules.plot_study.output.summary, study=settings["report_studies"]),
@@ -65,6 +100,7 @@ rule write_report:
         out=report(f"{OUT}/report.html", caption="../report/report.rst"),
         latex=f"{OUT}/table.tex",
         tsv=f"{OUT}/table.tsv",
+        summary=f"{OUT}/summary.txt",
     log:
         f"{OUT}/logs/write_report/job.log",
     benchmark:
@@ -89,6 +125,7 @@ rule write_report:
             systems=list(experiment.systems),
             sets=list(experiment.sets),
             placebos=experiment.placebos(),
+            headline=settings["headline"],
             seed=settings["seed"],
         ),
         files=files_of(),

@@ -17,6 +17,12 @@ properties:
       split at blanks, is aligned along with any `train`.
     enum: [translation, alignment]
     default: translation
+  headline:
+    description: >-
+      The metric that the report leads with. The default is sacrebleu's. Where the references are tokenised, give
+      `bleu`, which evens that out.
+    enum: [bleu-cased, chrf-cased, chrf++, bleu, chrf]
+    default: bleu-cased
   seed:
     description: The one seed. The same inputs and seed give the same outputs, on any number of threads.
     type: integer
@@ -82,7 +88,7 @@ properties:
           type: object
           additionalProperties:
             type: object
-            propertyNames: {enum: [bleu, chrf, bleu-cased, chrf-cased, f1, precision, recall]}
+            propertyNames: {enum: [bleu, chrf, bleu-cased, chrf-cased, chrf++, f1, precision, recall]}
             additionalProperties: {type: number, minimum: 0, maximum: 100}
 
   train:

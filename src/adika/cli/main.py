@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from adika.cli.links import align, project
-from adika.cli.metrics import score, score_links
+from adika.cli.metrics import compare, score, score_links
 from adika.cli.options import (
     FILE,
     NEW_FILE,
@@ -63,7 +63,7 @@ def main() -> None:
 
 for command in (init, check, run, stage, translate, learn, corrections, serve, lookup, export):
     main.add_command(command)
-for command in (align, project, score, score_links):
+for command in (align, project, score, score_links, compare):
     main.add_command(command)
 
 

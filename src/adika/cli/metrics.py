@@ -53,8 +53,8 @@ def score_links(
 def score(hypotheses: Sequence[Path], reference: Path, language: str, runs: int, resamples: int, seed: int) -> None:
     """Print BLEU and chrF of each file of translations, and test each against the first.
 
-    Each is given lowercased, and cased at sacrebleu's defaults. The signatures go to standard error. The intervals
-    and p-values are the report's: a paired bootstrap over sentences, and with --runs a t-test that adds the runs.
+    Each is given lowercased, and cased at sacrebleu's defaults, as is chrF++. The signatures go to standard error. The
+    intervals and p-values are the report's: a paired bootstrap over sentences, and with --runs a t-test that adds them.
     """
     from adika.evaluate.scores import score_files
 
@@ -62,3 +62,24 @@ def score(hypotheses: Sequence[Path], reference: Path, language: str, runs: int,
         raise click.UsageError(f"{len(hypotheses)} files do not make systems of {runs} runs")
     systems = [hypotheses[start : start + runs] for start in range(0, len(hypotheses), runs)]
     print_lines(map("\t".join, score_files(reference, systems, language, {"resamples": resamples, "seed": seed})))
+
+
+@click.command()
+@click.argument("runs", type=click.Path(exists=True, file_okay=False, path_type=Path), nargs=-1, required=True)
+@click.option("--systems", nargs=2, metavar="BEFORE AFTER", help="Compare these.  [default: each with itself]")
+def compare(runs: Sequence[Path], systems: tuple[str, str] | None) -> None:
+    """Print how two runs differ: in config and text, in scores, and in the words and sentences that moved most.
+
+    Name an experiment's folder for its last two runs, or two folders. Each is a run, or stands for its last one.
+
+    \b
+      adika compare results/mg-en
+      adika compare results/mg-en/history/1 results/mg-en
+      adika compare results/mg-en --systems baseline joint-plus
+    """
+    from adika.evaluate.changes import compare_runs
+    from adika.evaluate.sections import as_text
+
+    if len(runs) > 2:
+        raise click.UsageError("give one folder or two")
+    print_lines(as_text(compare_runs(runs, systems)))

@@ -72,11 +72,12 @@ def check(configfile: Path | None, strict: bool, languages: tuple[str, str] | No
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
+@click.option("--verbose", is_flag=True, help="Show all that Snakemake and the jobs say.")
 @click.argument("snakemake_args", nargs=-1, type=click.UNPROCESSED)
-def run(snakemake_args: Sequence[str]) -> None:
+def run(verbose: bool, snakemake_args: Sequence[str]) -> None:
     """Run the experiment of config.yaml in this folder, on all cores. After a stop, it goes on where it was.
 
-    Any arguments go to Snakemake:
+    Any other arguments go to Snakemake:
 
     \b
       adika run --dry-run
@@ -84,6 +85,7 @@ def run(snakemake_args: Sequence[str]) -> None:
       adika run --forcerun tune_weights
       adika run --profile slurm
     """
-    from adika.workflow.launch import snakemake_command
+    from adika.workflow.launch import BRIEF, snakemake_command
 
+    os.environ[BRIEF] = "" if verbose else "1"
     os.execv(sys.executable, snakemake_command(snakemake_args))

@@ -1,5 +1,7 @@
-"""BLEU (Papineni et al. 2002) and chrF (Popović 2015), by sacrebleu (Post 2018)."""
+"""BLEU (Papineni et al. 2002), chrF (Popović 2015) and chrF++ (Popović 2017), by sacrebleu (Post 2018)."""
 
+import re
+import string
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +13,21 @@ from adika.support.hashing import hash_words
 from adika.support.jit import Array
 from adika.train.tuning.matching import Lines, statistics
 
-METRICS = ("bleu", "chrf", "bleu-cased", "chrf-cased")
+METRICS = ("bleu", "chrf", "bleu-cased", "chrf-cased", "chrf++")
+_LOWERCASED = "bleu", "chrf"
+_MARK = f"[{re.escape(string.punctuation)}]"
+# chrF++ parts a word from its last mark, or else from its first.
+_EDGE = re.compile(rf"(.+)({_MARK})|({_MARK})(.+)")
+
+
+def led_by(headline: str) -> list[str]:
+    """The metrics, with this one first, and then the other that treats case as it does."""
+    return sorted(METRICS, key=lambda name: (name != headline, (name in _LOWERCASED) != (headline in _LOWERCASED)))
+
+
+def _chrf_words(line: str) -> list[str]:
+    parts = (found.groups() if (found := _EDGE.fullmatch(word)) else [word] for word in line.split())
+    return [part for own in parts for part in own if part]
 
 
 def _chrf(totals: Array) -> Array:
@@ -24,35 +40,43 @@ def _chrf(totals: Array) -> Array:
 
 
 class Metric:
-    """A metric bound to its references. The cased ones are at sacrebleu's defaults.
+    """A metric bound to its references, at sacrebleu's defaults.
 
-    The others ignore case, and their BLEU splits at all punctuation. A language's own `tokeniser` serves both BLEUs.
-    sacrebleu splits the text and signs. It keeps a sentence's statistics private, so they are counted here.
+    But `bleu` and `chrf` ignore case, and that BLEU splits at all punctuation. A language's own `tokeniser` serves both
+    BLEUs. sacrebleu splits the text and signs. It keeps a sentence's statistics private, so they are counted here.
     """
 
     def __init__(self, name: str, references: Sequence[str], tokeniser: str | None = None) -> None:
-        lowercase = not name.endswith("-cased")
+        lowercase = name in _LOWERCASED
         tokeniser = tokeniser or ("intl" if lowercase else BLEU.TOKENIZER_DEFAULT)
         # Given a reference, it knows all of its signature.
         self._metric: Any = (
             BLEU(lowercase=lowercase, tokenize=tokeniser, force=True, references=[references[:1]])
             if name.startswith("bleu")
-            else CHRF(lowercase=lowercase, references=[references[:1]])
+            else CHRF(lowercase=lowercase, word_order=name.count("+"), references=[references[:1]])
         )
-        self._lowercase, self._words = lowercase, isinstance(self._metric, BLEU)
+        self._lowercase, self._bleu = lowercase, isinstance(self._metric, BLEU)
         self._references = list(map(self._symbols, references))
 
-    def _symbols(self, line: str) -> Array:
+    def words(self, line: str) -> list[str]:
         line = line.lower() if self._lowercase else line
-        if self._words:
-            return hash_words(self._metric.tokenizer(line.rstrip()).split())
-        return np.frombuffer("".join(line.split()).encode("utf-32-le"), np.uint32).astype(np.uint64)
+        return self._metric.tokenizer(line.rstrip()).split() if self._bleu else _chrf_words(line)
 
-    def _line(self, hypothesis: str, reference: Array) -> Array:
+    def _symbols(self, line: str) -> list[tuple[Array, int]]:
+        """Each kind whose n-grams are counted, with their greatest length."""
+        if self._bleu:
+            return [(hash_words(self.words(line)), ORDER)]
+        letters = "".join((line.lower() if self._lowercase else line).split())
+        found = [(np.frombuffer(letters.encode("utf-32-le"), np.uint32).astype(np.uint64), CHRF.CHAR_ORDER)]
+        return [*found, (hash_words(self.words(line)), order)] if (order := self._metric.word_order) else found
+
+    def _line(self, hypothesis: str, reference: list[tuple[Array, int]]) -> Array:
         """In sacrebleu's order."""
-        lines = Lines(symbols := self._symbols(hypothesis), np.array([0, len(symbols)]))
-        [(found, wanted, matched)] = statistics(lines, reference, ORDER if self._words else CHRF.CHAR_ORDER)
-        if self._words:
+        kinds = zip(self._symbols(hypothesis), reference, strict=True)
+        found, wanted, matched = np.hstack(
+            [statistics(Lines(own, np.array([0, len(own)])), *right)[0] for (own, _), right in kinds]
+        )
+        if self._bleu:
             return np.concatenate([found[:1], wanted[:1], matched, found])
         return np.column_stack([found * (wanted > 0), wanted, matched]).ravel()
 
@@ -65,7 +89,7 @@ class Metric:
 
     def scores(self, totals: Array) -> Array:
         """`score` for each row, without a Python call for each bootstrap sample."""
-        return bleu(totals) if self._words else _chrf(totals)
+        return bleu(totals) if self._bleu else _chrf(totals)
 
     def corpus_score(self, hypotheses: Sequence[str]) -> float:
         return self.score(self.statistics(hypotheses).sum(axis=0))

@@ -5,8 +5,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from adika.evaluate.closing import closing_rows, translating
+from adika.evaluate.metrics import led_by
 from adika.evaluate.page import render_page
 from adika.evaluate.plots import directions_plot
+from adika.evaluate.sections import aligned
 from adika.evaluate.tables import ALL, MEAN, OURS, PUBLISHED, TITLES, Row
 from adika.support.files import read_json, write_lines, write_table
 
@@ -35,11 +38,18 @@ def _means(rows: Sequence[Row], directions: int) -> Iterator[Row]:
             yield {"direction": MEAN, "system": system, "metric": metric, "value": fmean(own), "origin": origin}
 
 
-def _shown_metrics(rows: Sequence[Row]) -> list[str]:
-    """Those that have published scores, or else the task's headline ones."""
+def _shown_metrics(rows: Sequence[Row], leading: Sequence[str]) -> list[str]:
+    """Those that have published scores, or else the leading ones."""
     published = {row["metric"] for row in rows if row["origin"] == PUBLISHED}
-    shown = published or {"bleu", "chrf", "f1"}.intersection(row["metric"] for row in rows)
-    return [metric for metric in TITLES if metric in shown]
+    return [metric for metric in TITLES if metric in published] or list(leading)
+
+
+def _closing(directions: Sequence[str], scores: Sequence[Path], metrics: Sequence[str], out: Path) -> Iterator[str]:
+    details = dict(zip(directions, map(read_json, scores), strict=True))
+    for name, own in details.items():
+        header, *rows = closing_rows(own, metrics)
+        yield from [*aligned([[name, *header[1:]], *rows]), *translating(own, metrics[0], out.parent / name), ""]
+    yield f"Report: {out}"
 
 
 def _cells(row: Row) -> list[str]:
@@ -51,10 +61,12 @@ def write_overview(
     experiment: str,
     directions: Sequence[str],
     published: Mapping[str, Any],
+    headline: str,
     template: Path,
     scores: Sequence[Path],
     table: Path,
     out: Path,
+    summary: Path,
 ) -> None:
     """`scores` has each direction's details. A published system may have the name of one of ours."""
     rows = [
@@ -63,7 +75,8 @@ def write_overview(
     rows += list(_means(rows, len(directions)))
     write_table(table, (*_KEYS, *_FIGURES, "origin"), map(_cells, rows))
     systems = sorted(dict.fromkeys((row["origin"], row["system"]) for row in rows), key=lambda own: own[0] != OURS)
-    metrics = _shown_metrics(rows)
+    leading = ["f1"] if any(row["metric"] == "f1" for row in rows) else led_by(headline)[:2]
+    metrics = _shown_metrics(rows, leading)
     page = render_page(
         template,
         experiment=experiment,
@@ -77,3 +90,4 @@ def write_overview(
         plot=directions_plot(rows, [*directions, MEAN], systems, metrics),
     )
     write_lines(out, [page])
+    write_lines(summary, _closing(directions, scores, leading, out))

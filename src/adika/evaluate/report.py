@@ -8,10 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from adika.evaluate.closing import closing
 from adika.evaluate.explore import LIMITS
 from adika.evaluate.main_table import as_latex, main_table
+from adika.evaluate.metrics import led_by
 from adika.evaluate.page import render_page
 from adika.evaluate.plots import comparison_plot, iteration_plot, likelihood_plot
+from adika.evaluate.sections import Section
 from adika.evaluate.syntax import syntax_summary
 from adika.evaluate.tables import ALL, TITLES, by_key
 from adika.evaluate.verdicts import verdict, verdicts
@@ -56,6 +59,7 @@ def write_report(
     systems: Sequence[str],
     sets: Sequence[str],
     placebos: Mapping[str, str | None],
+    headline: str,
     seed: int,
     template: Sequence[Path],
     scores: Path,
@@ -72,18 +76,21 @@ def write_report(
     bigrams: Sequence[Path],
     check: Path,
     views: Path,
+    changes: Sequence[Path],
     out: Path,
+    summary: Path,
 ) -> None:
     """`hypotheses` is by system, then set. The first template includes the rest."""
     details, lexicons = read_json(scores), read_json(words)
     table = by_key(details["scores"] + lexicons["scores"])
-    metrics = list(dict.fromkeys(row["metric"] for row in details["scores"]))
-    headline = {system: table[system, ALL, metrics[0]] for system in systems}
-    said = list(verdicts(headline, details["baseline"], placebos))
-    others = {name: row for name, row in headline.items() if name != details["baseline"]}
+    metrics = led_by(headline) if hypotheses else list(dict.fromkeys(row["metric"] for row in details["scores"]))
+    leading = {system: table[system, ALL, metrics[0]] for system in systems}
+    said = list(verdicts(leading, details["baseline"], placebos))
+    others = {name: row for name, row in leading.items() if name != details["baseline"]}
     for control in (name for name in _CONTROLS if name in others):
         said += verdicts(others, control, placebos)
-    said += [verdict(headline[name], own) for name, own in placebos.items() if own and own != details["baseline"]]
+    said += [verdict(leading[name], own) for name, own in placebos.items() if own and own != details["baseline"]]
+    since = [Section(*own) for path in changes for own in read_json(path)]
     rng = np.random.default_rng(seed)
     samples = {}
     for place, name in list(enumerate(sets))[1:] if hypotheses else ():
@@ -101,7 +108,8 @@ def write_report(
         table=table,
         metrics={metric: TITLES[metric] for metric in metrics},
         verdicts=said,
-        comparison=comparison_plot(list(headline.values()), details["baseline"]),
+        changes=since,
+        comparison=comparison_plot(list(leading.values()), details["baseline"]),
         iterations=iteration_plot(details["curves"], systems) if "curves" in details else None,
         likelihood=likelihood_plot(dict(zip(systems, map(read_table, likelihoods), strict=True))),
         words=lexicons,
@@ -118,3 +126,4 @@ def write_report(
         stages=stage_costs(out.with_name("benchmarks"), systems),
     )
     write_lines(out, [page])
+    write_lines(summary, closing(details, metrics, since[1:2], out))

@@ -12,7 +12,7 @@ from adika.evaluate.tables import ALL, HEADER, Row, cells, set_spans, write_scor
 from adika.store.model import publish_model
 from adika.support.errors import AdikaError, file_name, require_same_length
 from adika.support.files import read_lines, staged
-from adika.support.progress import note, progress
+from adika.support.progress import note, progress, warn
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
 
 # Characters a word, on average. Text with more is in a script that does not put blanks between words.
@@ -45,7 +45,7 @@ def choose_run(
             shutil.copyfile(hypothesis, partial)
 
 
-def _score_runs(
+def score_runs(
     runs: Mapping[str, Sequence[Sequence[str]]],
     references: Sequence[str],
     spans: Mapping[str, slice],
@@ -57,7 +57,7 @@ def _score_runs(
     signatures, tokeniser = {}, bleu_tokeniser(language, references)
     text = " ".join(references)
     if not tokeniser and len(text) > _LONGEST_WORDS * len(text.split()):
-        note("The reference has few blanks, and sacrebleu has no tokeniser for its language: go by chrF, not BLEU.")
+        warn("The reference has few blanks, and sacrebleu has no tokeniser for its language: go by chrF, not BLEU.")
     for name in METRICS:
         metric = Metric(name, references, tokeniser)
         signatures[name] = metric.signature
@@ -91,7 +91,7 @@ def score_systems(
     }
     lines = [list(read_lines(path)) for path in references]
     joined = [line for reference in lines for line in reference]
-    rows, signatures = _score_runs(runs, joined, set_spans(sets, lines), language, bootstrap)
+    rows, signatures = score_runs(runs, joined, set_spans(sets, lines), language, bootstrap)
     write_scores(out, details, rows, baseline, **bootstrap, signatures=signatures)
 
 
@@ -109,7 +109,7 @@ def score_files(
             name += " (again)"
         runs[name] = [list(read_lines(path)) for path in paths]
         require_same_length((reference, len(references)), *zip(paths, map(len, runs[name]), strict=True))
-    rows, signatures = _score_runs(runs, references, {ALL: slice(None)}, language, bootstrap)
+    rows, signatures = score_runs(runs, references, {ALL: slice(None)}, language, bootstrap)
     for name, signature in signatures.items():
         note(f"{name}: {signature}")
     return [list(HEADER), *cells(rows, next(iter(runs)))]

@@ -16,6 +16,7 @@ TITLES = {
     "chrf": "chrF",
     "bleu-cased": "Cased BLEU",
     "chrf-cased": "Cased chrF",
+    "chrf++": "chrF++",
     "f1": "F1",
     "precision": "Precision",
     "recall": "Recall",

@@ -14,7 +14,7 @@ from xopen import xopen
 
 from adika.support.errors import AdikaError, file_name
 from adika.support.files import BACKUP, files_under, scratch, share
-from adika.support.progress import note
+from adika.support.progress import warn
 
 STANDARD = Path("-")
 
@@ -53,7 +53,7 @@ def keep_backup(path: Path) -> None:
     number = max((int(own[1]) for own in map(BACKUP.fullmatch, others) if own), default=0) + 1
     backup = path.with_name(f"{path.name}.~{number}~")
     (Path.rename if path.is_dir() else share)(path, backup)
-    note(f"The earlier {path.name} is kept as {backup}")
+    warn(f"The earlier {path.name} is kept as {backup}")
 
 
 def _flush(path: Path) -> None:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
+WARNING = "warning: "
 _Item = TypeVar("_Item")
 
 
@@ -15,3 +16,8 @@ def progress(items: Iterable[_Item], label: str, total: int | None = None) -> It
 
 def note(message: str) -> None:
     tqdm.write(message, file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    """A note that a run passes on from a job's log to the person."""
+    note(WARNING + message)

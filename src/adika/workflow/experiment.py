@@ -33,7 +33,7 @@ _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 # Folders and files of these names stand beside the systems' and the test sets' own.
 _RESERVED = {
     "systems": {"common", "logs", "benchmarks", "report.html", "studies", "scores.tsv", "parsers.tsv", "words.tsv"}
-    | {"check.txt", "table.tsv", "table.tex", "checkpoints"},
+    | {"check.txt", "summary.txt", "table.tsv", "table.tex", "checkpoints"},
     "test": {"tune", "all", "train", "monolingual", "dictionary"},
 }
 

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from adika.workflow.pairs import Plan
 
 CONFIG = "config.yaml"
+# The variable by which `adika run` asks its Snakemake for few words.
+BRIEF = "ADIKA_BRIEF"
 
 
 def default_config() -> str:

@@ -11,7 +11,7 @@ from adika.workflow.starter import ADJACENT
 
 _OVERALL = ("experiment", "mirrors", "pairs", "published")
 # These stand beside the directions' folders, or among their rows.
-_RESERVED = {"logs", "benchmarks", "report.html", "scores.tsv", MEAN}
+_RESERVED = {"logs", "benchmarks", "report.html", "scores.tsv", "summary.txt", MEAN}
 
 
 def _merged(shared: Settings, own: Settings) -> Settings:

@@ -24,7 +24,7 @@ from adika.formats.reading import SIDES
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import write_lines
-from adika.support.progress import note, progress
+from adika.support.progress import WARNING, note, progress
 from adika.text.sentences import MAX_DECODED, split_sentences
 from adika.text.tokeniser import Tokeniser
 
@@ -37,7 +37,7 @@ class Survey(NamedTuple):
     warnings: list[str]
 
     def lines(self) -> list[str]:
-        return self.facts + ([f"warning: {line}" for line in self.warnings] or ["No fault was found."])
+        return self.facts + ([WARNING + line for line in self.warnings] or ["No fault was found."])
 
 
 def _read(name: str, parts: Sequence[Settings], splitters: Sequence[Tokeniser], longest: int, found: Survey) -> Body:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 from sacrebleu.metrics import BLEU
 
-from adika.support.progress import note
+from adika.support.progress import note, warn
 
 # sacrebleu knows its languages by their two-letter codes alone. These are ISO 639's other codes for them,
 # and ISO 15924's for their scripts.
@@ -47,7 +47,7 @@ def bleu_tokeniser(language: str, references: Sequence[str] = ()) -> str | None:
     try:
         BLEU(tokenize=_TOKENISERS[code])
     except RuntimeError:
-        note(
+        warn(
             f"sacrebleu's tokeniser {_TOKENISERS[code]} needs MeCab, which is not installed, so BLEU counts characters "
             f"(tok:char) and is higher than BLEU on words. To install it: pip install 'sacrebleu[{code}]'"
         )
