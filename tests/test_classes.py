@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from scipy.sparse import coo_array
 from scipy.special import xlogy
 
-from adika.lm.classes import cluster, exchange
+from adika.lm.classes import affixes, cluster, exchange
+from adika.support.hashing import hash_words
 from adika.text.arrays import encode
+from adika.text.marks import bare
 
 
 def likelihood(ids, classes):
@@ -40,3 +42,11 @@ def test_no_class_mixes_nouns_with_verbs_and_a_new_word_goes_by_its_ending():
     assert not of_nouns & of_verbs
     noun, verb = classes.of(["zzzation", "zzzaises"])[:, 0]
     assert noun in of_nouns and verb in of_verbs
+
+
+@given(st.lists(st.text("ab1-éŋ語😀", min_size=1, max_size=7), max_size=5))
+def test_affixes_are_the_hashes_of_their_spellings(words):
+    for word, found in zip(map(bare, words), affixes(words), strict=True):
+        heads = [f"<{word[:2]}", f"<<{word[:3]}", f"<<<{word[:5]}"]
+        tails = [word[-size:] + ">" * size for size in (1, 2, 3)]
+        assert found.tolist() == hash_words([*heads, *tails, f"={word[0].isdigit()}{word[0].isalpha()}"]).tolist()

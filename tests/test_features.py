@@ -75,7 +75,8 @@ def model(tmp_path_factory):
 def translate(configuration, lines):
     passages, decoder = [Prepared(line, [Tokeniser({})] * 2) for line in lines], Decoder(configuration, 1)
     found = decoder.best([sentence for own in passages for sentence in own.sentences])
-    return [own.render([next(found) for _ in own.sentences], configuration.recaser, {}).text for own in passages]
+    chosen = [(own, [next(found) for _ in own.sentences]) for own in passages]
+    return [own.text for own in Prepared.render(chosen, configuration.recaser, {})]
 
 
 def only(configuration, *keys):

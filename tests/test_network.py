@@ -14,6 +14,12 @@ from adika.syntax.recurrence import linear, run_layer
 SEEDS, SIZES = st.integers(0, 1000), st.integers(1, 9)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def full_precision():
+    with patch("adika.syntax.recurrence._BFLOAT", False):
+        yield
+
+
 @pytest.fixture(scope="module")
 def parser():
     torch.manual_seed(1)
@@ -47,11 +53,11 @@ def test_prediction_gives_the_states_and_labels_of_the_training_pass(parser, see
     assert np.allclose(chosen, scores.max(2), atol=1e-3)
 
 
-def test_a_product_large_enough_for_onednn_is_pytorchs():
+@pytest.mark.parametrize("halved", [False, True])
+def test_a_large_product_is_pytorchs_to_the_precision_that_it_is_taken_in(halved):
     torch.manual_seed(1)
     inputs, weights, bias = torch.randn(200, 100), torch.randn(30, 100), torch.randn(30)
-    with torch.no_grad():
+    with torch.no_grad(), patch("adika.syntax.recurrence._BFLOAT", halved):
         for own in (bias, None):
-            assert torch.allclose(
-                linear(inputs, weights, own), torch.nn.functional.linear(inputs, weights, own), atol=1e-3
-            )
+            wanted = torch.nn.functional.linear(inputs, weights, own)
+            assert (linear(inputs, weights, own) - wanted).norm() < (0.005 if halved else 1e-6) * wanted.norm()

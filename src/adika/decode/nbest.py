@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.decode.features.feature import Move, Tally
-from adika.decode.features.registry import extend
+from adika.decode.features.registry import BOTH, extend
 from adika.decode.heap import ENTRY, pop, push
 from adika.decode.options import Options
 from adika.decode.search import NONE, move_of
@@ -68,7 +68,7 @@ def _describe(hypotheses: Array, steps: Array, options: Options, states: Array, 
         for column in range(len(tally.values)):
             tally.values[column] += options.values[option, column]
         before = hypotheses[steps[place + 1] if place + 1 < len(steps) else 0]
-        extend(options.contexts, 0, states, states, move_of(before, step, not place, options.origin), tally)
+        extend(options.contexts, BOTH, 0, states, states, move_of(before, step, not place, options.origin), tally)
         for link in options.links[options.offsets[option] : options.offsets[option + 1]]:
             origin = out.origins[at]
             origin[0], origin[1], origin[2] = step["start"], step["end"], options.kind[option]
@@ -105,7 +105,7 @@ def describe_paths(hypotheses: Array, steps: Array, counts: Array, options: Opti
         _describe(hypotheses, steps[row, : counts[row]], options, states, out, row)
         if not counts[row]:
             move = Move(len(options.score) - 1, 0, 0, NONE, NONE, 0, 0, 0, True, options.origin)
-            extend(options.contexts, 0, states, states, move, Tally(options.weights, out.features[row]))
+            extend(options.contexts, BOTH, 0, states, states, move, Tally(options.weights, out.features[row]))
         for column in range(len(options.weights)):
             out.scores[row] += options.weights[column] * out.features[row, column]
     return out

@@ -2,7 +2,8 @@
 
 Stack n holds hypotheses that cover n source words. The hypotheses of a stack that share their coverage and
 their last position form a group. A group and a source span form a grid of hypotheses by options, both best
-first, and each stack takes its `pop_limit` best cells from all the grids that lead into it.
+first, and each stack takes its `pop_limit` best cells from all the grids that lead into it. A cell waits with the
+language models' estimates, and gets their true scores only when it comes to the top, which most cells never do.
 """
 
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adika.decode.features.feature import Move, Tally
-from adika.decode.features.registry import extend
+from adika.decode.features.registry import COSTLY, QUICK, extend
 from adika.decode.future import Future, cover, future_scores, is_free, remaining
 from adika.decode.heap import ENTRY, pop, push
 from adika.decode.options import Options
@@ -40,6 +41,7 @@ _CELL = np.dtype(
         ("start", np.int32),
         ("end", np.int32),
         ("phrase", np.int32),
+        ("whole", np.int32),  # whether its score has the costly features too
     ]
 )
 
@@ -85,15 +87,21 @@ def move_of(before: Any, step: Any, last: bool, origin: int) -> Move:
 
 
 @inner
-def _offer(problem: _Problem, stacks: _Stacks, cell: Any, states: Array, last: bool) -> float:
-    """Score a cell whose row, option and span are set, and return its priority."""
+def _extended(problem: _Problem, stacks: _Stacks, cell: Any, kinds: int, states: Array, last: bool) -> float:
     options, previous = problem.options, stacks.winners[cell["row"]]
-    before = stacks.hypotheses[previous]
-    score = extend(
-        options.contexts, 0, stacks.states[previous], states, move_of(before, cell, last, options.origin), problem.tally
+    move = move_of(stacks.hypotheses[previous], cell, last, options.origin)
+    return extend(options.contexts, kinds, 0, stacks.states[previous], states, move, problem.tally)
+
+
+@inner
+def _offer(problem: _Problem, stacks: _Stacks, cell: Any, states: Array, last: bool) -> float:
+    """Score a cell whose row, option and span are set by the quick features, and return a guess at its priority."""
+    options, option = problem.options, cell["option"]
+    score = stacks.hypotheses[stacks.winners[cell["row"]]]["score"] + _extended(
+        problem, stacks, cell, QUICK, states, last
     )
-    cell["score"] = before["score"] + options.score[cell["option"]] + score
-    return cell["score"] + cell["future"]
+    cell["score"], cell["whole"] = score + options.score[option], False
+    return score + options.estimate[option] + cell["future"]
 
 
 @inner
@@ -154,8 +162,8 @@ def _fill(problem: _Problem, stacks: _Stacks, covered: int, cells: Array, states
     """Make this stack's hypotheses, numbered from `made`, and return the next free number."""
     last, first = covered == len(problem.spans), problem.options.first
     count = _corners(problem, stacks, covered, cells)
-    scored, waiting = 0, 0
-    for _ in range(problem.search.pop_limit):
+    scored, waiting, most = 0, 0, made + problem.search.pop_limit
+    while made < most:
         for number in range(scored, count):
             push(heap, waiting, _offer(problem, stacks, cells[number], states[number], last), number)
             waiting += 1
@@ -164,6 +172,11 @@ def _fill(problem: _Problem, stacks: _Stacks, covered: int, cells: Array, states
             break
         number = pop(heap, waiting)
         cell = cells[number]
+        if not cell["whole"]:
+            cell["score"] += _extended(problem, stacks, cell, COSTLY, states[number], last)
+            cell["whole"] = True
+            push(heap, waiting - 1, cell["score"] + cell["future"], number)
+            continue
         waiting -= 1
         new, previous = stacks.hypotheses[made], stacks.winners[cell["row"]]
         before = stacks.hypotheses[previous]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from adika.support.arrays import find
-from adika.support.hashing import hash_words
+from adika.support.hashing import chain, hash_words, split_fields
 from adika.support.jit import Array, inner, kernel
 from adika.support.progress import progress
 from adika.text.arrays import Text
@@ -23,21 +23,40 @@ _PASSES = 6
 _PRIOR = 5
 
 
+@inner
+def _hashed(state: np.uint64, data: Array, start: int, stop: int) -> np.uint64:
+    for at in range(start, stop):
+        state = chain(state, data[at])
+    return state
+
+
+@kernel
+def _affixes(data: Array, starts: Array, ends: Array, out: Array) -> None:
+    """Of words in UTF-8. A prefix is hashed after one to three <, and a suffix before as many >."""
+    for word in range(len(starts)):
+        head, tail, before = starts[word], ends[word], np.uint64(0)
+        for kind in range(3):
+            for _ in range(1 if kind == 1 else 2):
+                head = min(head + 1, ends[word])
+                while head < ends[word] and data[head] & 0xC0 == 0x80:
+                    head += 1
+            tail = max(tail - 1, starts[word])
+            while data[tail] & 0xC0 == 0x80:
+                tail -= 1
+            before, after = chain(before, np.uint64(60)), _hashed(np.uint64(0), data, tail, ends[word])
+            for _ in range(kind + 1):
+                after = chain(after, np.uint64(62))
+            out[word, kind], out[word, 3 + kind] = _hashed(before, data, starts[word], head), after
+
+
 def affixes(words: Sequence[str]) -> Array:
     """[words, 7] hashes: the first two, three and five letters, the last one, two and three, and the kind of word."""
-    found = (
-        (
-            f"<{w[:2]}",
-            f"<<{w[:3]}",
-            f"<<<{w[:5]}",
-            f"{w[-1:]}>",
-            f"{w[-2:]}>>",
-            f"{w[-3:]}>>>",
-            f"={w[0].isdigit()}{w[0].isalpha()}",
-        )
-        for w in map(bare, words)
-    )
-    return hash_words([affix for own in found for affix in own]).reshape(-1, 7)
+    words, found = list(map(bare, words)), np.empty((len(words), 7), np.uint64)
+    data = np.frombuffer(bytearray(f"{' '.join(words)}\n".encode()), np.uint8)
+    _affixes(data, *split_fields(data)[:2], found)
+    kinds = hash_words(["=FalseFalse", "=FalseTrue", "=TrueFalse"])
+    found[:, 6] = kinds[np.array([2 * word[0].isdigit() + word[0].isalpha() for word in words], np.int64)]
+    return found
 
 
 class Classes(NamedTuple):

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO, cast
 
 from xopen import xopen
+from zlib_ng import zlib_ng
 
 from adika.support.errors import FileError
 
@@ -145,11 +146,11 @@ def share(source: str | Path, destination: str | Path) -> None:
 
 
 def checksum(path: Path) -> str:
-    """The file's size and CRC-32."""
+    """The file's size and CRC-32. Each start checks a whole model, and zlib-ng sums it as fast as it is read."""
     total = 0
     with path.open("rb") as stream:
         while block := stream.read(1 << 20):
-            total = zlib.crc32(block, total)
+            total = zlib_ng.crc32(block, total)
     return f"{path.stat().st_size}-{total:08x}"
 
 

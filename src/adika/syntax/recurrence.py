@@ -15,9 +15,9 @@ from torch.nn import functional
 from adika.support.jit import Array, inner, kernel
 
 CACHED_TOKENS = 2000
-# A product with fewer inputs than this does not repay oneDNN's cost for each call.
+# A product with fewer inputs than this does not repay their conversion.
 _LEAST_INPUTS = 6400
-_ONE_DNN = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+_BFLOAT = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _HALF, _ONE, _FLAT = np.float32(0.5), np.float32(1), np.float32(7.5)
 # Lambert's continued fraction for tanh, cut after its twelfth term, as a ratio of two polynomials in x².
 _ABOVE = tuple(
@@ -61,9 +61,10 @@ def _step(inputs: Array, which: Array, gates: Array, cells: Array, states: Array
 
 
 def linear(inputs: Tensor, weights: Tensor, bias: Tensor | None = None) -> Tensor:
-    """Large products go through oneDNN, which on some of AMD's processors is twice as fast as PyTorch's default."""
-    if inputs.numel() >= _LEAST_INPUTS and inputs.is_cpu and _ONE_DNN and not torch.is_grad_enabled():
-        return torch.ops.mkldnn._linear_pointwise(inputs, weights, bias, "none", [], "")
+    """Large products are taken in 16 bits, where the processor has them. That is up to four times as fast."""
+    if inputs.numel() >= _LEAST_INPUTS and inputs.is_cpu and _BFLOAT and not torch.is_grad_enabled():
+        product = functional.linear(inputs.bfloat16(), weights.bfloat16()).float()
+        return product if bias is None else product.add_(bias)
     return functional.linear(inputs, weights, bias)
 
 

@@ -56,7 +56,7 @@ def spread(line: str) -> str:
 
 
 def is_word(token: str) -> bool:
-    return bool(has_letter(token)) and token != GAP
+    return (token.isascii() and token.isalpha()) or (bool(has_letter(token)) and token != GAP)
 
 
 def is_alphabetic(token: str) -> bool:

@@ -26,4 +26,4 @@ def unescape(word: str) -> str:
 
 def hash_escaped(words: Iterable[str]) -> Array:
     """The hashes that these words have in a table or a language model."""
-    return hash_words([escape(word) for word in words])
+    return hash_words([escape(word) if "|" in word or word[:1] in "<[" else word for word in words])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.decode.decoder import Translation
-from adika.decode.features.recaser import Recaser
+from adika.decode.features.recaser import Recaser, Uncased
 from adika.decode.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, Sentence
 from adika.formats.corrections import Record
 from adika.formats.document import Codes
@@ -111,12 +111,13 @@ class Prepared:
         spaced = all(is_word(unit.token.form) and not is_unspaced(unit.token.form) for unit in pair)
         return spaced and pair[0].words[-1][1] == pair[1].words[0][0] and "copied" in (pair[0].origin, pair[1].origin)
 
-    def _written(self, whole: Translation, recaser: Recaser | None, cased: Mapping[int, str]) -> list[Token]:
+    def _uncased(self, whole: Translation) -> Uncased:
+        source = [unit.token.form for unit in self._units], self._whole.words, self._whole.capitals
+        return Uncased(*source, whole.words, [link for *_, link in whole.origins], self._target.capitalise)
+
+    def _written(self, whole: Translation, chosen: Sequence[str], cased: Mapping[int, str]) -> list[Token]:
         """A token for each word, with its case, shapes and gap. `cased` has the forms that are known already."""
-        tokens, chosen = [unit.token for unit in self._units], [""] * len(whole.words)
-        if recaser:
-            source = [token.form for token in tokens], self._whole.words, self._whole.capitals
-            chosen = recaser.cased(*source, whole.words, [link for *_, link in whole.origins], self._target.capitalise)
+        tokens = [unit.token for unit in self._units]
         words = [
             Word(form, start, end, kind == COPIED, cased.get(place, own))
             for place, (form, (start, end, kind, _), own) in enumerate(
@@ -125,17 +126,27 @@ class Prepared:
         ]
         return write(self._source, self._target, tokens, words)
 
+    @staticmethod
     def render(
-        self, translations: Sequence[Translation], recaser: Recaser | None, casing: Mapping[str, str]
+        passages: Sequence[tuple["Prepared", Sequence[Translation]]], recaser: Recaser | None, casing: Mapping[str, str]
+    ) -> Iterator[Rendered]:
+        """Each from a translation of each of its sentences. `casing` has the forms of words from corrections."""
+        wholes = [own._joined(translations) for own, translations in passages]
+        lines = [own._uncased(whole) for (own, _), whole in zip(passages, wholes, strict=True)]
+        chosen = recaser.cased(lines) if recaser else ([""] * len(own.words) for own in lines)
+        for (own, translations), whole, forms in zip(passages, wholes, chosen, strict=True):
+            yield own._rendered(translations, whole, forms, casing)
+
+    def _rendered(
+        self, translations: Sequence[Translation], whole: Translation, forms: Sequence[str], casing: Mapping[str, str]
     ) -> Rendered:
-        """From a translation of each sentence. `casing` has the forms of words from corrections."""
-        whole, units, firsts = self._joined(translations), self._units, self._firsts
+        units, firsts = self._units, self._firsts
         cased = {
             place: word if units[start].origin else casing[word]
             for place, (word, (start, _, kind, _)) in enumerate(zip(whole.words, whole.origins, strict=True))
             if units[start].origin or (kind == CORRECTED and word in casing)
         }
-        tokens = self._written(whole, recaser, cased)
+        tokens = self._written(whole, forms, cased)
         openers, words, reached = set(sentence_starts(whole.words)), list[Written](), [0] * (len(tokens) + 1)
         for (start, end, kind), group in groupby(range(len(tokens)), lambda place: whole.origins[place][:3]):
             places, phrase = list(group), range(firsts[start], firsts[end])

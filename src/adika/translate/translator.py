@@ -19,6 +19,7 @@ from adika.decode.options import Sentence
 from adika.store.folder import Folder
 from adika.store.model import open_model
 from adika.support.jit import Array
+from adika.support.threads import spans
 from adika.text.arrays import require_short
 from adika.text.placeholders import is_positional
 from adika.text.sentences import MAX_DECODED
@@ -28,6 +29,8 @@ from adika.translate.memory import Memory
 from adika.translate.rendering import Prepared, Rendered
 from adika.translate.terms import Terms
 from adika.translate.units import Unit
+
+_WRITTEN_AT_ONCE = 50  # passages
 
 
 class Passage(NamedTuple):
@@ -105,15 +108,21 @@ class Translator:
         for (_, path, line), own in zip(passages, prepared, strict=True):
             require_short(path, np.array([max(map(len, own.units), default=0)]), MAX_DECODED, line)
         decoded = self._decoded(configuration, prepared, job)
-        for passage in prepared:
-            found = list(islice(decoded, len(passage.sentences)))
-            ranks = range(max((len(best) for best, _ in found), default=1))
-            chosen = ([best[min(rank, len(best) - 1)] for best, _ in found] for rank in ranks)
-            first, *others = (passage.render(own, configuration.recaser, casing) for own in chosen)
-            texts = list(dict.fromkeys(own.text for own in (first, *others)))[1 : 1 + job.alternatives]
-            parts = zip(passage.sentences, found, strict=True) if job.weighed else ()
-            signs = [signs_of(configuration, sentence, best[0], drawn) for sentence, (best, drawn) in parts]
-            yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]))
+        for span in spans(len(prepared), _WRITTEN_AT_ONCE):
+            group = [(own, list(islice(decoded, len(own.sentences)))) for own in prepared[slice(*span)]]
+            ranks = [max((len(best) for best, _ in found), default=1) for _, found in group]
+            chosen = [
+                (passage, [best[min(rank, len(best) - 1)] for best, _ in found])
+                for (passage, found), count in zip(group, ranks, strict=True)
+                for rank in range(count)
+            ]
+            rendered = Prepared.render(chosen, configuration.recaser, casing)
+            for (passage, found), count in zip(group, ranks, strict=True):
+                first, *others = islice(rendered, count)
+                texts = list(dict.fromkeys(own.text for own in (first, *others)))[1 : 1 + job.alternatives]
+                parts = zip(passage.sentences, found, strict=True) if job.weighed else ()
+                signs = [signs_of(configuration, sentence, best[0], drawn) for sentence, (best, drawn) in parts]
+                yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]))
 
     def drafts(self, passages: Sequence[Passage], terms: Terms | None, alternatives: int) -> Iterator[Draft]:
         outcomes = self.translate(passages, Job(terms, alternatives, weighed=True))

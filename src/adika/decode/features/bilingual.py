@@ -21,8 +21,9 @@ _STEM = 5
 def paired_words(source: Sequence[str], target: Sequence[str], f: Array, e: Array) -> tuple[list[str], Array]:
     """The distinct pairs as words, and each token's number among them. Where f is -1, the token has no link."""
     keys, numbers = np.unique((f.astype(np.int64) + 1) * len(target) + e, return_inverse=True)
-    pairs, source = (divmod(key, len(target)) for key in keys.tolist()), ["", *source]
-    return [f"{target[b][:_STEM]}_{source[a][:_STEM]}" for a, b in pairs], numbers.astype(np.int32)
+    ends, starts = (np.array([word[:_STEM] for word in own], object) for own in (["", *source], target))
+    a, b = np.divmod(keys, max(len(target), 1))
+    return (starts[b] + ("_" + ends)[a]).tolist(), numbers.astype(np.int32)
 
 
 class BilingualLM(FurtherLM):

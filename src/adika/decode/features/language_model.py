@@ -12,6 +12,10 @@ class _Context(NamedTuple):
     words: Array
     offsets: Array
 
+    @staticmethod
+    def costly() -> None:
+        """A step waits for memory."""
+
     @inner
     def step(self, state: int, move: Move, tally: Tally, column: int) -> tuple[float, int]:
         state = wide(sentence_start(self.model)) if move.previous_option < 0 else state

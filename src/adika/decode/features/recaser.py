@@ -4,7 +4,7 @@ Logistic regression weighs how the word was written in the same company before, 
 runs after the search, so it has no weights in the model's score.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -66,7 +66,10 @@ def has_capital(cased: Text) -> Array:
 def source_signs(cased: Text, words: Array, capitals: Array, anchors: Array, target: Text) -> tuple[Array, Array]:
     """For each target token, its source word's hash, and what the source says about its case."""
     written = has_capital(cased)
-    line = [(is_heading(forms), np.mean([form != form.lower() for form in forms] or 0)) for forms in cased.sentences()]
+    line = [
+        (is_heading(forms), sum(form != form.lower() for form in forms) / max(len(forms), 1))
+        for forms in cased.sentences()
+    ]
     own = np.column_stack([capitals, ~capitals, written & ~capitals, *_beside(capitals, cased.offsets)])
     own = np.vstack([own, np.zeros(own.shape[1])])[anchors]
     linked = np.append(words, np.uint64(0))[anchors]
@@ -85,6 +88,17 @@ def case_features(counts: Array, source: Array, offsets: Array) -> Array:
     return np.column_stack([own, own * source[:, :1], source[:, 1:]]).astype(np.float32)
 
 
+class Uncased(NamedTuple):
+    """A translation, with its source's tokens."""
+
+    written: Sequence[str]
+    lowered: Sequence[str]
+    capitals: Sequence[bool]
+    words: Sequence[str]
+    links: Sequence[int]  # each word's source token, or -1
+    capitalise: Callable[[str], str]
+
+
 class Recaser(Feature):
     key, file, reads_links = "recaser", "recaser.npz", True
     arguments: ClassVar[dict[str, Any]] = {"path": None}
@@ -94,24 +108,25 @@ class Recaser(Feature):
     def prepared(model: Casing) -> tuple[Casing, dict[str, str]]:
         return model, dict(zip(model.words, model.forms, strict=True))
 
-    def cased(
-        self,
-        written: Sequence[str],
-        lowered: Sequence[str],
-        capitals: Sequence[bool],
-        words: Sequence[str],
-        links: Sequence[int],
-        capitalise: Callable[[str], str],
-    ) -> list[str]:
-        """A translation's words as they stand inside a sentence. The first three arguments give its source."""
-        (model, forms), target = self.data, encode([words])
-        source = encode([written]), hash_words(lowered), np.array(capitals, np.bool_)
-        linked, given = source_signs(*source, np.array(links, np.int64), target)
+    def cased(self, lines: Sequence[Uncased]) -> Iterator[list[str]]:
+        """Each translation's words as they stand inside a sentence."""
+        (model, forms), source, target = (
+            self.data,
+            encode(own.written for own in lines),
+            encode(own.words for own in lines),
+        )
+        lowered = hash_words([word for own in lines for word in own.lowered])
+        capitals = np.array([flag for own in lines for flag in own.capitals], np.bool_)
+        links = np.array([link for own in lines for link in own.links], np.int64)
+        anchors = np.where(links < 0, -1, links + source.offsets[rows_of(target.offsets)])
+        linked, given = source_signs(source, lowered, capitals, anchors, target)
         keys = case_contexts(target, linked)
         counts = np.hstack([model.bitext.at(keys), model.monolingual.at(keys[:, :3])])
-        chosen = (case_features(counts, given, target.offsets) @ model.weights > 0).tolist()
-        theirs = {word: form for word, form in zip(lowered, written, strict=True) if form != word}
-        return [
-            (forms.get(word) or theirs.get(word) or capitalise(word)) if capital else word
-            for word, capital in zip(words, chosen, strict=True)
-        ]
+        # BLAS would round a line's sums by the lines beside it.
+        chosen = iter(((case_features(counts, given, target.offsets) * model.weights).sum(axis=1) > 0).tolist())
+        for own in lines:
+            theirs = {word: form for word, form in zip(own.lowered, own.written, strict=True) if form != word}
+            yield [
+                (forms.get(word) or theirs.get(word) or own.capitalise(word)) if next(chosen) else word
+                for word in own.words
+            ]

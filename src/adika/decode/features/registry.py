@@ -38,15 +38,22 @@ FEATURES: tuple[type[Feature], ...] = (
 OPTIONAL = {kind.key: kind for kind in FEATURES if kind.key}
 
 
-@by_type
-def extend(contexts, slot, before, after, move, tally):  # type: ignore[no-untyped-def]
-    """Score a move by each (context, first column), and take their states from before[slot:] to after[slot:]."""
-    if not len(contexts):
-        return lambda contexts, slot, before, after, move, tally: 0.0
-    step = contexts[0][0].instance_class.step
+QUICK, COSTLY = 1, 2
+BOTH = QUICK | COSTLY
 
-    def first(contexts, slot, before, after, move, tally):  # type: ignore[no-untyped-def]
-        score, after[slot] = step(contexts[0][0], before[slot], move, tally, contexts[0][1])
-        return score + extend(contexts[1:], slot + 1, before, after, move, tally)
+
+@by_type
+def extend(contexts, kinds, slot, before, after, move, tally):  # type: ignore[no-untyped-def]
+    """Score a move by each (context, first column) of these kinds, and take its state from before[slot:] to after."""
+    if not len(contexts):
+        return lambda contexts, kinds, slot, before, after, move, tally: 0.0
+    own = contexts[0][0].instance_class
+    step, kind = own.step, COSTLY if hasattr(own, "costly") else QUICK
+
+    def first(contexts, kinds, slot, before, after, move, tally):  # type: ignore[no-untyped-def]
+        score = 0.0
+        if kinds & kind:
+            score, after[slot] = step(contexts[0][0], before[slot], move, tally, contexts[0][1])
+        return score + extend(contexts[1:], kinds, slot + 1, before, after, move, tally)
 
     return first

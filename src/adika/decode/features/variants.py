@@ -7,6 +7,8 @@ work of a morphological back-off (Yang and Kirchhoff 2006) with no analysis of t
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
+from operator import itemgetter
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -46,6 +48,9 @@ _START = {
 }
 
 
+_NONE, _ROW = dict.fromkeys(_START, 0.0), itemgetter(*_START)
+
+
 class Variants(NamedTuple):
     words: Annotated[list[str], "words"]
     counts: Annotated[Array, "counts"]  # in the bitext
@@ -69,13 +74,14 @@ class _Index:
 
     def __init__(self, model: Variants) -> None:
         self.model, self.seen = model, dict(zip(model.words, model.counts.tolist(), strict=True))
-        self.totals = model.links.sum(axis=0).tolist()
-        self._donors = np.flatnonzero(np.diff(model.links.indptr))
+        self.totals, self._counts = model.links.sum(axis=0).tolist(), model.counts.tolist()
+        self._donors = np.flatnonzero(np.diff(model.links.indptr)).tolist()
         runs = _runs([model.words[word] for word in self._donors])
         self._runs, holders = np.unique(runs[1], return_counts=True)
         # A run that no word has weighs as much as one that one word has.
         self._weights = np.log(1 + len(self._donors) / np.append(holders, 1))
         self._vectors = self._unit(*runs, len(self._donors))
+        self.translations = cache(self._translations)
 
     def _unit(self, rows: Array, hashes: Array, size: int) -> csr_array:
         columns = find(self._runs, hashes)
@@ -89,7 +95,7 @@ class _Index:
         for numbers, scores in zip(found.words.tolist(), found.scores.tolist(), strict=True):
             yield [(self._donors[own], score) for own, score in zip(numbers, scores, strict=True) if score > _LEAST]
 
-    def translations(self, word: int) -> list[tuple[int, float]]:
+    def _translations(self, word: int) -> list[tuple[int, float]]:
         """The commonest, with their counts."""
         links = self.model.links
         own = slice(*links.indptr[word : word + 2])
@@ -102,18 +108,16 @@ class _Index:
         inverse: defaultdict[int, float] = defaultdict(float)
         closest: dict[int, float] = {}
         for other, similarity in near:
-            weight = similarity**_SHARPNESS / self.model.counts[other] ** (1 - _COUNT_POWER)
+            weight = similarity**_SHARPNESS / self._counts[other] ** (1 - _COUNT_POWER)
             for translation, count in self.translations(other):
                 votes[translation] += weight * count
                 inverse[translation] += count / self.totals[translation]
                 closest.setdefault(translation, similarity)
         total = sum(votes.values())
         for own in sorted(votes, key=lambda own: -votes[own])[:_KEPT]:
-            values = {"share": votes[own] / total, "similarity": closest[own], "inverse": inverse[own]}
-            yield (
-                self.model.translations[own],
-                {"same-letters": closest[own] > 0.999} | {k: math.log(v) for k, v in values.items()},
-            )
+            values = {"share": math.log(votes[own] / total), "similarity": math.log(closest[own])}
+            values["inverse"], values["same-letters"] = math.log(inverse[own]), closest[own] > 0.999
+            yield self.model.translations[own], values
 
 
 class WordVariants(Dictionary):
@@ -149,7 +153,7 @@ class WordVariants(Dictionary):
         asked = [(phrase, text.words[word], name) for phrase, word, name in tokens]
         asked = [own for own in asked if own[2] or self.data.seen.get(own[1], 0) <= _RARE]
         found = [
-            (phrase, translation.split(" "), [values.get(key, 0) for key in _START])
+            (phrase, translation.split(" "), _ROW(_NONE | values))
             for (phrase, word, name), near in zip(asked, self.data.near([own[1] for own in asked]), strict=True)
             for translation, values in self._entries(word, name, near)
         ]
