@@ -11,12 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from adika.decode.decoder import Decoder
+from adika.decode.decoder import Decoder, search
 from adika.decode.features import word_order
 from adika.decode.features.anchors import option_anchors
 from adika.decode.features.factors import COARSE, WORD
 from adika.decode.features.registry import OPTIONAL
 from adika.decode.features.shape import _NAMES
+from adika.decode.nbest import best_translations
 from adika.decode.options import Batch, Sentence
 from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
@@ -215,6 +216,14 @@ def test_the_search_gives_each_translation_the_values_that_it_has_as_a_whole(mod
             turned = [odds[j, i - j - 1] for i, j in itertools.combinations(links, 2) if j < i]
             expected = [sum(turned), 0, len(turned)]
             assert configuration.by_name(features)["WordOrder0"] == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_best_translation_has_the_score_by_which_the_search_found_it(model):
+    configuration = open_model(Folder.model(model))[0]
+    batch = Batch(configuration, [Sentence(line.lower().split()) for line, _ in pairs(np.random.default_rng(3), 5)])
+    for number in range(5):
+        hypotheses, goal, options = search(configuration, batch, number)
+        assert best_translations(hypotheses, goal, options, 1).scores[0] == pytest.approx(hypotheses[goal]["score"])
 
 
 WORDS = ["a", "bcd", "Ef", "12", ","]

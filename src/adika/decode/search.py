@@ -97,9 +97,8 @@ def _extended(problem: _Problem, stacks: _Stacks, cell: Any, kinds: int, states:
 def _offer(problem: _Problem, stacks: _Stacks, cell: Any, states: Array, last: bool) -> float:
     """Score a cell whose row, option and span are set by the quick features, and return a guess at its priority."""
     options, option = problem.options, cell["option"]
-    score = stacks.hypotheses[stacks.winners[cell["row"]]]["score"] + _extended(
-        problem, stacks, cell, QUICK, states, last
-    )
+    score = stacks.hypotheses[stacks.winners[cell["row"]]]["score"]
+    score += _extended(problem, stacks, cell, QUICK, states, last)
     cell["score"], cell["whole"] = score + options.score[option], False
     return score + options.estimate[option] + cell["future"]
 

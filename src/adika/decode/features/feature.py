@@ -123,7 +123,7 @@ class Feature:
         """If it needs context: a named tuple of what it reads for these options, with a compiled method `step`.
 
         step(self, state, move, tally, column) credits the move's values from its first column on. It returns their
-        weighted sum and a new integer state. Hypotheses are recombined only if their states are equal. If its class
-        has a method `costly`, the search puts `step` off for as long as it can, and goes by `estimates` until then.
+        weighted sum and a new integer state, which is 0 at first. Hypotheses are recombined only if their states are
+        equal. If its class has a method `costly`, the search goes by `estimates` for as long as it can.
         """
         return None

@@ -18,11 +18,12 @@ class _Context(NamedTuple):
 
     @inner
     def step(self, state: int, move: Move, tally: Tally, column: int) -> tuple[float, int]:
-        state = wide(sentence_start(self.model)) if move.previous_option < 0 else state
+        # A search starts from the state 0. A branch on the first move in its place was miscompiled by LLVM.
+        start = wide(sentence_start(self.model))
         score, state = advance_over(
-            self.model, state, self.words, self.offsets[move.option], self.offsets[move.option + 1]
+            self.model, state ^ start, self.words, self.offsets[move.option], self.offsets[move.option + 1]
         )
-        return credit(tally, column, score + (sentence_end(self.model, state) if move.last else 0)), state
+        return credit(tally, column, score + (sentence_end(self.model, state) if move.last else 0)), state ^ start
 
 
 class KENLM(Feature):
