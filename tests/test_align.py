@@ -1,5 +1,7 @@
 import itertools
+from itertools import accumulate
 
+import numba
 import numpy as np
 import pytest
 from generators import bitext_of, dense, links_of, pairs, random_table, rngs
@@ -7,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twins import hmm_prior, model1_prior
 
+from adika.align import posteriors
 from adika.align.expectation import Hmm, Model1, ParallelText
 from adika.align.files import read_links
 from adika.align.posteriors import MAX_JUMP
@@ -67,6 +70,32 @@ def test_updating_the_jumps_alone_never_lowers_the_likelihood(sentence_pairs, rn
     shape = len(bitext.source.words), len(bitext.target.words) + 1
     step, table = Hmm(ParallelText(bitext, shape, 1), NULL), random_table(rng, shape)
     assert np.diff([step.expect(table).log_likelihood for _ in range(6)]).min() > -1e-9
+
+
+@numba.njit
+def hmm_of(cell, jumps, sums):
+    height, width = cell.shape[0], cell.shape[1] - 1
+    return posteriors.hmm(cell, height, width, jumps, NULL, posteriors.new_trellis(height, width), sums)
+
+
+@given(rngs, st.integers(1, 4), st.sampled_from([100, 101, 111, 112, 113, 140]))
+def test_a_long_sentence_has_the_posteriors_and_jumps_of_the_whole_transition_matrix(rng, height, width):
+    cell, jumps = rng.random((height, width + 1)) ** 9, rng.random(31) + 0.01
+    bucket = np.clip(np.arange(1, width + 1) - np.arange(width + 1)[:, None], -15, 15) + 15
+    share = 1 / jumps[bucket].sum(axis=1, keepdims=True)
+    links = [(1 - NULL) * share * jumps[bucket] * row[:-1] for row in cell]
+    steps = [
+        np.pad(own, [(0, 0), (1, 0)]) + NULL * row[-1] * np.eye(width + 1) for own, row in zip(links, cell, strict=True)
+    ]
+    ahead = list(accumulate(steps, np.matmul, initial=np.eye(width + 1)[0]))
+    behind = list(accumulate(steps[::-1], lambda rest, step: step @ rest, initial=np.ones(width + 1)))[::-1]
+    moves = np.array([ahead[j][:, None] * links[j] * behind[j + 1][1:] for j in range(height)]) / ahead[-1].sum()
+    sums = posteriors.Sums(np.empty(0), np.zeros(31), np.zeros(31), np.empty(0, np.int32))
+    assert hmm_of(cell, jumps, sums) == pytest.approx(np.log(ahead[-1].sum()))
+    assert np.allclose(cell[:, :-1], moves.sum(axis=1), atol=0)
+    assert np.allclose(sums.jumps, np.bincount(bucket.ravel(), moves.sum(axis=0).ravel()), atol=0)
+    chances = np.broadcast_to(share * moves.sum(axis=(0, 2))[:, None], bucket.shape)
+    assert np.allclose(sums.chances, np.bincount(bucket.ravel(), chances.ravel()), atol=0)
 
 
 def test_the_hmm_learns_the_jump_that_the_text_uses():

@@ -10,6 +10,8 @@ from adika.support.lanes import LANES, sum_rows
 
 # Jumps longer than this, either way, share one weight.
 MAX_JUMP = 15
+# In a sentence longer than this, those jumps are summed together, so time grows with the square of its length.
+_LONG = 100
 
 
 class Sums(NamedTuple):
@@ -35,6 +37,7 @@ class Trellis(NamedTuple):
     taken: Array  # [2 I] expected jumps, laid out like weight
     left: Array  # [2 I] the sum of 1 / Z over expected jumps from where that width was open
     row: Array  # [I + 1]
+    far: Array  # [2, I + 1] the sums over the long jumps from each position, backwards and onwards
 
 
 def first_jumps() -> Array:
@@ -48,15 +51,37 @@ def next_jumps(jumps: Array, taken: Array, chances: Array) -> Array:
 
 @kernel
 def new_trellis(tall: int, wide: int) -> Trellis:
-    row, rows = np.zeros((3, wide + LANES)), np.zeros((4, 2 * wide + LANES))
+    row, rows = np.zeros((5, wide + 2 * LANES)), np.zeros((4, 2 * wide + LANES))
     forward, linked = np.empty((tall + 1, wide + 1)), np.empty((tall, wide + LANES))
     onward = np.zeros(linked.size)
-    return Trellis(forward, linked, np.empty(tall), rows[0], rows[1], row[0], row[1], onward, rows[2], rows[3], row[2])
+    scale = np.empty(tall)
+    return Trellis(forward, linked, scale, rows[0], rows[1], row[0], row[1], onward, rows[2], rows[3], row[2], row[3:])
 
 
 @inner
 def _bucket(jump: int) -> int:
     return min(max(jump, -MAX_JUMP), MAX_JUMP) + MAX_JUMP
+
+
+@inner
+def _convolve(out: Array, count: int, values: Array, weight: Array, start: int, width: int) -> None:
+    """out[k] = Σ_n values[n] weight[start + k - n], where `weight` is flat further than MAX_JUMP from `width`."""
+    if width <= _LONG:
+        sum_rows(out, count, values, weight, start, -1)
+        return
+    first, before = 0, 0.0
+    for at in range(0, count, LANES):
+        while first < at - MAX_JUMP - 1:
+            first, before = first + 1, before + values[first]
+        sum_rows(out[at:], LANES, values[first : at + LANES + MAX_JUMP + 1], weight, start + at - first, -1)
+        for k in range(at, at + LANES):
+            out[k] += before * weight[2 * width - 1]
+    stop, after = len(values), 0.0
+    for at in range((count - 1) // LANES * LANES, -1, -LANES):
+        while stop > at + LANES + MAX_JUMP + 1:
+            stop, after = stop - 1, after + values[stop - 1]
+        for k in range(at, at + LANES):
+            out[k] += after * weight[0]
 
 
 @inner
@@ -96,7 +121,7 @@ def _forward(cell: Array, height: int, width: int, null: float, work: Trellis) -
         before, after, linked = work.forward[j], work.forward[j + 1], work.linked[j]
         for p in range(width + 1):
             work.row[p] = before[p] * work.share[p]
-        sum_rows(linked, width, work.row[: width + 1], work.weight, width, -1)
+        _convolve(linked, width, work.row[: width + 1], work.weight, width, width)
         stay = null * cell[j, width]
         total = stay
         for i in range(width):
@@ -122,7 +147,7 @@ def _backward(cell: Array, height: int, width: int, null: float, work: Trellis) 
         for i in range(width):
             onward[i] = own[i] * backward[i + 1] * leave
             own[i] = linked[i] * backward[i + 1]
-        sum_rows(reach, width + 1, onward[:width], work.turned, width - 1, -1)
+        _convolve(reach, width + 1, onward[:width], work.turned, width - 1, width)
         unlinked = 0.0
         for p in range(width + 1):
             unlinked += forward[p] * backward[p]
@@ -131,12 +156,32 @@ def _backward(cell: Array, height: int, width: int, null: float, work: Trellis) 
 
 
 @inner
+def _sum_far(height: int, width: int, work: Trellis) -> None:
+    work.far[:] = 0
+    for j in range(height):
+        onward, forward, before, after = work.onward[j * work.linked.shape[1] :], work.forward[j], 0.0, 0.0
+        for i in range(width - MAX_JUMP):
+            before, after = before + onward[i], after + onward[width - 1 - i]
+            work.far[0, i + MAX_JUMP + 1] += forward[i + MAX_JUMP + 1] * before
+            work.far[1, width - 1 - i - MAX_JUMP] += forward[width - 1 - i - MAX_JUMP] * after
+
+
+@inner
 def _count_jumps(height: int, width: int, work: Trellis, sums: Sums) -> None:
     """The expected jumps from p to i are s(i + 1 - p) / Z(p) Σ_j forward[j, p] onward[j, i]."""
     work.taken[: 2 * width] = 0
     work.left[: 2 * width] = 0
+    reach = MAX_JUMP if width > _LONG else width
+    if reach < width:
+        _sum_far(height, width, work)
     for p in range(width + 1):
-        sum_rows(work.row, width, work.forward[:height, p], work.onward, 0, work.linked.shape[1])
+        first, stop = max(p - reach, 0), min(p + reach, width)
+        sum_rows(work.row[first:], stop - first, work.forward[:height, p], work.onward, first, work.linked.shape[1])
+        # All the long jumps each way are counted as the longest.
+        if first:
+            work.row[:first], work.row[0] = 0, work.far[0, p]
+        if stop < width:
+            work.row[stop:width], work.row[width - 1] = 0, work.far[1, p]
         weight, taken, left = work.weight[width - p :], work.taken[width - p :], work.left[width - p :]
         total, share = 0.0, work.share[p]
         for i in range(width):
@@ -154,7 +199,7 @@ def hmm(cell: Array, height: int, width: int, jumps: Array, null: float, work: T
     for place in range(2 * width):
         work.weight[place] = work.turned[2 * width - 1 - place] = jumps[_bucket(place + 1 - width)]
     work.row[:width] = 1
-    sum_rows(work.share, width + 1, work.row[:width], work.turned, width - 1, -1)
+    _convolve(work.share, width + 1, work.row[:width], work.turned, width - 1, width)
     for p in range(width + 1):
         work.share[p] = 1 / work.share[p]
     log_likelihood = _forward(cell, height, width, null, work)

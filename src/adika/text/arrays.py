@@ -14,7 +14,7 @@ from adika.support.arrays import offsets_of
 from adika.support.errors import FileError
 from adika.support.jit import Array
 
-# The HMM's time for a pair grows with the cube of its length.
+# Time and memory for a pair grow with the square of its length.
 MAX_TOKENS = 2000
 
 
