@@ -212,3 +212,12 @@ def test_a_users_text_stays_text(overview):
     _, page = overview({"credit": "<i>Someone</i>", "scores": {name: {"a-b": {"bleu": 1}}}})
     assert not page.xpath("//b | //i") and "<i>Someone</i>" in page.text_content()
     assert name in shown(page)[1] and f"{name} (published)" in page.xpath("//svg//text/text()")
+
+
+def test_systems_that_differ_only_after_training_train_once(tmp_path):
+    output = snakemake(tmp_path, "--dry-run", systems=["joint-plus-no-rounds", "joint-plus"], parsers={})
+    jobs = dict(re.findall(r"^(\S+) +(\d+)$", output, re.MULTILINE))
+    assert [jobs[rule] for rule in ("train_system", "extract_phrases", "copy_training", "learn_feature")] == list(
+        "1117"
+    )
+    assert "results/demo/joint-plus/links.txt" in output

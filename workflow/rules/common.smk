@@ -16,6 +16,7 @@ SYNTAX = f"{COMMON}/syntax"
 SPLITTERS, TOKENISERS = ([f"{COMMON}/{name}.{side}.json" for side in SIDES] for name in ("splitter", "tokeniser"))
 # Only back-translation needs a language model of the source.
 ROUND_MODELS = ["lm.source.arpa.gz"] * ("target" in experiment.monolingual_sides) + ["lm.arpa.gz"]
+TRAINED = "links.txt", "lexicon.tsv", "induced.tsv", "features.json", "likelihoods.tsv"
 BOOTSTRAP = {key: settings[key] for key in ("resamples", "seed")}
 ENVIRONMENT = "../../envs/adika.yaml"
 STAGE = "adika stage {params.job:q} {params.files:q} {threads} 2>&1 | tee {log:q}"

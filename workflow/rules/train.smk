@@ -71,6 +71,8 @@ rule train_system:
         f"{OUT}/logs/train_system/{{system}}/job.log",
     benchmark:
         f"{OUT}/benchmarks/train_system/{{system}}/job.tsv"
+    wildcard_constraints:
+        system=any_of(experiment.trainers(own=True)),
     conda:
         ENVIRONMENT
     threads: 8
@@ -85,6 +87,31 @@ rule train_system:
             thinning=system_thinning,
         ),
         files=files_of(checkpoint="train"),
+    shell:
+        STAGE
+
+
+rule copy_training:
+    """Give a system the links and the lexicon of another that trains the same."""
+    input:
+        made=lambda wildcards: [path for name in TRAINED for path in trained(name, wildcards.system)],
+    output:
+        copies=[f"{OUT}/{{system}}/{name}" for name in TRAINED],
+    log:
+        f"{OUT}/logs/copy_training/{{system}}/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/copy_training/{{system}}/job.tsv"
+    wildcard_constraints:
+        system=any_of(experiment.trainers(own=False)),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=grown(1000),
+        runtime=grown(15),
+    params:
+        job=stage("train.joining:copy_files"),
+        files=files_of(),
     shell:
         STAGE
 

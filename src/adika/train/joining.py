@@ -1,9 +1,10 @@
 """Putting the shards' translations back in order. This needs no decoder, and so starts at once."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from adika.support.files import read_json, read_lines, write_json, write_lines
+from adika.support.files import read_json, read_lines, staged, write_json, write_lines
 
 
 def join_shards(shards: Sequence[Path], sources: Sequence[Path], outs: Sequence[Path], pieces: Path) -> None:
@@ -14,3 +15,9 @@ def join_shards(shards: Sequence[Path], sources: Sequence[Path], outs: Sequence[
     for out, own in zip(outs, sets, strict=True):
         write_lines(out, map("".join, own))
     write_json(pieces, sets)
+
+
+def copy_files(made: Sequence[Path], copies: Sequence[Path]) -> None:
+    for path, copy in zip(made, copies, strict=True):
+        with staged(copy) as partial:
+            shutil.copyfile(path, partial)

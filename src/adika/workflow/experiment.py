@@ -164,10 +164,13 @@ class Experiment:
         return name if system.draw(run) == system else f"{name}/runs/{run}"
 
     def _first_alike(self, name: str, **ignored: Any) -> str:
-        """A study's point uses the files of the first system that differs from it only in the ignored fields."""
+        """A system uses the files of the first that differs from it only in the ignored fields."""
         own = replace(self.trainable[name], **ignored)
-        alike = (other for other, system in self.trainable.items() if replace(system, **ignored) == own)
-        return name if name in self.systems else next(alike)
+        return next(other for other, system in self.trainable.items() if replace(system, **ignored) == own)
+
+    def trainers(self, own: bool) -> list[str]:
+        """The systems that train their own aligner, or those that do not."""
+        return [name for name in self.trainable if (self.trainer(name) == name) == own]
 
     def trainer(self, name: str) -> str:
         """Whose links and lexicon a system has."""
@@ -185,9 +188,12 @@ class Experiment:
         """The folders of its features' files."""
         own = "baseline" if self.trainable[name].baseline_links else self.trainer(name)
         kinds = (OPTIONAL[key] for key in self.features(name))
-        rounds = f"{self._first_alike(name, second_table={}, weighted=False, features=())}/{ROUNDS}"
+        # The report shows the rounds of each system that it compares.
+        runner = name if name in self.systems else self._first_alike(name, second_table={}, weighted=False, features=())
         return [
-            rounds if kind.key == ROUNDS else f"{own if kind.reads_links else 'common'}/features/{kind.key}"
+            f"{runner}/{ROUNDS}"
+            if kind.key == ROUNDS
+            else f"{own if kind.reads_links else 'common'}/features/{kind.key}"
             for kind in kinds
             if kind.file
         ]
