@@ -1,6 +1,8 @@
 """Recognising tune and test sentences inside other text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import regex
@@ -17,8 +19,13 @@ _SHORTEST = 4
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
+@lru_cache(1 << 16)
+def _parts(token: str) -> list[str]:
+    return _WORD.findall(token.replace(GAP, "").lower())
+
+
 def _words(tokens: Sequence[str]) -> tuple[str, ...]:
-    return tuple(_WORD.findall(" ".join(tokens).replace(GAP, "").lower()))
+    return tuple(chain.from_iterable(map(_parts, tokens)))
 
 
 def _runs(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

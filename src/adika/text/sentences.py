@@ -24,6 +24,8 @@ def split_sentences(tokens: Sequence[str]) -> Iterator[Sequence[str]]:
     """Cut after a full stop, and any closing marks, where a lost word follows or one that is not in lower case."""
     start, ended, quoted = 0, False, False
     for place, token in enumerate(tokens):
+        if not ended and token[0].isalnum():
+            continue
         closing = ended and (closes(token) or (token == '"' and quoted))
         if ended and not closing and ((token[0].isalpha() and not token[0].islower()) or token in ('"', GAP)):
             yield tokens[start:place]

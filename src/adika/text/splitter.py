@@ -1,7 +1,8 @@
 """Splitting a raw line into words and marks. A number, a date, a sum of money or an address is one token."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, pairwise
+from functools import lru_cache
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import regex
@@ -21,6 +22,7 @@ from adika.text.marks import (
 from adika.text.pieces import cutter
 
 CUTTING = "characters", "pieces"
+_REMEMBERED = 1 << 16  # runs
 _FORMS = {"–": "-", "…": "..."}
 
 
@@ -61,6 +63,9 @@ class Splitter:
         """
         self._token = regex.compile(r"[^\s\u200b]+" if split == "blanks" else f"(?V1x){token}")
         self._clitic = regex.compile(rf"(?V1)(?<=\w){clitic}") if split != "blanks" else None
+        # Where no token depends on what lies across a blank, each distinct run between blanks is split only once.
+        across = self._phrased or " " in "".join([*settings.get("abbreviations", ()), *settings.get("clitics", ())])
+        self._of_run = None if across else lru_cache(_REMEMBERED)(self._forms)
 
     def _spans(self, line: str) -> Iterator[tuple[str, int, int]]:
         """Each token of a visible line, with its place."""
@@ -91,8 +96,12 @@ class Splitter:
             else:
                 yield form if form.isascii() else _FORMS.get(form) or form.replace("–", "-"), start, stop
 
+    def _forms(self, line: str) -> list[str]:
+        return [form for form, _, _ in self._spans(line)]
+
     def forms(self, line: str) -> list[str]:
-        return [form for form, _, _ in self._spans(visible(line))]
+        line = visible(line)
+        return list(chain.from_iterable(map(self._of_run, line.split(" ")))) if self._of_run else self._forms(line)
 
     def located(self, line: str) -> list[tuple[Token, int, int]]:
         """Each token, with its start and end in the line as it was given. A BLANK ends where it starts."""
