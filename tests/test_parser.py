@@ -10,7 +10,6 @@ from adika.data.demo import generate_demo
 from adika.support.errors import AdikaError
 from adika.syntax.annotate import parse_file, parse_with
 from adika.syntax.conllu import read_trees
-from adika.syntax.folder import load_models
 from adika.syntax.stock import name_parser
 from adika.syntax.train import train_parser
 from adika.syntax.trees import as_arrays
@@ -21,7 +20,7 @@ from adika.text.arrays import encode
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trees") / "demo"
     generate_demo(1, folder)
-    train_parser([folder / "train.source.conllu"], [], [], 100_000, 60, 0, 1, folder / "parser")
+    train_parser([folder / "train.source.conllu"], [], 100_000, 60, 1, folder / "parser")
     return folder
 
 
@@ -67,12 +66,6 @@ def test_long_and_odd_sentences_keep_their_words(data, write, tmp_path):
     assert len(parse_with(data / "parser", encode([])).heads) == 0
 
 
-def test_self_training_learns_the_words_of_the_untagged_text(data, write, tmp_path):
-    text = write("news", "novel words here .\n" * 20)
-    train_parser([data / "test.source.conllu"], [], [text], 1000, 1, 50, 1, tmp_path / "parser")
-    assert "novel" in load_models(tmp_path / "parser")[1].vocab["word"]
-
-
 def test_a_disk_that_fills_while_the_models_are_saved_leaves_no_parser(data, tmp_path, monkeypatch):
     def save(_, path, **options):
         Path(path).write_bytes((data / "parser" / Path(path).name).read_bytes()[:-100])
@@ -80,5 +73,5 @@ def test_a_disk_that_fills_while_the_models_are_saved_leaves_no_parser(data, tmp
 
     monkeypatch.setattr("torch.save", save)
     with pytest.raises(AdikaError, match="the disk may be full"):
-        train_parser([data / "test.source.conllu"], [], [], 100, 1, 0, 1, tmp_path / "parser")
+        train_parser([data / "test.source.conllu"], [], 100, 1, 1, tmp_path / "parser")
     assert not list(tmp_path.iterdir())

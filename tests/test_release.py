@@ -60,6 +60,9 @@ def test_a_stored_config_opens(release, tmp_path, monkeypatch):
     for name in re.findall(r"\w+\.(?:mg|en)", json.dumps(config)):
         Path(name).touch()
     assert list(Plan(config).experiments[0].systems) == config["systems"]
+    own = {"parsing": {"self_training": 1000, "shards": 3}}
+    for plan in (Plan(config | own), Plan(config | {"pairs": {"mg-en": own}})):
+        assert plan.experiments[0].config["parsing"]["shards"] == 3 and "self_training" in plan.warnings()[0]
 
 
 def test_corrections_that_a_killed_run_left_beside_their_model_come_back(tiny_model, tmp_path):

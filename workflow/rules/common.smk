@@ -169,11 +169,6 @@ def treebank_side(wildcards):
     return "target" if wildcards.treebank.startswith("target") else "source"
 
 
-def self_training_text(wildcards):
-    wanted = parser_of(wildcards).projected and settings["parsing"]["self_training"]
-    return texts_of("source")[1:] if wanted else []
-
-
 def with_trees(*paths):
     return list(paths) if experiment.uses_trees else []
 

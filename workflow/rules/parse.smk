@@ -3,7 +3,6 @@ rule train_parser:
     input:
         gold=lambda wildcards: expand(rules.prepare_treebank.output.out, treebank=parser_of(wildcards).gold),
         projected=lambda wildcards: [rules.project_trees.output.out] if parser_of(wildcards).projected else [],
-        untagged=self_training_text,
     output:
         out=directory(f"{SYNTAX}/parsers/{{parser}}"),
     log:
@@ -23,7 +22,6 @@ rule train_parser:
             "syntax.train:train_parser",
             training_tokens=settings["parsing"]["training_tokens"],
             max_epochs=settings["parsing"]["max_epochs"],
-            self_training=lambda wildcards: settings["parsing"]["self_training"] * parser_of(wildcards).projected,
             seed=settings["seed"],
         ),
         files=files_of(),

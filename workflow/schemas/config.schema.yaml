@@ -384,11 +384,6 @@ properties:
         description: A projected tree is kept if this share of its words have a sure arc.
         $ref: "#/$defs/share"
         default: 0.3
-      self_training:
-        description: Monolingual tokens that a projected parser parses and is then trained again with. 0 is none.
-        type: integer
-        minimum: 0
-        default: 0
       patterns:
         description: The set of bigram types, from resources/patterns.yaml.
         type: string

@@ -3,6 +3,7 @@
 A folder is converted in memory each time that it is opened, so it is never changed, and may be read-only.
 """
 
+import copy
 import json
 from collections.abc import Callable
 from functools import partial
@@ -75,3 +76,13 @@ def rescue_corrections(model: Path) -> None:
     kept = model.with_name(CORRECTIONS)
     if kept.is_file() and not any((model / name).exists() for name in (MANIFEST, CORRECTIONS)):
         share(kept, model / CORRECTIONS)
+
+
+def converted_config(config: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """A copy with today's keys, and what the user should know of that."""
+    config, said = copy.deepcopy(config), []
+    pairs = config["pairs"].values() if isinstance(config.get("pairs"), dict) else ()
+    for own in (config, *pairs):
+        if isinstance(own, dict) and isinstance(own.get("parsing"), dict) and own["parsing"].pop("self_training", 0):
+            said = ["parsing.self_training is passed over, since it raised no score. Remove it from the config."]
+    return config, said

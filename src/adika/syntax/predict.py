@@ -13,7 +13,7 @@ from adika.syntax.batches import FIRST, batches, device, letter_numbers, word_nu
 from adika.syntax.eisner import best_trees
 from adika.syntax.network import arc_scores, best_labels, parser_states, spell, tag_scores
 from adika.syntax.recurrence import CACHED_TOKENS
-from adika.syntax.trees import UNKNOWN, Parse
+from adika.syntax.trees import Parse
 from adika.text.arrays import Text
 from adika.text.marks import GAP
 
@@ -30,15 +30,13 @@ def _inputs(model: Any, text: Text, label: str) -> Iterator[tuple[Array, Tensor,
 
 
 @torch.no_grad()
-def tag(tagger: Any, text: Text) -> tuple[Array, Array]:
-    """Each token's tag, and its probability."""
-    tags, confidence = np.empty(len(text.ids), np.int64), np.empty(len(text.ids), np.float32)
+def tag(tagger: Any, text: Text) -> Array:
+    tags = np.empty(len(text.ids), np.int64)
     if text.words:
         spellings = spell(tagger, letter_numbers(tagger, text.words))
         for places, ids, words, missing in _inputs(tagger, text, "tagging"):
-            best = tag_scores(tagger, words, spellings[ids], missing, ids)[..., FIRST:].softmax(2).max(2)
-            confidence[places], tags[places] = best.values.cpu().numpy(), best.indices.cpu().numpy()
-    return tags, confidence
+            tags[places] = tag_scores(tagger, words, spellings[ids], missing, ids)[..., FIRST:].argmax(2).cpu().numpy()
+    return tags
 
 
 def _states(parser: Any, text: Text, tags: Array) -> Iterator[tuple[Array, Tensor]]:
@@ -51,16 +49,14 @@ def _states(parser: Any, text: Text, tags: Array) -> Iterator[tuple[Array, Tenso
 
 
 @torch.no_grad()
-def parse(tagger: Any, parser: Any, text: Text, least_confidence: float = 0) -> Parse:
-    """A tag or an arc whose probability is under `least_confidence` is left unknown."""
-    tags, confidence = tag(tagger, text)
+def parse(tagger: Any, parser: Any, text: Text) -> Parse:
+    tags = tag(tagger, text)
     heads, labels = np.empty_like(tags), np.empty_like(tags)
     for places, states in _states(parser, text, tags):
         scores = arc_scores(parser, states)[0].log_softmax(2).cpu().numpy()
         best = best_trees(scores)
         labels[places] = best_labels(parser, states, torch.from_numpy(best).to(states.device))
-        sure = np.exp(np.take_along_axis(scores[:, 1:], best[..., None], 2)[..., 0]) >= least_confidence
         # A piece of a long sentence counts its heads from its own start.
         skipped = places[:, :1] - text.offsets[np.searchsorted(text.offsets, places[:, :1], side="right") - 1]
-        heads[places] = np.where(sure, np.where(best > 0, best + skipped, 0), UNKNOWN)
-    return Parse(np.where(confidence >= least_confidence, tags, UNKNOWN), heads, labels)
+        heads[places] = np.where(best > 0, best + skipped, 0)
+    return Parse(tags, heads, labels)

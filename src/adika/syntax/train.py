@@ -19,9 +19,8 @@ from adika.syntax.batches import FIRST, LONGEST, batches, device, letter_numbers
 from adika.syntax.conllu import read_trees
 from adika.syntax.folder import PARSER, TAGGER, load_models, new_models
 from adika.syntax.network import arc_scores, label_scores, parser_states, spell, tag_scores
-from adika.syntax.predict import parse, tag
-from adika.syntax.shards import sample_text
-from adika.syntax.trees import UNKNOWN, Parse, Tree, as_arrays, as_trees
+from adika.syntax.predict import tag
+from adika.syntax.trees import UNKNOWN, Parse, Tree, as_arrays
 from adika.text.arrays import Text
 from adika.text.marks import GAP
 
@@ -35,7 +34,6 @@ _HIDDEN, _RARE = 0.05, 1.0
 _TAGGER_SHARE = 0.5
 # Gold sentences are repeated until they are about this share of the projected ones.
 _GOLD_SHARE = 0.1
-_SELF_CONFIDENCE = 0.8
 
 
 def _steps(text: Text, tokens: int, rng: np.random.Generator) -> Iterator[tuple[float, list[Array]]]:
@@ -128,7 +126,7 @@ def fit_models(gold: Sequence[Tree], others: Sequence[Tree], tokens: int, epochs
     text, known = as_arrays(trees)
     _fit_tagger(tagger.model, text, known.tags, min(int(_TAGGER_SHARE * tokens), epochs * len(text.ids)), rng)
     text, known = as_arrays(parsed)
-    known = known._replace(tags=tag(tagger.model, text)[0])
+    known = known._replace(tags=tag(tagger.model, text))
     _fit_parser(parser.model, text, known, min(tokens, epochs * len(text.ids)), rng)
     return tagger, parser
 
@@ -136,20 +134,12 @@ def fit_models(gold: Sequence[Tree], others: Sequence[Tree], tokens: int, epochs
 def train_parser(
     gold: Sequence[Path],
     projected: Sequence[Path],
-    untagged: Sequence[Path],
     training_tokens: int,
     max_epochs: int,
-    self_training: int,
     seed: int,
     out: Path,
 ) -> None:
-    """With an `untagged` text, train a second time, adding what the first models are sure of in a sample of it."""
-    trees = read_trees(*gold), read_trees(*projected)
-    tagger, parser = fit_models(*trees, training_tokens, max_epochs, seed)
-    for path in untagged:
-        text = sample_text(path, self_training, seed)
-        guessed = as_trees(text, parse(tagger.model, parser.model, text, _SELF_CONFIDENCE))
-        tagger, parser = fit_models(trees[0], trees[1] + guessed, training_tokens, max_epochs, seed)
+    tagger, parser = fit_models(read_trees(*gold), read_trees(*projected), training_tokens, max_epochs, seed)
     with staged(out) as folder:
         folder.mkdir()
         tagger.save(str(folder / TAGGER))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from adika.evaluate.tables import MEAN
+from adika.store.migrations import converted_config
 from adika.support.config import Settings, check_keys, unknown
 from adika.support.errors import AdikaError
 from adika.workflow.experiment import Experiment
@@ -40,6 +41,7 @@ class Plan:
     """`directions` is empty for a config without `pairs`, and `experiments` never is."""
 
     def __init__(self, config: Settings) -> None:
+        config, self._outdated = converted_config(config)
         self.directions: dict[str, Experiment] = {}
         self.published: Settings = config.get("published", {"credit": "", "scores": {}})
         if "pairs" in config:
@@ -76,7 +78,8 @@ class Plan:
         adjacent = any(own.thinnings and not own.syntax.parsers for own in self.experiments)
         beyond = ", ".join(dict.fromkeys(part for own in self.experiments for part in own.beyond_moses()))
         moses = [f"Moses cannot run {beyond}. It goes on without, and tunes on BLEU."] * bool(beyond)
-        return [f"The system {name} is left out, {cause}" for name in missing] + [ADJACENT] * adjacent + moses
+        left = [f"The system {name} is left out, {cause}" for name in missing]
+        return self._outdated + left + [ADJACENT] * adjacent + moses
 
     def models(self) -> dict[str, str]:
         """Each model folder, by the ways in which it may be given as a target."""
