@@ -225,7 +225,7 @@ def test_whitening_finds_the_links_that_a_shared_direction_hides():
         for line, own in enumerate(meanings)
     ]
     whitening = learn_whitening(pairs[:100], dict.fromkeys(range(100), np.array([places, places])))
-    plain, whitened = (
+    plain, white = (
         np.mean(
             [
                 cosines_of(pair if own is None else whitened(pair, own), (6, 6)).argmax(axis=1) == places
@@ -234,7 +234,7 @@ def test_whitening_finds_the_links_that_a_shared_direction_hides():
         )
         for own in (None, whitening)
     )
-    assert plain < 0.8 and whitened > 0.97
+    assert plain < 0.8 and white > 0.97
 
 
 def test_a_word_matches_as_many_subwords_as_answer_to_its_own():

@@ -187,7 +187,7 @@ def test_the_workflow_trains_from_its_own_copy_of_a_hub_model(publish, tmp_path)
     config = config_with(tmp_path, "some/model")
     snakemake(tmp_path, "data/encoders/some/model", base=config)
     shutil.rmtree(tmp_path / "hub")
-    output = snakemake(tmp_path, "results/own/encoded/links.txt", base=config)
+    output = snakemake(tmp_path, "results/own/encoded/links.txt", "--verbose", base=config)
     assert "trust in the encoder" in output and "fetch_encoder" not in output
 
 

@@ -64,7 +64,7 @@ def test_corrections_that_are_made_during_runs_survive_them_and_their_kills(walk
     translator = api.Translator(folder / model, threads=1)
     wanted = [own.target for own in translator.corrections()]
     for last in ("rule choose_run", "Finished jobid", "never"):
-        command = [sys.executable, "-m", "adika", "run", model, "--forcerun", "choose_run"]
+        command = [sys.executable, "-m", "adika", "run", "--verbose", model, "--forcerun", "choose_run"]
         with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
             for line in (line for line in run.stderr if re.search("rule |Finished jobid", line)):
                 translator.learn([("The lord came.", target := f"Tonga {len(wanted)}.")])

@@ -135,7 +135,7 @@ def test_a_wheel_carries_the_workflow(tmp_path):
     site, folder = tmp_path / "site packages", tmp_path / "new folder"
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
-    script = 'adika init "new folder"; cd "new folder"; adika run results/demo/common/tune.source; adika run -n'
+    script = 'adika init "new folder"; cd "new folder"; adika run --verbose results/demo/common/tune.source'
     assert f"{site}/adika/bundle/Snakefile" in shell(script, tmp_path, PYTHONPATH=str(site))
     assert len(list(read_lines(folder / "results/demo/common/tune.source"))) > 50
 

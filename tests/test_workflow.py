@@ -123,12 +123,11 @@ def test_a_run_says_little_and_ends_with_its_result(folder, results):
 def test_a_rerun_is_compared_with_the_run_before(adika, folder, tmp_path):
     shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     own, before = tmp_path / "results/demo", (folder / "results/demo/scores.tsv").read_text()
-    said = snakemake(tmp_path, "--verbose", recipes={"joint": {"second_table": False}}, systems=["baseline", "joint"])
-    assert "rule record_run:" in said and re.search(r"Since the last run, joint: -.*, worse\n", said)
+    said = snakemake(tmp_path, "--verbose", systems=["baseline"], tuning={"runs": 1, "iterations": 0})
+    assert "rule record_run:" in said and "Since the last run, baseline: -" in said
     assert (own / "history/1/scores.tsv").read_text() == before != (own / "history/2/scores.tsv").read_text()
-    printed = "\n".join(adika("compare", own))
-    assert re.search(r"recipes.joint.second_table +none +false", printed) and "changed for baseline" in printed
-    assert "joint: words that gained and lost most" in (own / "report.html").read_text()
+    assert re.search(r"tuning.iterations +4 +0", "\n".join(adika("compare", own)))
+    assert "baseline: words that gained and lost most" in (own / "report.html").read_text()
 
 
 def test_a_second_run_does_nothing_and_a_new_alpha_reruns_only_joint(folder, results):

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from adika.evaluate.matches import BANDS, by_band, f_measure, word_matches
 from adika.evaluate.metrics import Metric, led_by
 from adika.evaluate.scores import score_runs
 from adika.evaluate.sections import Section
 from adika.evaluate.tables import ALL, TITLES
 from adika.evaluate.verdicts import SIGNIFICANCE
+from adika.evaluate.word_accuracy import BANDS, by_band, f_measure, word_matches
 from adika.store.history import Run, keep_run, kept_runs
 from adika.support.config import Settings, unknown
 from adika.support.errors import AdikaError
