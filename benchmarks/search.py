@@ -26,7 +26,7 @@ def measured(weights: Path) -> list[list[float]]:
         Translator(system / "untuned", 1, weights=weights),
         [Passage(own, Path(), 0) for own in sources],
     )
-    list(translator.translate(passages[:5], Job()))
+    list(translator.translate(passages, Job()))
     metrics, words, rows = [Metric(name, references) for name in ("bleu", "chrf")], len(" ".join(sources).split()), []
     for limit in POP_LIMITS:
         translator.configuration, start = replace(translator.configuration, pop_limit=limit), time.process_time()

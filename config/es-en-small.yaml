@@ -26,7 +26,6 @@ monolingual:
 dictionary:
   - {dataset: es-dictionary, files: dict/es-en.dict, format: hunalign}
 
-decoder: {pop_limit: 200}
 systems: [joint-plus-lm-only, joint-plus-placebo, joint-plus-no-rounds, joint-plus]
 
 studies:

@@ -3,8 +3,6 @@ experiment: news
 systems: [joint-plus-no-rounds, joint-plus, eflomal-plus]
 # News has long sentences, and there are few to spare.
 clean: {max_tokens: 150}
-# These halve the time, since decoding is most of the work.
-decoder: {pop_limit: 200}
 tuning: {runs: 2}
 
 # en-african-news holds mafand's English sides, test sets included, so it must never be added here.

@@ -86,6 +86,8 @@ def write_everything(results):
     news = product(("en-hau", "hau-en", "mean"), compared, ("bleu-cased", "chrf-cased"))
     rows = [(direction, system, metric, 1, origin) for direction, (origin, system), metric in news]
     write_table(results / "news/scores.tsv", "direction system metric value origin", *rows)
+    rows = product(("en-hau", "mean"), (100, 200), [1], [2], [3])
+    write_table(results / "benchmarks/search.tsv", "direction pop_limit seconds bleu chrf", *rows)
     stages = "links", "tables", "lm", "decoding", "parsing"
     for name, header in {
         "letter-cipher": "accuracy seconds",
