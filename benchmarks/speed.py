@@ -103,7 +103,11 @@ class Bench:
         adika("phrases", *self.sides, "--links", links, "--out", folder, "--good-turing")
         files = {"phrases": folder, "language_model": self.language_model}
         single = {"lexicon": (), "learned": (), "keys": [], "deciphered": {}, "induced": False, "weighted": False}
-        settings = {"tokenisers": (self.tokeniser,) * 2, "order": 5, "decoder": DEFAULTS["decoder"]}
+        settings = {
+            "tokenisers": (self.tokeniser,) * 2,
+            "order": 5,
+            "decoder": DEFAULTS["decoder"] | {"pop_limit": 400},
+        }
         stage("train.assemble:assemble_model", **files, **single, **settings, out=folder / "model")
         return folder / "model"
 
