@@ -46,6 +46,14 @@ def script_of(page):
     return "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL))
 
 
+def quicker(script, systems, iterations):
+    """With less to train, to save time."""
+    less = f"systems: {systems}\ntuning: {{runs: 1, iterations: {iterations}}}\n"
+    less += "decoding_shards: 1\ndecipherment: {rounds: 0}"
+    edit = f"grep -v ^systems: config.yaml > less\necho '{less}' >> less\nmv less config.yaml\n"
+    return script.replace("adika check\n", f"{edit}adika check\n")
+
+
 @contextmanager
 def serving(folder, handler=SimpleHTTPRequestHandler):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:

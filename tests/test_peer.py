@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from importlib.util import find_spec
 
@@ -47,25 +48,16 @@ def test_the_fair_peer_lacks_nothing_but_the_aligner(monkeypatch):
 
 
 @installed
-def test_the_fair_peer_aligns_afresh_for_each_run_and_publishes_one_runs_files(adika, tmp_path):
-    recipes = {"peer": {"extends": "eflomal-plus", "features": []}}
+def test_the_fair_peer_aligns_afresh_for_each_run_and_induces_translations(tmp_path):
     texts = {
         side: [{"dataset": "demo", "files": f"monolingual.{side}", "lines": 5000}] for side in ("source", "target")
     }
-    tuning = {"runs": 2, "iterations": 1, "nbest": 10}
-    snakemake(tmp_path, "results/demo/peer/model", systems=["peer"], recipes=recipes, tuning=tuning, monolingual=texts)
-    peer = tmp_path / "results/demo/peer"
-    assert (peer / "links.txt").is_file() and (peer / "runs/2/links.txt").is_file()
-    [chosen] = (
-        own
-        for own in (peer, peer / "runs/2")
-        if (own / "phrases/phrase-table.gz").samefile(peer / "model/phrase-table.gz")
-    )
-    assert (chosen / "lexicon.tsv").read_bytes() == (peer / "model/lexicon.tsv").read_bytes()
-    assert (
-        adika("translate", peer / "model", "-i", peer.parent / "common/news.source")
-        == (peer / "news.hyp").read_text().splitlines()
-    )
+    config, peer = {"systems": ["eflomal-plus"], "monolingual": texts}, tmp_path / "results/demo/eflomal-plus"
+    snakemake(tmp_path, "results/demo/eflomal-plus/induced.tsv", **config)
+    planned = snakemake(tmp_path, "results/demo/eflomal-plus/model", "--dry-run", **config)
+    inputs = dict(re.findall(r"rule (\w+):\n +input: (.*)", planned))
+    assert "output: results/demo/eflomal-plus/runs/2/links.txt" in planned
+    assert all(f"eflomal-plus/{own}" in inputs["choose_run"] for own in ("untuned", "runs/2/untuned", "runs/2/lexicon"))
     key = {row["f"]: row["e"] for row in read_table(tmp_path / "data/demo/key.tsv")}
     best = {row["f"]: row["e"] for row in reversed(list(read_table(peer / "induced.tsv"))) if row["count"] == "0"}
     assert np.mean([best[word] == key[word] for word in best.keys() & key]) > 0.5

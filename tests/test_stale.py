@@ -96,9 +96,10 @@ def test_after_edits_one_run_gives_what_a_run_from_nothing_gives(finished, tmp_p
         changes |= EDITS[name][0](again)
     fresh = shutil.copytree(again, tmp_path / "fresh", ignore=shutil.ignore_patterns("results", ".snakemake"))
     for folder in (again, fresh):
-        snakemake(folder, MODEL, "results/own/check.txt", base=CONFIG, **changes)
+        snakemake(folder, "results/own/plain/untuned", base=CONFIG, **changes)
+    names = "lexicon.tsv", "links.txt", "untuned/moses.ini", "untuned/phrase-table.gz", "untuned/lm.arpa.gz"
     before, *after = (
-        {name: (folder / MODEL / name).read_bytes() for name in ("adika.json", "moses.ini", "lexicon.tsv")}
+        {name: list(read_lines(folder / "results/own/plain" / name)) for name in names}
         for folder in (finished, again, fresh)
     )
     assert before != after[0] == after[1]

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 from lxml import etree
-from running import script_of, shell
+from running import quicker, script_of, shell
 
 import adika as api
 from adika.data.parts import Part
@@ -37,8 +37,7 @@ def walked(generated, tmp_path_factory):
         "checked/MRK": ["Tonga ny fanahy madio.", ""],
     }.items():
         write_lines(tmp_path / f"{name}.usfm", book(name[-3:], verses))
-    less = "tuning: {runs: 1, iterations: 2}\ndecoding_shards: 1\ndecipherment: {rounds: 0}"
-    script = script_of("drafting").replace("adika check\n", f"echo '{less}' >> config.yaml\nadika check\n")
+    script = quicker(script_of("drafting"), "[joint-plus]", 2)
     return tmp_path, shell(f"{script}\nadika run $model/ --forcerun choose_run", tmp_path)
 
 

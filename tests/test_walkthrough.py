@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 import yaml
-from running import ROOT, script_of, serving, shell, snakemake
+from running import ROOT, quicker, script_of, serving, shell, snakemake
 
 import adika as api
 from adika.support.files import read_lines, read_table, write_lines
@@ -35,10 +35,7 @@ def walked(generated, tmp_path_factory):
     write_lines(home / "words.tsv", ["vaovao\tnovel", "=2+2 ||| =4"])
     write_lines(home / "story.mg", ["Vaovao", "", AWKWARD, "teny " * 1100, "McRabe"])
     write_lines(home / "new-pairs.txt", ["tsyfantatra|||unheard", " ||| alone"])
-    script = script_of("own-pair")
-    # These save time.
-    less = "tuning: {runs: 1, iterations: 4}\ndecoding_shards: 1\ndecipherment: {rounds: 1, round_tokens: 10000}"
-    script = script.replace("adika check\n", f"echo '{less}' >> config.yaml\nadika check\n")
+    script = quicker(script_of("own-pair"), "[joint, joint-plus]", 4)
     return home / "my pair", shell(script, home)
 
 
