@@ -35,7 +35,9 @@ class Forecast:
         self._taken[rule].append(now - began)
 
     def left(self, now: float) -> float | None:
-        if not (spent := sum(map(sum, self._taken.values()))):
+        """None while only light jobs have ended, since they say little of the heavy ones."""
+        spent = sum(map(sum, self._taken.values()))
+        if not spent or max(map(_weight, self._taken)) == 1 < max(map(_weight, self._waiting)):
             return None
         unit = spent / sum(_weight(rule) * len(own) for rule, own in self._taken.items())
         usual = {rule: fmean(self._taken.get(rule) or [unit * _weight(rule)]) for rule in self._waiting}
