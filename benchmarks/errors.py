@@ -8,11 +8,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
+import numpy as np
 from measure import publish
 
 from adika.decode.options import Batch, Sentence
 from adika.store.folder import Folder
 from adika.store.model import open_model
+from adika.support.arrays import ranges
 from adika.support.files import read_lines
 from adika.support.progress import progress
 from adika.support.threads import spans
@@ -69,11 +71,12 @@ def sort_errors(folder: Path) -> Counter[str]:
     seen, found = set((folder / "common/train.target").read_text(encoding="utf-8").lower().split()), Counter[str]()
     for start, stop in spans(len(sentences), 500):
         batch = Batch(configuration, sentences[start:stop])
-        ends = batch.options.offsets[batch.options.first]
+        options = batch.options
         for line in range(stop - start):
             phrases = batch.spans[slice(*batch.offsets[line : line + 2])]
-            words = (batch.options.words[ends[own] : ends[own + 1]].tolist() for own in phrases[phrases >= 0])
-            offered = {batch.words[word] for own in words for word in own}
+            rows = options.ranked[ranges(options.first[known := phrases[phrases >= 0]], np.diff(options.first)[known])]
+            words = options.words[ranges(options.offsets[rows], np.diff(options.offsets)[rows])]
+            offered = {batch.words[word] for word in words.tolist()}
             found.update(kinds_in(references[start + line], outputs[start + line], offered, seen))
     return found
 

@@ -145,7 +145,7 @@ def test_respelling_is_mined_from_among_other_pairs():
     words = ["".join(rng.choice(list("abcdeilmnorst"), 7)) for _ in range(600)]
     loans = [(word, word.replace("c", "k") + "u") for word in words[:200]]
     rules = learn_rules(loans + list(zip(words[200:400], words[400:], strict=True)))
-    assert [rules.respell(word)[0] for word in ("cabinet", "doctor")] == ["kabinetu", "doktoru"]
+    assert [word for word, _ in rules.respell(["cabinet", "doctor"])] == ["kabinetu", "doktoru"]
 
 
 def bits_of(link_sets):
@@ -250,5 +250,5 @@ def test_a_pairs_shape_counts_what_it_keeps_drops_and_adds(model, write, rng, si
     table = replace(whole.tables[0], path=write(f"table{rng.integers(1 << 40)}", " ||| ".join(line)))
     configuration = replace(whole, features=[feature(whole, "shape"), loaded(table)])
     batch = Batch(configuration, [Sentence(f, [word == "Ef" for word in given])])
-    values = batch.options.values[batch.options.first[batch.spans[0, size - 1]]]
+    values = batch.options.values[batch.options.ranked[batch.options.first[batch.spans[0, size - 1]]]]
     assert dict(zip(_NAMES, values, strict=False)) == pytest.approx({key: float(own) for key, own in expected.items()})

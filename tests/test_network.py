@@ -1,3 +1,5 @@
+"""The exported tagger and parser, against the passes that train them."""
+
 from unittest.mock import patch
 
 import numpy as np
@@ -5,59 +7,68 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from stanza.models.common.hlstm import HighwayLSTM
 
+from adika.syntax import network, predict
+from adika.syntax.export import parser_weights, tagger_weights
 from adika.syntax.folder import new_models
-from adika.syntax.network import best_labels, label_scores, parser_states
-from adika.syntax.recurrence import linear, run_layer
+from adika.syntax.weights import Weights
+from adika.text.arrays import encode
+from adika.text.marks import GAP
 
 SEEDS, SIZES = st.integers(0, 1000), st.integers(1, 9)
+WORDS = ["a", "A", "bb", "abc", "unknown", "é" * 50, GAP]
 
 
-@pytest.fixture(scope="module", autouse=True)
-def full_precision():
-    with patch("adika.syntax.recurrence._BFLOAT", False):
-        yield
+class Exact:
+    """A Linear in full precision, so that any difference is one of structure."""
+
+    def __init__(self, weights, bias=0):
+        self.size, self.weights, self.bias = len(weights), weights, bias
+
+    def __call__(self, rows):
+        return (rows @ self.weights.T + self.bias).astype(np.float32)
 
 
 @pytest.fixture(scope="module")
-def parser():
+def models():
     torch.manual_seed(1)
-    model = new_models(list("abcabc"), 0)[1].model.cpu()
-    for weights in model.parameters():
-        weights.data.normal_(0, 0.2)
-    return model
+    found = [own.model.cpu().eval() for own in new_models(["a", "bb", "abc"] * 2, 0)]
+    for weights in (weights for model in found for weights in model.parameters()):
+        weights.data.normal_(0, 0.15)
+    return found
 
 
-@given(SEEDS, SIZES, SIZES, st.sampled_from([1, 5, 40]), st.sampled_from([0.1, 3, 100]), st.sampled_from([4, 100]))
-def test_a_layer_over_distinct_inputs_is_pytorchs(seed, sentences, length, units, spread, distinct):
-    torch.manual_seed(seed)
-    network = HighwayLSTM(3, units, batch_first=True, bidirectional=True)
-    inputs, which = spread * torch.randn(distinct, 3), torch.randint(distinct, (sentences, length))
-    values, start = inputs[which], tuple(torch.randn(2, 2, sentences, units))
-    with torch.no_grad(), patch("adika.syntax.recurrence.CACHED_TOKENS", 8):
-        highway = torch.sigmoid(network.gate[0](values)) * torch.tanh(network.highway[0](values))
-        expected = network.lstm[0].lstm(values, start)[0] + highway
-        assert torch.allclose(run_layer(network, 0, inputs, which, start), expected, atol=5e-5)
-
-
-@given(SEEDS, SIZES, SIZES)
-def test_prediction_gives_the_states_and_labels_of_the_training_pass(parser, seed, sentences, length):
-    torch.manual_seed(seed)
-    words, tags, lost, heads = (torch.randint(top, (sentences, length)) for top in (7, 3, 4, length + 1))
+@pytest.mark.parametrize(("linear", "error"), [(Exact, 1e-4), (predict.Linear, 0.05)])
+@given(seed=SEEDS, sentences=SIZES, length=SIZES)
+def test_prediction_gives_the_scores_of_the_training_pass(models, linear, error, seed, sentences, length):
+    (tagger, parser), rng = models, np.random.default_rng(seed)
+    text = encode(rng.choice(WORDS, (sentences, length)).tolist())
+    ids = text.ids.reshape(sentences, length).astype(np.int64)
+    tags, heads = rng.integers(3, size=ids.shape), rng.integers(length + 1, size=ids.shape)
+    words, lost = network.word_numbers(tagger, text.words)[ids], torch.from_numpy(ids == text.number(GAP))
     with torch.no_grad():
-        states = parser_states(parser.train(), words, tags, lost == 0)
-        assert torch.allclose(parser_states(parser.eval(), words, tags, lost == 0), states, atol=1e-4)
-        scores = label_scores(parser, states, heads).numpy()
-        chosen = np.take_along_axis(scores, best_labels(parser, states, heads)[..., None], 2)[..., 0]
-    assert np.allclose(chosen, scores.max(2), atol=1e-3)
+        spellings = network.spell(tagger, network.letter_numbers(tagger, text.words))[ids]
+        states = network.parser_states(parser, words, torch.from_numpy(tags), lost)
+        others = ~np.eye(length + 1, dtype=bool)
+        wanted = (
+            network.tag_scores(tagger, words, spellings, lost)[..., network.FIRST :],
+            network.arc_scores(parser, states)[0][:, others],
+            network.label_scores(parser, states, torch.from_numpy(heads)),
+        )
+    with patch("adika.syntax.predict.Linear", linear), patch("adika.syntax.recurrence.Linear", linear):
+        own = predict.Parser(parser_weights(parser), text)
+        states = own.states(ids.T, tags.T)
+        found = (
+            predict.Tagger(tagger_weights(tagger), text).scores(ids.T).swapaxes(0, 1),
+            own.arc_scores(states)[:, others],
+            own.label_scores(states, heads),
+        )
+    for ours, theirs in zip(found, (own.numpy() for own in wanted), strict=True):
+        assert np.linalg.norm(ours - theirs) < error * (np.linalg.norm(theirs) + 3)
 
 
-@pytest.mark.parametrize("halved", [False, True])
-def test_a_large_product_is_pytorchs_to_the_precision_that_it_is_taken_in(halved):
-    torch.manual_seed(1)
-    inputs, weights, bias = torch.randn(200, 100), torch.randn(30, 100), torch.randn(30)
-    with torch.no_grad(), patch("adika.syntax.recurrence._BFLOAT", halved):
-        for own in (bias, None):
-            wanted = torch.nn.functional.linear(inputs, weights, own)
-            assert (linear(inputs, weights, own) - wanted).norm() < (0.005 if halved else 1e-6) * wanted.norm()
+def test_a_sentence_is_parsed_alike_in_any_company(models):
+    weights = Weights(tagger_weights(models[0]), parser_weights(models[1]))
+    lines = [WORDS, WORDS[::-1], [], WORDS, ["bb"], WORDS[::-1], WORDS[1:]]
+    alone = [predict.parse(weights, encode([line])) for line in lines]
+    assert np.array_equal(predict.parse(weights, encode(lines)), np.hstack(alone))

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from adika.lexicon.contexts import Window, context_counts
 from adika.lexicon.forms import changes
 from adika.lexicon.loglinear import fit, loss
-from adika.lexicon.nearest import nearest
+from adika.lexicon.nearest import Neighbours
 from adika.lexicon.neighbours import weighted_sums
 from adika.lexicon.ranker import Examples, Layers, Ranker, forward, gradient
 from adika.lexicon.signals import cosines
@@ -58,12 +58,13 @@ def test_letters_of_another_script_are_learned_when_most_pairs_are_unrelated():
 
 @given(rngs, st.integers(1, 8), st.booleans())
 def test_the_nearest_words_are_those_that_sorting_finds(rng, count, sparse):
-    queries, others = (rng.random((size, 4), np.float32) * (rng.random((size, 4)) < 0.5) for size in (3, 6))
-    bonus, products = rng.random(6), queries @ others.T
-    found = nearest(*(map(csr_array, (queries, others)) if sparse else (queries, others)), bonus, count)
+    queries, others = (rng.random((size, 4), np.float32) * (rng.random((size, 4)) < 0.5) for size in (3, 70))
+    bonus, products, form = rng.random(70), queries @ others.T, csr_array if sparse else np.asarray
+    found, error = Neighbours(form(others), bonus).nearest(form(queries), count), 1e-6 if sparse else 0.02
     for row, words, scores in zip(products, *found, strict=True):
         wanted = [word for word in np.argsort(-row - bonus) if row[word] or not sparse][:count]
-        assert words[np.isfinite(scores)].tolist() == wanted
+        assert scores[np.isfinite(scores)] == pytest.approx((row + bonus)[wanted], abs=error)
+        assert scores[: len(wanted)] == pytest.approx((row + bonus)[words[: len(wanted)]], abs=error)
     rows, columns = np.indices(products.shape).reshape(2, -1)
     assert cosines(queries, others, rows, columns) == pytest.approx(products.ravel(), abs=1e-6)
 

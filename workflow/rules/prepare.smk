@@ -181,6 +181,7 @@ rule prepare_monolingual:
         held=held_out("{side}"),
     output:
         out=f"{COMMON}/monolingual.{{side}}",
+        arrays=directory(f"{COMMON}/monolingual.{{side}}.index"),
         tally=f"{COMMON}/monolingual-{{side}}.tally.tsv",
     log:
         f"{OUT}/logs/prepare_monolingual/{{side}}.log",

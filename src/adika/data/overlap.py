@@ -1,14 +1,11 @@
 """Recognising tune and test sentences inside other text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
-import regex
-
 from adika.support.files import read_lines
-from adika.text.marks import GAP
+from adika.text.marks import GAP, has_letter
 from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
 
@@ -16,20 +13,24 @@ from adika.text.tokeniser import Tokeniser
 _RUN = 10
 # Shorter sentences, such as "Mr." or "Yes.", recur by chance. They count only as whole held-out lines.
 _SHORTEST = 4
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
-@lru_cache(1 << 16)
-def _parts(token: str) -> list[str]:
-    return _WORD.findall(token.replace(GAP, "").lower())
+class _Blanks(dict[int, int]):
+    """A table for str.translate, which makes a blank of all but letters and digits."""
+
+    def __missing__(self, code: int) -> int:
+        return self.setdefault(code, code if has_letter(chr(code)) else 32)
+
+
+_BLANKS = _Blanks()
 
 
 def _words(tokens: Sequence[str]) -> tuple[str, ...]:
-    return tuple(chain.from_iterable(map(_parts, tokens)))
+    return tuple(" ".join(tokens).replace(GAP, "").lower().translate(_BLANKS).split())
 
 
-def _runs(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    return zip(*(words[skip:] for skip in range(_RUN)), strict=False)
+def _runs(words: tuple[str, ...], size: int) -> Iterator[tuple[str, ...]]:
+    return zip(*[words[skip:] for skip in range(size)], strict=False)
 
 
 def _sentences(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
@@ -41,17 +42,20 @@ class HeldOut:
 
     def __init__(self, lines: Iterable[Sequence[str]]) -> None:
         self._known: set[tuple[str, ...]] = set()
+        self._openings: set[tuple[str, ...]] = set()  # of the known ones
         for tokens in lines:
             self.add(tokens)
 
     def add(self, tokens: Sequence[str]) -> None:
         if words := _words(tokens):
-            self._known.update([words], _sentences(tokens), _runs(words))
+            self._known.update(found := [words, *_sentences(tokens), *_runs(words, _RUN)])
+            self._openings.update(own[:_SHORTEST] for own in found)
 
     def overlaps(self, tokens: Sequence[str]) -> bool:
-        words = _words(tokens)
-        known = self._known
-        return words in known or not known.isdisjoint(_runs(words)) or not known.isdisjoint(_sentences(tokens))
+        words, known = _words(tokens), self._known
+        if self._openings.isdisjoint(_runs(words, _SHORTEST)):
+            return words in known
+        return words in known or not known.isdisjoint(chain(_runs(words, _RUN), _sentences(tokens)))
 
 
 def read_held_out(paths: Sequence[Path], tokenise: Tokeniser) -> HeldOut:

@@ -8,6 +8,7 @@ from adika.data.mispaired import mispaired
 from adika.data.overlap import HeldOut, read_held_out
 from adika.data.parts import Part
 from adika.data.tally import Tally, write_tally
+from adika.data.texts import index_text
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, split_words, write_lines
@@ -134,4 +135,5 @@ def prepare_monolingual(
                 yield " ".join(tokens)
 
     write_lines(out, (line for part in parts for line in sentences(Part(**part))))
+    index_text(out)
     write_tally(tally, counts)

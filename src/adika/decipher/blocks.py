@@ -1,141 +1,164 @@
 """Kernels that work on LANES source words at once.
 
 A block is a [target words, LANES] array with a lane a source word. A sparse matrix times a block reads each
-stored value once for all lanes, in a loop that vectorises.
+stored value once for all lanes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+from scipy.sparse import csr_array
 
-from adika.align.ttable import Table
+from adika.support.arrays import aligned
 from adika.support.jit import Array, inner, kernel
 
 LANES = 64
+# A word that so few lanes need is worked on lane by lane, which reads less of a block.
+_FEW = 2
 # Smaller values add nothing in float32, and their products would be denormal, which is slow.
 _NEGLIGIBLE = 1e-20
+_TILE = 64
 
 
 class Matrix(NamedTuple):
-    """A Table in float32, as kernels take it: value[r, c] = CSR entry + rows[r] columns[c]."""
+    """A CSR matrix in float32, as kernels take it."""
 
     starts: Array
     indices: Array
     values: Array
-    rows: Array
-    columns: Array
 
 
-def as_matrix(table: Table) -> Matrix:
-    sparse = table.sparse
-    floats = (np.where(part < _NEGLIGIBLE, 0, part).astype(np.float32) for part in (sparse.data, *table[1:]))
-    return Matrix(sparse.indptr.astype(np.int64), sparse.indices.astype(np.uint32), *floats)
+def narrowed(values: Array) -> Array:
+    return np.where(values < _NEGLIGIBLE, 0, values).astype(np.float32)
+
+
+def as_matrix(sparse: csr_array) -> Matrix:
+    return Matrix(sparse.indptr.astype(np.int64), sparse.indices.astype(np.uint32), narrowed(sparse.data))
+
+
+def new_block(rows: int) -> Array:
+    return aligned((rows, LANES), np.float32)
+
+
+def _row_loop(scatter: bool) -> Any:
+    """For each entry: `own` += value × block[index], or if `scatter`, block[index] += value × `own`.
+
+    `own` stays in registers, which the compiler would not see to.
+    """
+
+    def loop(_: Any, indices: Any, values: Any, block: Any, own: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
+            places, factors, rows, row = (
+                context.make_array(kind)(context, builder, given[at]) for at, kind in enumerate(signature.args)
+            )
+            vector, number = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
+            first, home = (builder.bitcast(array.data, vector.as_pointer()) for array in (rows, row))
+            held = cgutils.alloca_once_value(builder, builder.load(home, align=1))
+            with cgutils.for_range(builder, places.nitems) as entry:
+                index, value = (builder.load(builder.gep(array.data, [entry.index])) for array in (places, factors))
+                other = builder.gep(first, [builder.zext(index, ir.IntType(64))])
+                read, written = (held, other) if scatter else (other, held)
+                spread = builder.insert_element(ir.Constant(vector, None), value, number(0))
+                spread = builder.shuffle_vector(spread, spread, ir.Constant(ir.VectorType(number, LANES), None))
+                term = builder.fmul(spread, builder.load(read, align=1), flags=["contract"])
+                builder.store(builder.fadd(builder.load(written, align=1), term, flags=["contract"]), written, align=1)
+            builder.store(builder.load(held), home, align=1)
+
+        return types.void(indices, values, block, own), generate
+
+    return intrinsic(loop)
+
+
+_gather, _scatter = _row_loop(False), _row_loop(True)
 
 
 @inner
-def _project(weights: Array, block: Array, out: Array) -> None:
-    """out[lane] = Σ_c weights[c] block[c, lane]"""
-    out[:] = 0
-    for c in range(len(weights)):
-        weight = weights[c]
-        for lane in range(LANES):
-            out[lane] += weight * block[c, lane]
-
-
-@inner
-def _row_times(matrix: Matrix, row: int, block: Array, projected: Array, out: Array) -> None:
-    """out[lane] += Σ_c matrix[row, c] block[c, lane], given `projected` = matrix.columns · block."""
-    floor = matrix.rows[row]
-    for lane in range(LANES):
-        out[lane] += floor * projected[lane]
-    at, stop = matrix.starts[row], matrix.starts[row + 1]
-    indices, values = matrix.indices, matrix.values
-    while at + 4 <= stop:
-        a, b, c, d = (block[indices[at]], block[indices[at + 1]], block[indices[at + 2]], block[indices[at + 3]])
-        u, v, w, x = values[at], values[at + 1], values[at + 2], values[at + 3]
-        for lane in range(LANES):
-            out[lane] += (u * a[lane] + v * b[lane]) + (w * c[lane] + x * d[lane])
-        at += 4
-    for rest in range(at, stop):
-        a, u = block[indices[rest]], values[rest]
-        for lane in range(LANES):
-            out[lane] += u * a[lane]
+def _row(matrix: Matrix, row: int) -> tuple[Array, Array]:
+    start, stop = matrix.starts[row], matrix.starts[row + 1]
+    return matrix.indices[start:stop], matrix.values[start:stop]
 
 
 @kernel
 def add_product(matrix: Matrix, block: Array, out: Array) -> None:
     """out += matrix @ block"""
-    projected = np.empty(LANES, np.float32)
-    _project(matrix.columns, block, projected)
-    for row in range(len(matrix.rows)):
-        _row_times(matrix, row, block, projected, out[row])
+    for row in range(len(matrix.starts) - 1):
+        indices, values = _row(matrix, row)
+        _gather(indices, values, block, out[row])
 
 
 @kernel
-def dense_rows(table: Matrix, first: int) -> Array:
-    """block[e, lane] = T[first + lane, e], and 0 in lanes past the last row."""
-    lanes = min(LANES, len(table.rows) - first)
-    block = np.zeros((len(table.columns), LANES), np.float32)
-    floors = table.rows[first:]
-    for e in range(len(table.columns)):
-        for lane in range(lanes):
-            block[e, lane] = floors[lane] * table.columns[e]
-    for lane in range(lanes):
-        for at in range(table.starts[first + lane], table.starts[first + lane + 1]):
-            block[table.indices[at], lane] += table.values[at]
-    return block
+def add_rows(matrix: Matrix, first: int, block: Array) -> None:
+    """block[e, lane] += matrix[first + lane, e]"""
+    for lane in range(min(LANES, len(matrix.starts) - 1 - first)):
+        indices, values = _row(matrix, first + lane)
+        for at in range(len(indices)):
+            block[indices[at], lane] += values[at]
 
 
 @kernel
-def pair_probabilities(table: Matrix, context: Array, pairs: Matrix, first: int, out: Array) -> None:
-    """out[entry] = Z[f1, f2] = Σ_e T[f2, e] context[e, f1 - first], for the block's entries of `pairs`."""
-    projected = np.empty(LANES, np.float32)
-    _project(table.columns, context, projected)
-    z = np.empty((len(table.rows), LANES), np.float32)
-    ready = np.zeros(len(table.rows), np.bool_)
-    for f1 in range(first, min(first + LANES, len(pairs.rows))):
-        for at in range(pairs.starts[f1], pairs.starts[f1 + 1]):
-            f2 = pairs.indices[at]
-            if not ready[f2]:
-                z[f2, :] = 0
-                _row_times(table, f2, context, projected, z[f2])
-                ready[f2] = True
-            out[at] = z[f2, f1 - first]
-
-
-@kernel
-def neighbour_sums(table: Matrix, ratios: Matrix, first: int) -> Array:
-    """block[e, f1 - first] = Σ_f2 R[f1, f2] T[f2, e]"""
-    start, stop = ratios.starts[first], ratios.starts[min(first + LANES, len(ratios.rows))]
-    place = np.full(len(table.rows), -1, np.int64)
-    weights = np.zeros((min(stop - start, len(table.rows)), LANES), np.float32)
-    used, lane = 0, 0
+def _by_column(pairs: Matrix, first: int) -> tuple[Array, Array, Array]:
+    """The entries of the block's rows, in the order of their columns; each one's lane; and where each column starts."""
+    start, stop = pairs.starts[first], pairs.starts[min(first + LANES, len(pairs.starts) - 1)]
+    starts = np.zeros(len(pairs.starts) + 1, np.int64)
     for at in range(start, stop):
-        while at >= ratios.starts[first + lane + 1]:
+        starts[pairs.indices[at] + 2] += 1
+    for column in range(2, len(starts)):
+        starts[column] += starts[column - 1]
+    entries, lanes, lane = np.empty(stop - start, np.int64), np.empty(stop - start, np.int64), 0
+    for at in range(start, stop):
+        while at >= pairs.starts[first + lane + 1]:
             lane += 1
-        f2 = ratios.indices[at]
-        if place[f2] < 0:
-            place[f2] = used
-            used += 1
-        weights[place[f2], lane] = ratios.values[at]
-    block = np.zeros((len(table.columns), LANES), np.float32)
-    floor = np.zeros(LANES, np.float32)
-    for f2 in range(len(table.rows)):
-        if place[f2] >= 0:
-            _scatter_row(table, f2, weights[place[f2]], block, floor)
-    for e in range(len(table.columns)):
-        column = table.columns[e]
-        for lane in range(LANES):
-            block[e, lane] += column * floor[lane]
-    return block
+        place = starts[pairs.indices[at] + 1]
+        entries[place], lanes[place], starts[pairs.indices[at] + 1] = at, lane, place + 1
+    return entries, lanes, starts
 
 
-@inner
-def _scatter_row(table: Matrix, row: int, weights: Array, block: Array, floor: Array) -> None:
-    share = table.rows[row]
-    for lane in range(LANES):
-        floor[lane] += share * weights[lane]
-    for at in range(table.starts[row], table.starts[row + 1]):
-        into, value = block[table.indices[at]], table.values[at]
-        for lane in range(LANES):
-            into[lane] += value * weights[lane]
+@kernel
+def pair_products(table: Matrix, block: Array, pairs: Matrix, first: int, out: Array) -> None:
+    """out[entry] = Σ_e table[f2, e] block[e, f1 - first], for each entry f1, f2 in the block's rows of `pairs`."""
+    (entries, lanes, starts), sums = _by_column(pairs, first), np.empty(LANES, np.float32)
+    for f2 in range(len(table.starts) - 1):
+        indices, values = _row(table, f2)
+        if many := starts[f2 + 1] - starts[f2] > _FEW:
+            sums[:] = 0
+            _gather(indices, values, block, sums)
+        for place in range(starts[f2], starts[f2 + 1]):
+            lane = np.uint64(lanes[place])
+            total = sums[lane] if many else np.float32(0)
+            for at in range(0 if many else len(indices)):
+                total += values[at] * block[indices[at], lane]
+            out[entries[place]] = total
+
+
+@kernel
+def neighbour_sums(table: Matrix, ratios: Matrix, first: int, block: Array) -> None:
+    """block[e, f1 - first] += Σ_f2 ratios[f1, f2] table[f2, e]"""
+    (entries, lanes, starts), weights = _by_column(ratios, first), np.zeros(LANES, np.float32)
+    for f2 in range(len(table.starts) - 1):
+        (indices, values), many = _row(table, f2), starts[f2 + 1] - starts[f2] > _FEW
+        for place in range(starts[f2], starts[f2 + 1]):
+            lane, weight = np.uint64(lanes[place]), ratios.values[entries[place]]
+            weights[lane] = weight * np.float32(many)
+            for at in range(0 if many else len(indices)):
+                block[indices[at], lane] += weight * values[at]
+        if many:
+            _scatter(indices, values, block, weights)
+            weights[:] = 0
+
+
+@kernel
+def turned_product(block: Array, table: Matrix, rows: Array, columns: Array, first: int, out: Array) -> None:
+    """out[lane, e] = block[e, lane] (table[f, e] + rows[f] columns[e]), where f = first + lane."""
+    for start in range(0, len(columns), _TILE):
+        for lane in range(len(out)):
+            into, floor = out[lane], rows[first + lane]
+            for e in range(np.uint64(start), np.uint64(min(start + _TILE, len(columns)))):
+                into[e] = block[e, lane] * (floor * columns[e])
+    for lane in range(len(out)):
+        indices, values = _row(table, first + lane)
+        for at in range(len(indices)):
+            out[lane, indices[at]] += block[indices[at], lane] * values[at]

@@ -2,18 +2,32 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array, vstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from adika.align.ttable import Expectation, Table, with_values
-from adika.decipher.blocks import LANES, Matrix, add_product, as_matrix, dense_rows, neighbour_sums, pair_probabilities
-from adika.support.jit import Array
-from adika.support.threads import ordered_map
+from adika.decipher.blocks import (
+    LANES,
+    Matrix,
+    add_product,
+    add_rows,
+    as_matrix,
+    narrowed,
+    neighbour_sums,
+    new_block,
+    pair_products,
+    turned_product,
+)
+from adika.support.jit import Array, kernel
+from adika.support.threads import ordered_map, spans
 
 # The least Z, so that C / Z stays within float32.
 _TINY = 1e-30
+# A job has this many source words, and reuses its blocks.
+_JOB = 16 * LANES
 
 
 class Channel(NamedTuple):
@@ -34,6 +48,35 @@ def stack_counts(blocks: Iterable[tuple[csr_array, Array, Array]], width: int) -
     return Table(vstack(kept, "csr"), row_rest / (row_rest.sum() or 1), column_rest)
 
 
+def _factors(table: Table, model: Table) -> tuple[csr_array, csr_array]:
+    """Sparse X and Y with T Bᵀ = X Yᵀ. They have a column for each word that B has second, and one for each floor."""
+    used = np.flatnonzero(np.bincount(model.sparse.indices, minlength=1))
+    floor = table.sparse @ model.columns + table.rows * (table.columns * model.columns).sum()
+    parts = (table.sparse, table.rows, floor), (model.sparse, model.sparse @ table.columns, model.rows)
+    left, right = (hstack([own[:, used], csr_array(np.column_stack(rest))], "csr") for own, *rest in parts)
+    return left, right
+
+
+@kernel
+def _take(counts: Array, least: Array, keep: Matrix, first: int) -> Matrix:
+    """Move out of each row its counts of at least `least`, and those that `keep` has."""
+    starts, wanted = np.zeros(len(counts) + 1, np.int64), np.zeros(counts.shape[1], np.bool_)
+    indices, values, size = np.empty(counts.size, np.uint32), np.empty(counts.size, np.float32), 0
+    for lane in range(len(counts)):
+        row, bar = counts[lane], least[lane]
+        for e in range(len(row)):
+            wanted[e] = row[e] >= bar
+        for at in range(keep.starts[first + lane], keep.starts[first + lane + 1]):
+            wanted[keep.indices[at]] = True
+        for e in range(len(row)):
+            indices[np.uint64(size)] = e
+            size += wanted[e]
+        for at in range(starts[lane], size):
+            values[at], row[indices[at]] = row[indices[at]], 0
+        starts[lane + 1] = size
+    return Matrix(starts, indices[:size].copy(), values[:size].copy())
+
+
 class ExactStep:
     """counts = T ⊙ Σ_types (R T Bᵀ + Rᵀ T B), where R = C / Z and Z = T B Tᵀ.
 
@@ -42,51 +85,64 @@ class ExactStep:
     """
 
     def __init__(self, channels: Sequence[Channel], keep: csr_array, top_k: int, threads: int) -> None:
-        self._counts = [channel.counts for channel in channels]
-        self._models = [(as_matrix(model), as_matrix(model.transposed())) for _, model in channels]
-        self._keep, self._top_k, self._threads = keep, top_k, threads
-        self._blocks = range(0, keep.shape[0], LANES)
-        self.tokens = 2 * int(sum(counts.sum() for counts in self._counts))
+        self._channels, self._keep, self._top_k, self._threads = channels, as_matrix(keep), top_k, threads
+        self._jobs = [range(*span, LANES) for span in spans(keep.shape[0], _JOB)]
+        self.tokens = 2 * int(sum(channel.counts.sum() for channel in channels))
 
-    def _pair_probabilities(self, table: Matrix, counts: csr_array, transposed: Matrix) -> Array:
-        pairs = as_matrix(Table.of(counts))
-        z = np.empty(counts.nnz)
+    def _pair_probabilities(self, table: Table, factors: Sequence[tuple[csr_array, csr_array]]) -> list[Array]:
+        """For each type, Z = T Y Xᵀ at the entries of C."""
+        sparse, columns = as_matrix(table.sparse), narrowed(table.columns)
+        rows = np.pad(narrowed(table.rows), (0, LANES))
+        terms = [
+            (as_matrix(left), as_matrix(right.T.tocsr()), as_matrix(counts), np.empty(counts.nnz))
+            for (left, right), (counts, _) in zip(factors, self._channels, strict=True)
+        ]
 
-        def block(first: int) -> None:
-            rows = dense_rows(table, first)
-            context = np.zeros_like(rows)
-            add_product(transposed, rows, context)
-            pair_probabilities(table, context, pairs, first, z)
+        def job(firsts: range) -> None:
+            block, context = new_block(len(columns)), new_block(len(columns) + 2)
+            for first in firsts:
+                add_rows(sparse, first, np.outer(columns, rows[first : first + LANES], block))
+                for left, turned, pairs, z in terms:
+                    context[: len(turned.starts) - 1] = 0
+                    add_product(turned, block, context)
+                    pair_products(left, context, pairs, first, z)
 
-        list(ordered_map(block, self._blocks, self._threads))
-        return np.maximum(z, _TINY)
+        list(ordered_map(job, self._jobs, self._threads))
+        return [np.maximum(z, _TINY) for *_, z in terms]
 
-    def _block_counts(
-        self, table: Matrix, terms: Sequence[tuple[Matrix, Matrix]], first: int
-    ) -> tuple[csr_array, Array, Array]:
-        """The block's kept counts, and the row and column totals of the others."""
-        gradient = np.zeros((len(table.columns), LANES), np.float32)
-        for ratios, model in terms:
-            add_product(model, neighbour_sums(table, ratios, first), gradient)
-        gradient *= dense_rows(table, first)
-        counts = np.ascontiguousarray(gradient.T[: len(table.rows) - first])
-        place = max(counts.shape[1] - self._top_k, 0)
-        least = np.partition(counts, place, axis=1)[:, place, None]
-        kept = counts >= np.maximum(least, _TINY)
-        kept[self._keep[first : first + LANES].tocoo().coords] = True
-        rows, columns = np.divmod(np.flatnonzero(kept), kept.shape[1])
-        sparse = coo_array((counts[rows, columns].astype(float), (rows, columns)), counts.shape).tocsr()
-        counts[rows, columns] = 0
-        return sparse, counts.sum(axis=1), counts.sum(axis=0)
+    def _job_counts(
+        self, table: tuple[Matrix, Array, Array], terms: Sequence[tuple[Matrix, Matrix, Matrix, int]], firsts: range
+    ) -> list[tuple[csr_array, Array, Array]]:
+        """Each block's kept counts, and the row and column totals of the others."""
+        height, width, found = len(table[1]), len(table[2]), []
+        gradient, sums, place = new_block(width), new_block(width + 2), max(width - self._top_k, 0)
+        for first in firsts:
+            gradient[:] = 0
+            for ratios, left, right, size in terms:
+                sums[:size] = 0
+                neighbour_sums(left, ratios, first, sums)
+                add_product(right, sums, gradient)
+            counts, ranked = (
+                own.ravel()[: LANES * width].reshape(LANES, -1)[: height - first] for own in (sums, gradient)
+            )
+            turned_product(gradient, *table, first, counts)
+            ranked[:] = counts
+            ranked.partition(place)
+            starts, indices, values = _take(counts, np.maximum(ranked[:, place], _TINY), self._keep, first)
+            kept = csr_array((values.astype(float), indices.astype(np.int32), starts.astype(np.int32)), counts.shape)
+            found.append((kept, counts.sum(axis=1), counts.sum(axis=0)))
+        return found
 
     def expect(self, table: Table) -> Expectation:
-        matrix = as_matrix(table)
-        log_likelihood = 0.0
-        terms = []
-        for counts, (model, transposed) in zip(self._counts, self._models, strict=True):
-            z = self._pair_probabilities(matrix, counts, transposed)
+        factors = [_factors(table, model) for _, model in self._channels]
+        log_likelihood, terms = 0.0, []
+        for (counts, model), own, z in zip(
+            self._channels, factors, self._pair_probabilities(table, factors), strict=True
+        ):
             log_likelihood += float((counts.data * np.log(z)).sum())
-            ratios = Table.of(with_values(counts, counts.data / z))
-            terms += [(as_matrix(ratios), model), (as_matrix(ratios.transposed()), transposed)]
-        blocks = ordered_map(partial(self._block_counts, matrix, terms), self._blocks, self._threads)
-        return Expectation(stack_counts(blocks, len(matrix.columns)), log_likelihood)
+            ratios = with_values(counts, counts.data / z)
+            for parts in ((ratios, *own), (ratios.T.tocsr(), *_factors(table, model.transposed()))):
+                terms.append((as_matrix(parts[0]), as_matrix(parts[1]), as_matrix(parts[2]), parts[1].shape[1]))
+        whole = as_matrix(table.sparse), narrowed(table.rows), narrowed(table.columns)
+        jobs = ordered_map(partial(self._job_counts, whole, terms), self._jobs, self._threads)
+        return Expectation(stack_counts(chain.from_iterable(jobs), len(table.columns)), log_likelihood)

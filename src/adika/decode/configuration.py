@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from adika.decode.features.distortion import Distortion
 from adika.decode.features.feature import Feature
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.offers import Dictionary
@@ -52,6 +54,10 @@ class Configuration:
     def unit(self) -> float:
         """What a nat of the language models is worth. Tuners leave scores on different scales."""
         return max(sum(abs(own.weights[0]) for own in self.features if isinstance(own, KENLM)), 1e-3)
+
+    @cached_property
+    def jump_cost(self) -> float:
+        return float(sum(own.weights[0] for own in self.features if isinstance(own, Distortion)))
 
     @property
     def weights(self) -> Array:

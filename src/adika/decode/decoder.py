@@ -12,9 +12,9 @@ from adika.decode.nbest import NBest, best_translations, describe_paths
 from adika.decode.options import Batch, Sentence
 from adika.decode.search import Search, search_sentence
 from adika.support.jit import Array
-from adika.support.threads import ordered_map, spans
+from adika.support.threads import ordered_map, sized_spans
 
-_BATCH_SENTENCES = 500
+_BATCH_TOKENS = 30_000
 # Draws are made with the scores scaled so that the language models' weights sum to this.
 _SHARPNESS = 0.5
 
@@ -29,10 +29,8 @@ class Translation(NamedTuple):
 def search(configuration: Configuration, batch: Batch, number: int) -> Lattice:
     """Of one of the batch's sentences."""
     start, stop = batch.offsets[number : number + 2].tolist()
-    options, limits = (
-        batch.options._replace(origin=start),
-        Search(configuration.distortion_limit, configuration.pop_limit),
-    )
+    options = batch.options._replace(origin=start)
+    limits = Search(configuration.distortion_limit, configuration.pop_limit, configuration.jump_cost)
     return Lattice(*search_sentence(batch.spans[start:stop], options, limits), options)
 
 
@@ -61,7 +59,7 @@ class Decoder:
                 found.append(describe_paths(hypotheses, *paths, options))
             return found
 
-        for start, stop in spans(len(sentences), _BATCH_SENTENCES):
+        for start, stop in sized_spans([len(own.words) + 1 for own in sentences], _BATCH_TOKENS):
             batch = Batch(self.configuration, sentences[start:stop])
             for lists in ordered_map(partial(both, batch), range(stop - start), self._threads, ahead=16):
                 best, *drawn = ([_translation(batch, own, row) for row in range(len(own.scores))] for own in lists)

@@ -28,7 +28,7 @@ def future_scores(spans: Array, options: Options, limit: int) -> Future:
         for length in range(1, min(longest, size - start) + 1):
             phrase = spans[start, length - 1]
             if options.first[phrase] < options.first[phrase + 1]:
-                best = options.estimate[options.first[phrase]]
+                best = options.estimate[options.ranked[options.first[phrase]]]
                 tails[start] = max(tails[start], best + tails[start + length])
                 for whole in range(length, limit + 1):
                     holes[start, whole] = max(holes[start, whole], best + holes[start + length, whole - length])
@@ -60,3 +60,12 @@ def remaining(future: Future, gap: int, mask: int) -> float:
             start = place + 1
         place, mask = place + 1, mask >> 1
     return total + future.tails[start]
+
+
+@inner
+def jumps_ahead(gap: int, mask: int, end: int) -> int:
+    """The words still to be jumped: to the gap, and then over the covered ones (Moore and Quirk 2007)."""
+    words = abs(end - gap)
+    while mask:
+        words, mask = words + 1, mask & (mask - 1)
+    return words

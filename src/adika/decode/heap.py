@@ -22,15 +22,21 @@ def push(heap: Array, size: int, score: float, item: int) -> None:
 
 
 @inner
-def pop(heap: Array, size: int) -> int:
-    """Remove the best of `size` items, and return it."""
-    best, last, place = heap[0]["item"], size - 1, 0
-    while 2 * place + 1 < last:
+def replace_best(heap: Array, size: int, score: float, item: int) -> None:
+    place = 0
+    while 2 * place + 1 < size:
         child = 2 * place + 1
-        child += child + 1 < last and heap[child + 1]["score"] > heap[child]["score"]
-        if heap[child]["score"] <= heap[last]["score"]:
+        child += heap[min(child + 1, size - 1)]["score"] > heap[child]["score"]
+        if heap[child]["score"] <= score:
             break
         _move(heap, place, child)
         place = child
-    _move(heap, place, last)
+    heap[place]["score"], heap[place]["item"] = score, item
+
+
+@inner
+def pop(heap: Array, size: int) -> int:
+    """Remove the best of `size` items, and return it."""
+    best = heap[0]["item"]
+    replace_best(heap, size - 1, heap[size - 1]["score"], heap[size - 1]["item"])
     return best

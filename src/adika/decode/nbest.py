@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.decode.features.feature import Move, Tally
+from adika.decode.features.feature import Move, Tally, new_memo
 from adika.decode.features.registry import BOTH, extend
 from adika.decode.heap import ENTRY, pop, push
 from adika.decode.options import Options
@@ -59,9 +59,11 @@ def _spelling(hypotheses: Array, steps: Array, options: Options) -> np.uint64:
 
 
 @inner
-def _describe(hypotheses: Array, steps: Array, options: Options, states: Array, out: NBest, row: int) -> None:
+def _describe(
+    hypotheses: Array, steps: Array, options: Options, states: Array, memo: Array, out: NBest, row: int
+) -> None:
     """Write the origins and the feature values of one path."""
-    tally, at = Tally(options.weights, out.features[row]), out.offsets[row]
+    tally, at = Tally(options.weights, out.features[row], memo), out.offsets[row]
     for place in range(len(steps) - 1, -1, -1):
         step = hypotheses[steps[place]]
         option = step["option"]
@@ -99,13 +101,13 @@ def describe_paths(hypotheses: Array, steps: Array, counts: Array, options: Opti
     words, offsets = _words(hypotheses, steps, counts, options.offsets, options.words)
     origins = np.empty((len(words), 4), np.int32)
     out = NBest(np.zeros(len(counts)), np.zeros((len(counts), len(options.weights))), offsets, words, origins)
-    states = np.zeros(len(options.contexts), np.int64)
+    states, memo = np.zeros(len(options.contexts), np.int64), new_memo(len(words))
     for row in range(len(counts)):
         states[:] = 0
-        _describe(hypotheses, steps[row, : counts[row]], options, states, out, row)
+        _describe(hypotheses, steps[row, : counts[row]], options, states, memo, out, row)
         if not counts[row]:
             move = Move(len(options.score) - 1, 0, 0, NONE, NONE, 0, 0, 0, True, options.origin)
-            extend(options.contexts, BOTH, 0, states, states, move, Tally(options.weights, out.features[row]))
+            extend(options.contexts, BOTH, 0, states, states, move, Tally(options.weights, out.features[row], memo))
         for column in range(len(options.weights)):
             out.scores[row] += options.weights[column] * out.features[row, column]
     return out

@@ -8,14 +8,18 @@ import numpy as np
 from adika.decode.configuration import Configuration
 from adika.decode.features.anchors import option_anchors
 from adika.decode.features.feature import Entries, Phrases, Source, phrase_places
+from adika.decode.features.language_model import KENLM
 from adika.decode.features.offers import Dictionary, Offer
-from adika.support.arrays import offsets_of, ranges, ranks_within
+from adika.decode.features.penalties import WordPenalty
+from adika.support.arrays import offsets_of, ranges
 from adika.support.hashing import hash_runs
-from adika.support.jit import Array
+from adika.support.jit import Array, kernel
 from adika.text.arrays import encode
 from adika.text.reserved import hash_escaped
 
 COPIED, FIRST_TABLE, DECIPHERED, CORRECTED = 0, -1, -2, -3
+# A table's translations of a phrase are first cut to this many times its limit, by Moses' features alone.
+_SHORTLIST = 3
 Forms = tuple[tuple[str, ...], ...]
 
 
@@ -26,9 +30,10 @@ class Sentence(NamedTuple):
 
 
 class Options(NamedTuple):
-    """Phrase p has the options first[p] to first[p + 1], best estimate first."""
+    """Phrase p has the options ranked[first[p] : first[p + 1]], best estimate first."""
 
     first: Array
+    ranked: Array
     weights: Array
     values: Array  # [options, weights] that need no context
     score: Array  # [options] their weighted sum
@@ -80,7 +85,10 @@ def _copies(phrases: Phrases, offers: Sequence[Offer], forms: Sequence[Forms], p
 
 def _joined(phrases: Phrases, offers: Sequence[Offer]) -> Entries:
     """All the entries, with one vocabulary of the words that they use."""
-    used = [np.unique(offer.words, return_inverse=True) for offer in offers]
+    present = (np.bincount(offer.words, minlength=1) > 0 for offer in offers)
+    used = [
+        (np.flatnonzero(own), (np.cumsum(own) - 1)[offer.words]) for offer, own in zip(offers, present, strict=True)
+    ]
     hashes = np.concatenate([offer.vocabulary[own] for offer, (own, _) in zip(offers, used, strict=True)])
     spelled = [offer.spelled[word] for offer, (own, _) in zip(offers, used, strict=True) for word in own.tolist()]
     vocabulary, examples, numbers = np.unique(hashes, return_index=True, return_inverse=True)
@@ -93,68 +101,121 @@ def _joined(phrases: Phrases, offers: Sequence[Offer]) -> Entries:
     return Entries(phrases, phrase, table, pairs, links, counts, offsets_of(lengths), words, vocabulary, spelled)
 
 
-def _chosen(entries: Entries, rows: Array) -> Entries:
-    lengths = np.diff(entries.offsets)[rows]
-    own = {name: getattr(entries, name)[rows] for name in ("phrase", "table", "pairs", "links", "counts")}
-    words = entries.words[ranges(entries.offsets[rows], lengths)]
-    return entries._replace(offsets=offsets_of(lengths), words=words, **own)
+@kernel
+def _weighted(values: Array, weights: Array) -> Array:
+    """BLAS would round a row's sum by the rows beside it."""
+    sums = np.zeros(len(values))
+    for row in range(len(values)):
+        for column in range(len(weights)):
+            sums[row] += values[row, column] * weights[column]
+    return sums
+
+
+@kernel
+def _best(rows: Array, bounds: Array, estimate: Array, table: Array, limits: Array) -> tuple[Array, Array]:
+    """The bounds and rows of each group's best, with up to limits[table] from each table. Ties keep their order."""
+    first, ranked, counts = np.zeros_like(bounds), np.empty(len(rows), np.int32), np.zeros(len(limits))
+    scores, size = np.empty(len(rows)), 0
+    for group in range(len(bounds) - 1):
+        start = size
+        for row in rows[bounds[group] : bounds[group + 1]]:
+            if counts[table[row]] >= limits[table[row]]:
+                # It may take the place of its table's worst.
+                place = size - 1
+                while table[ranked[place]] != table[row]:
+                    place -= 1
+                if scores[place] >= estimate[row]:
+                    continue
+            else:
+                place, size = size, size + 1
+                counts[table[row]] += 1
+            while place > start and scores[place - 1] < estimate[row]:
+                ranked[place], scores[place] = ranked[place - 1], scores[place - 1]
+                place -= 1
+            ranked[place], scores[place] = row, estimate[row]
+        first[group + 1], counts[:] = size, 0
+    return first, ranked[:size]
+
+
+def _shortlisted(configuration: Configuration, dictionary: Dictionary, phrases: Phrases) -> Offer:
+    offer, limit = dictionary.offer(phrases), _SHORTLIST * dictionary.numbers["table-limit"]
+    if dictionary.key or dictionary.relative or not limit:
+        return offer
+    offsets, table = offsets_of(offer.lengths), np.zeros(len(offer.phrase), np.int64)
+    described = offer.pairs, offer.links, offer.counts, offsets, offer.words, offer.vocabulary, offer.spelled
+    entries, estimate = (
+        Entries(phrases, offer.phrase, table, *described),
+        _weighted(offer.values, np.array(dictionary.weights)),
+    )
+    for feature in configuration.features:
+        if type(feature) in (WordPenalty, KENLM):
+            values = feature.context(entries).guesses() if isinstance(feature, KENLM) else feature.values(entries)
+            estimate += feature.weights[0] * np.ravel(values)
+    bounds = np.searchsorted(offer.phrase, np.arange(len(phrases.hashes) + 1))
+    rows = np.sort(_best(np.arange(len(table)), bounds, estimate, table, np.array([limit], float))[1])
+    own = {name: getattr(offer, name)[rows] for name in ("phrase", "values", "pairs", "links", "counts", "lengths")}
+    return offer._replace(words=offer.words[ranges(offsets[rows], offer.lengths[rows])], **own)
 
 
 class Batch:
-    """Each dictionary's best translations of each phrase of some sentences, as many as its limit allows."""
+    """The translations of each phrase of some sentences, with their features' values.
+
+    Its `options` are each dictionary's best under the weights, as many as its limit allows.
+    """
 
     def __init__(self, configuration: Configuration, sentences: Sequence[Sentence]) -> None:
-        features, dictionaries, weights = configuration.features, configuration.dictionaries, configuration.weights
+        features, dictionaries = configuration.features, configuration.dictionaries
         forms, prescribed = _prescribed(sentences)
         phrases, self.spans = _phrases(sentences, prescribed, max(own.longest for own in dictionaries))
-        offers = [own.offer(phrases) for own in dictionaries]
+        offers = [_shortlisted(configuration, own, phrases) for own in dictionaries]
         # What is scored against the rest must not stand in the way of a copy.
         relative = np.array([*(own.relative for own in dictionaries), False])
         others = [offer for offer, own in zip(offers, relative, strict=False) if not own]
         entries = _joined(phrases, [*offers, _copies(phrases, others, forms, prescribed)])
         before = offsets_of(prescribed > 0)
         bound = np.append(before[phrases.start + phrases.length] > before[phrases.start], False)[entries.phrase]
-        self.offsets, self.words = phrases.source.text.offsets, entries.spelled
+        self.offsets, self.words, self.entries = phrases.source.text.offsets, entries.spelled, entries
 
         columns = offsets_of(np.array([len(feature.weights) for feature in features])).tolist()
-        values, guess = np.zeros((len(entries.phrase), len(weights)), np.float32), np.zeros(len(entries.phrase))
+        values, contexts = np.zeros((len(entries.phrase), columns[-1]), np.float32), []
         for feature, start, stop in zip(features, columns, columns[1:], strict=False):
             values[:, start:stop] = feature.values(entries)
-            guess += (feature.estimates(entries) * weights[start:stop]).sum(axis=-1)
             if isinstance(feature, Dictionary):
                 number = dictionaries.index(feature)
-                values[entries.table == number, start:stop] += offers[number].values
+                values[slice(*np.searchsorted(entries.table % len(relative), [number, number + 1])), start:stop] += (
+                    offers[number].values
+                )
             # The features of context choose among prescribed forms.
             if not feature.judges_forms:
                 values[bound, start:stop] = 0
-        score = np.einsum("nf,f->n", values, weights)
-        for number in np.flatnonzero(relative).tolist():
-            own = np.flatnonzero(entries.table == number)
-            score[own] = dictionaries[number].scores(entries, own, offers[number], self.spans, score, guess)
-        estimate = score + guess
+            if context := feature.context(entries):
+                contexts.append((context, start))
+        self._guesses = [(own.guesses(), column) for own, column in contexts if hasattr(own, "guesses")]
+        self._relative = [(number, own, offers[number]) for number, own in enumerate(dictionaries) if own.relative]
+        self._limits = np.array([*(own.numbers["table-limit"] or np.inf for own in dictionaries), np.inf])
+        allowed = np.flatnonzero(~bound | (entries.table < 0))
+        rows = allowed[np.argsort(entries.phrase[allowed], kind="stable")]
+        self._groups = rows, np.searchsorted(entries.phrase[rows], np.arange(len(phrases.hashes) + 1))
 
-        limits = np.array([*(own.numbers["table-limit"] or np.inf for own in dictionaries), np.inf])
-        group = entries.phrase * len(limits) + entries.table % len(limits)
-        rows = np.lexsort((-estimate, group))
-        rows = rows[ranks_within(group[rows]) < limits[entries.table[rows]]]
-        rows = rows[~bound[rows] | (entries.table[rows] < 0)]
-        rows = rows[np.lexsort((-estimate[rows], entries.phrase[rows]))]
-        kept = _chosen(entries, rows)
-
-        contexts = zip((feature.context(kept) for feature in features), columns, strict=False)
-        spelling = hash_runs(kept.vocabulary[kept.words], kept.offsets[:-1], kept.offsets[1:])
-        same = (spelling == np.append(phrases.hashes, np.uint64(0))[kept.phrase]) & (np.diff(kept.offsets) == 1)
-        self.source, self.links = phrases.source, kept.links
-        self.options = Options(
-            np.searchsorted(kept.phrase, np.arange(len(phrases.hashes) + 1)),
-            weights,
-            values[rows],
-            score[rows],
-            estimate[rows],
-            tuple(own for own in contexts if own[0]),
-            kept.offsets,
-            kept.words,
-            kept.vocabulary,
-            np.select([kept.table == 0, relative[kept.table], same], [FIRST_TABLE, CORRECTED, COPIED], DECIPHERED),
-            option_anchors(kept.links, kept.offsets),
+        spelling = hash_runs(entries.vocabulary[entries.words], entries.offsets[:-1], entries.offsets[1:])
+        same = (spelling == np.append(phrases.hashes, np.uint64(0))[entries.phrase]) & (np.diff(entries.offsets) == 1)
+        kinds = [entries.table == 0, relative[entries.table], same], [FIRST_TABLE, CORRECTED, COPIED]
+        self._values = values
+        self._described: tuple[Any, ...] = (
+            tuple(contexts),
+            entries.offsets,
+            entries.words,
+            entries.vocabulary,
+            np.select(*kinds, DECIPHERED),
+            option_anchors(entries.links, entries.offsets),
         )
+        self.weigh(configuration.weights)
+
+    def weigh(self, weights: Array) -> None:
+        entries, score = self.entries, _weighted(self._values, weights)
+        guess = sum((own * weights[column] for own, column in self._guesses), np.zeros(len(score)))
+        for number, dictionary, offer in self._relative:
+            own = np.flatnonzero(entries.table == number)
+            score[own] = dictionary.scores(entries, own, offer, self.spans, score, guess)
+        ranked = _best(*self._groups, estimate := score + guess, entries.table, self._limits)
+        self.options = Options(*ranked, weights, self._values, score, estimate, *self._described)

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adika.decode.features.feature import Move, Tally
+from adika.decode.features.feature import Move, Tally, new_memo
 from adika.decode.features.registry import COSTLY, QUICK, extend
-from adika.decode.future import Future, cover, future_scores, is_free, remaining
-from adika.decode.heap import ENTRY, pop, push
+from adika.decode.future import Future, cover, future_scores, is_free, jumps_ahead, remaining
+from adika.decode.heap import ENTRY, pop, push, replace_best
 from adika.decode.options import Options
-from adika.support.hashing import chain
+from adika.support.hashing import SCATTER, chain
 from adika.support.jit import Array, inner, kernel, wide
 
 NONE = -1
@@ -37,6 +37,7 @@ _CELL = np.dtype(
         ("score", np.float64),
         ("future", np.float64),
         ("row", np.int32),  # a place in _Stacks.winners
+        ("rank", np.int32),  # a place in Options.ranked
         ("option", np.int32),
         ("start", np.int32),
         ("end", np.int32),
@@ -49,6 +50,7 @@ _CELL = np.dtype(
 class Search(NamedTuple):
     distortion_limit: int
     pop_limit: int
+    jump_cost: float  # of each word that is jumped
 
 
 class _Problem(NamedTuple):
@@ -95,8 +97,9 @@ def _extended(problem: _Problem, stacks: _Stacks, cell: Any, kinds: int, states:
 
 @inner
 def _offer(problem: _Problem, stacks: _Stacks, cell: Any, states: Array, last: bool) -> float:
-    """Score a cell whose row, option and span are set by the quick features, and return a guess at its priority."""
-    options, option = problem.options, cell["option"]
+    """Score a cell whose row, rank and span are set by the quick features, and return a guess at its priority."""
+    options = problem.options
+    cell["option"] = option = options.ranked[cell["rank"]]
     score = stacks.hypotheses[stacks.winners[cell["row"]]]["score"]
     score += _extended(problem, stacks, cell, QUICK, states, last)
     cell["score"], cell["whole"] = score + options.score[option], False
@@ -119,10 +122,11 @@ def _corners(problem: _Problem, stacks: _Stacks, covered: int, cells: Array) -> 
             phrase = problem.spans[start, length - 1]
             if first[phrase] < first[phrase + 1] and is_free(gap, mask, start, length):
                 cell = cells[count]
-                cell["row"], cell["phrase"], cell["option"] = row, phrase, first[phrase]
+                cell["row"], cell["phrase"], cell["rank"] = row, phrase, first[phrase]
                 cell["start"], cell["end"] = start, start + length
                 new_gap, new_mask = cover(gap, mask, start, length)
                 cell["future"] = remaining(problem.future, new_gap, new_mask)
+                cell["future"] -= problem.search.jump_cost * jumps_ahead(new_gap, new_mask, start + length)
                 count += 1
     return count
 
@@ -130,7 +134,7 @@ def _corners(problem: _Problem, stacks: _Stacks, covered: int, cells: Array) -> 
 @inner
 def _group_key(hypotheses: Array, number: int) -> np.uint64:
     made = hypotheses[number]
-    return chain(chain(np.uint64(made["end"]), np.uint64(made["gap"]) << np.uint64(32)), np.uint64(made["mask"]))
+    return chain(np.uint64(wide(made["gap"]) << 32 | made["end"]) * SCATTER, np.uint64(made["mask"]))
 
 
 @inner
@@ -142,7 +146,8 @@ def _recombine(stacks: _Stacks, number: int, last: bool) -> None:
     if not last:
         key = _group_key(hypotheses, number)
         for state in stacks.states[number]:
-            key = chain(key, np.uint64(state))
+            key = (key ^ np.uint64(state)) * SCATTER
+        key = chain(key, key >> np.uint64(32))
     slot = wide(key & np.uint64(len(stacks.keys) - 1))
     while stacks.heads[slot] != NONE and stacks.keys[slot] != key:
         slot = (slot + 1) & (len(stacks.keys) - 1)
@@ -169,13 +174,14 @@ def _fill(problem: _Problem, stacks: _Stacks, covered: int, cells: Array, states
         scored = count
         if not waiting:
             break
-        number = pop(heap, waiting)
+        number = heap[0]["item"]
         cell = cells[number]
         if not cell["whole"]:
             cell["score"] += _extended(problem, stacks, cell, COSTLY, states[number], last)
             cell["whole"] = True
-            push(heap, waiting - 1, cell["score"] + cell["future"], number)
+            replace_best(heap, waiting, cell["score"] + cell["future"], number)
             continue
+        pop(heap, waiting)
         waiting -= 1
         new, previous = stacks.hypotheses[made], stacks.winners[cell["row"]]
         before = stacks.hypotheses[previous]
@@ -187,11 +193,11 @@ def _fill(problem: _Problem, stacks: _Stacks, covered: int, cells: Array, states
         _recombine(stacks, made, last)
         made += 1
         # Only the first column steps down a row, so each cell is reached one way.
-        across = cell["option"] + 1 < first[cell["phrase"] + 1]
-        down = cell["option"] == first[cell["phrase"]] and not stacks.opens_group[cell["row"] + 1]
+        across = cell["rank"] + 1 < first[cell["phrase"] + 1]
+        down = cell["rank"] == first[cell["phrase"]] and not stacks.opens_group[cell["row"] + 1]
         if across:
             cells[count] = cell
-            cells[count]["option"] += 1
+            cells[count]["rank"] += 1
             count += 1
         if down:
             cells[count] = cell
@@ -230,7 +236,7 @@ def search_sentence(spans: Array, options: Options, search: Search) -> tuple[Arr
     problem = _Problem(
         spans,
         options,
-        Tally(options.weights, np.empty(0)),
+        Tally(options.weights, np.empty(0), new_memo(size * search.pop_limit * 8)),
         future_scores(spans, options, search.distortion_limit),
         search,
     )

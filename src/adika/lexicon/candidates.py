@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from adika.lexicon.forms import Forms
-from adika.lexicon.nearest import Nearest, largest, letter_runs, nearest
+from adika.lexicon.nearest import Nearest, Neighbours, largest, letter_runs
 from adika.lexicon.neighbours import ContextModel
 from adika.lexicon.signals import Pairs, Signals, cosines
 from adika.lexicon.spelling import log_odds
@@ -77,6 +77,13 @@ class Search:
         self._signals, self._words = signals, words
         source, target = signals.source, signals.target
         self._runs = letter_runs([*target.bare[:_SPELLED], *signals.spelling.rewritten()], range(2, 4))
+        counts = words.counts[1][:_SPELLED]
+        self._spelled = Neighbours(self._runs[: len(counts)], 0.015 * counts)
+        if space := signals.space:
+            used, self._known = space.target[:_USED], np.flatnonzero(source.parallel_counts[: len(space.source)])
+            bonus = 0.025 * words.counts[1][: len(used)] + words.barred[: len(used)]
+            self._used, self._sources = Neighbours(used, bonus), Neighbours(space.source[self._known])
+            self._used_by_csls = Neighbours(used, bonus - space.target_hubness[: len(used)] / 2)
         self._trust = source.parallel_counts / (source.parallel_counts + 1)
         self._affixes = []
         for classes in words.source_classes:
@@ -91,7 +98,7 @@ class Search:
     def _spelling(self, f: Array) -> _Signal:
         signals, words = self._signals, self._words
         counts = words.counts[1][:_SPELLED]
-        near = nearest(self._runs[len(counts) + f], self._runs[: len(counts)], 0.015 * counts, 60)
+        near = self._spelled.nearest(self._runs[len(counts) + f], 60)
         odds = log_odds(signals.spelling.edits, np.repeat(f, 60), near.words.ravel()).reshape(near.words.shape)
         best = largest(odds + 0.5 * counts[near.words] + np.minimum(near.scores, 0), np.zeros(60), 12)
 
@@ -116,12 +123,8 @@ class Search:
 
         lists = [largest(votes, words.barred, 6)]
         if space and centres is not None:
-            lists.append(nearest(centres, space.target[:_USED], self._bonus(space, 0), 6))
+            lists.append(self._used.nearest(centres, 6))
         return _Signal(lists, features)
-
-    def _bonus(self, space: Space, penalty: float) -> Array:
-        size = len(space.target[:_USED])
-        return 0.025 * self._words.counts[1][:size] - penalty * space.target_hubness[:size] + self._words.barred[:size]
 
     def _use(self, f: Array, relatives: Nearest, space: Space) -> list[_Signal]:
         """A rare word's own vector says little, so its relatives' are added to it."""
@@ -136,9 +139,9 @@ class Search:
             hubness = space.target_hubness.take(e, mode="clip")
             return own, {"hubness": hubness, "relatives": np.log1p(np.linalg.norm(borrowed, axis=1))[row]}
 
-        found = [_Signal([nearest(vectors, space.target[:_USED], self._bonus(space, 0.5), 22)], features)]
-        if len(known := np.flatnonzero(source.parallel_counts[: len(space.source)])):
-            near = nearest(vectors, space.source[known], np.zeros(len(known)), 10)
+        found = [_Signal([self._used_by_csls.nearest(vectors, 22)], features)]
+        if len(known := self._known):
+            near = self._sources.nearest(vectors, 10)
             # A word does not vote for itself, so a known one is a fair example of an unknown one.
             weights = np.maximum(near.scores, 0) ** 4 * (known[near.words] != f[:, None])
             found.append(self._votes("neighbours", Nearest(known[near.words], weights)))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.lexicon.language import Language
-from adika.lexicon.nearest import Nearest, letter_runs, nearest
+from adika.lexicon.nearest import Nearest, Neighbours, letter_runs
 from adika.lexicon.signals import cosines
 from adika.support.arrays import find, offsets_of
-from adika.support.hashing import chain
+from adika.support.hashing import chain, hash_run
 from adika.support.jit import Array, inner, kernel
 
 # The commonest words that teach the changes, if they occur this often.
@@ -27,9 +27,7 @@ class Changes(NamedTuple):
 
 @inner
 def _hash(letters: Array, start: int, stop: int, key: np.uint64) -> np.uint64:
-    for place in range(start, stop):
-        key = chain(key, np.uint64(letters[place]))
-    return chain(key, np.uint64(1))
+    return chain(hash_run(key, letters, start, stop), np.uint64(1))
 
 
 @kernel
@@ -64,8 +62,11 @@ class Forms:
         self._letters = np.frombuffer("".join(short).encode("utf-32-le"), np.int32)
         self._offsets = offsets_of(np.array(list(map(len, short)), np.int64))
         self._runs = letter_runs(short, range(3, 6))
+        known = language.parallel_counts > 0
+        groups = map(np.flatnonzero, (known | (np.arange(len(known)) < len(language.vectors)), known))
+        self._searched = [(others, Neighbours(self._runs[others])) for others in groups]
         teachers = self._runs[: min(int((language.monolingual_counts >= _LEAST).sum()), _TEACHERS)]
-        near = nearest(teachers, teachers, np.zeros(teachers.shape[0]), _ANY)
+        near = Neighbours(teachers).nearest(teachers, _ANY)
         kept = np.isfinite(near.scores) & (near.words != np.arange(len(near.words))[:, None])
         pairs = kept.nonzero()[0], near.words[kept]
         alike = cosines(language.vectors, language.vectors, *pairs)
@@ -92,12 +93,9 @@ class Forms:
 
     def relatives(self, words: Array) -> Nearest:
         """Each word's relatives, in no order, with the likely cosine of their vectors. It is not its own relative."""
-        language = self._language
-        known = language.parallel_counts > 0
-        lists = []
-        for among, count in ((known | (np.arange(len(known)) < len(language.vectors)), _ANY), (known, _KNOWN)):
-            others = np.flatnonzero(among)
-            near = nearest(self._runs[words], self._runs[others], np.zeros(len(others)), count)
+        language, lists = self._language, []
+        for (others, neighbours), count in zip(self._searched, (_ANY, _KNOWN), strict=True):
+            near = neighbours.nearest(self._runs[words], count)
             lists.append((np.where(np.isfinite(near.scores), others[near.words], -1), near.scores))
         near_words, overlap = map(np.hstack, zip(*lists, strict=True))
         order = np.argsort(near_words, axis=1)

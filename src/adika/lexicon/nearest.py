@@ -3,14 +3,17 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array, diags_array
 
 from adika.support.arrays import offsets_of, rows_of
 from adika.support.jit import Array, inner, kernel
+from adika.support.products import COLUMNS, Linear
 from adika.support.threads import spans
+
+_STRETCH, _QUERIES = 32, 64
 
 
 class Nearest(NamedTuple):
@@ -59,6 +62,29 @@ def largest(scores: Array | csr_array, bonus: Array, count: int) -> Nearest:
     return _largest(*_parts(scores), bonus, count)
 
 
+@inner
+def _scan(values: Array, bonus: Array, zeros: bool, words: Array, scores: Array) -> None:
+    """Keep the largest values, with their bonus. Few stretches have any, and those are told by vector comparisons."""
+    least = scores[len(scores) - 1]
+    for first in range(0, len(values), _STRETCH):
+        hits = np.int32(0)
+        for step in range(_STRETCH):
+            at = np.uint64(first + step)
+            hits = np.int32(hits + ((values[at] + bonus[at] > least) & (zeros | (values[at] != 0))))
+        for word in range(first, first + _STRETCH * (hits > 0)):
+            if values[word] + bonus[word] > least and (zeros or values[word] != 0):
+                _offer(word, values[word] + bonus[word], words, scores)
+                least = scores[len(scores) - 1]
+
+
+@kernel
+def _nearest_dense(products: Array, bonus: Array, count: int) -> Nearest:
+    found = _none(len(products), count)
+    for row in range(len(products)):
+        _scan(products[row], bonus, True, found.words[row], found.scores[row])
+    return found
+
+
 @kernel
 def _nearest_sparse(queries: tuple[Array, ...], turned: tuple[Array, ...], bonus: Array, count: int) -> Nearest:
     """Each is a CSR matrix's starts, columns and values. A word that shares nothing with a query is not near it."""
@@ -67,14 +93,11 @@ def _nearest_sparse(queries: tuple[Array, ...], turned: tuple[Array, ...], bonus
     sums = np.zeros(len(bonus), np.float32)
     for row in range(len(starts) - 1):
         for place in range(starts[row], starts[row + 1]):
-            for other in range(firsts[runs[place]], firsts[runs[place] + 1]):
-                sums[holders[other]] += weights[place] * values[other]
-        words, scores = found.words[row], found.scores[row]
-        least = scores[count - 1]
-        for word in range(len(sums)):
-            if (sums[word] + bonus[word] > least) & (sums[word] != 0):
-                _offer(word, sums[word] + bonus[word], words, scores)
-                least = scores[count - 1]
+            own, weight = slice(firsts[runs[place]], firsts[runs[place] + 1]), weights[place]
+            theirs, shares = holders[own], values[own]
+            for other in range(len(theirs)):
+                sums[np.uint32(theirs[other])] += weight * shares[other]
+        _scan(sums, bonus, False, found.words[row], found.scores[row])
         sums[:] = 0
     return found
 
@@ -83,13 +106,23 @@ def _parts(matrix: csr_array) -> tuple[Array, Array, Array]:
     return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
 
 
-def nearest(queries: Array | csr_array, others: Array | csr_array, bonus: Array, count: int) -> Nearest:
-    """By the product of their rows, plus each other word's bonus."""
-    if not isinstance(others, np.ndarray):
-        return _nearest_sparse(_parts(queries), _parts(others.T.tocsr()), bonus.astype(np.float32), count)
-    chunks = spans(queries.shape[0], 256) or [(0, 0)]
-    parts = (largest(queries[slice(*span)] @ others.T, bonus, count) for span in chunks)
-    return Nearest(*map(np.concatenate, zip(*parts, strict=True)))
+class Neighbours:
+    """Some words, to be searched by the product of their rows with a query's, plus each one's bonus.
+
+    Dense rows are multiplied in 8 bits, so a cosine is within about 0.002.
+    """
+
+    def __init__(self, rows: Array | csr_array, bonus: Array | float = 0) -> None:
+        self._rows = Linear(rows) if isinstance(rows, np.ndarray) else _parts(rows.T.tocsr())
+        self._bonus = np.full(-(-rows.shape[0] // COLUMNS) * COLUMNS, -np.inf, np.float32)
+        self._bonus[: rows.shape[0]] = bonus
+
+    def nearest(self, queries: Any, count: int) -> Nearest:
+        if not isinstance(self._rows, Linear):
+            return _nearest_sparse(_parts(queries), self._rows, self._bonus, count)
+        chunks = spans(len(queries), _QUERIES) or [(0, 0)]
+        parts = (_nearest_dense(self._rows(queries[slice(*span)]), self._bonus, count) for span in chunks)
+        return Nearest(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def letter_runs(words: Sequence[str], lengths: range) -> csr_array:

@@ -11,10 +11,9 @@ from scipy.linalg import eigh, qr, svd
 from scipy.sparse import csr_array
 
 from adika.lexicon.contexts import Window, context_counts
-from adika.lexicon.nearest import largest
+from adika.lexicon.nearest import Neighbours
 from adika.support.arrays import rows_of, unit
 from adika.support.jit import Array
-from adika.support.threads import spans
 from adika.text.arrays import Text
 
 # The next words tell what kind of word it is, and the farther ones what it is about. Each has this many dimensions.
@@ -80,13 +79,8 @@ def word_vectors(text: Text, seed: int) -> Array:
     return unit(np.hstack(parts))
 
 
-def _mean_of_nearest(scores: Array) -> Array:
-    count = min(_NEIGHBOURS, scores.shape[1])
-    return largest(np.ascontiguousarray(scores), np.zeros(scores.shape[1]), count).scores.mean(axis=1)
-
-
 def _hubness(vectors: Array, others: Array) -> Array:
-    return np.concatenate([_mean_of_nearest(vectors[a:b] @ others.T) for a, b in spans(len(vectors), 1024)])
+    return Neighbours(others).nearest(vectors, min(_NEIGHBOURS, len(others))).scores.mean(axis=1)
 
 
 def _procrustes(source: Array, target: Array, pairs: Array, whiten: bool) -> tuple[Array, Array]:
@@ -102,12 +96,11 @@ def _procrustes(source: Array, target: Array, pairs: Array, whiten: bool) -> tup
 
 def _mutual_neighbours(source: Array, target: Array) -> Array:
     """The pairs of words that are each other's nearest by CSLS."""
-    scores = source @ target.T
-    hubness = _mean_of_nearest(scores), _mean_of_nearest(scores.T)
-    scores -= hubness[0][:, None] / 2
-    scores -= hubness[1] / 2
-    best = scores.argmax(axis=1)
-    mutual = np.flatnonzero(scores[np.arange(len(best)), best] >= scores.max(axis=0)[best])
+    best, back = (
+        Neighbours(theirs, -_hubness(theirs, ours) / 2).nearest(ours, 1).words[:, 0]
+        for ours, theirs in ((source, target), (target, source))
+    )
+    mutual = np.flatnonzero(back[best] == np.arange(len(best)))
     return np.stack([mutual, best[mutual]])
 
 

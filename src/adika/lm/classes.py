@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from adika.support.arrays import find
-from adika.support.hashing import chain, hash_words, split_fields
+from adika.support.hashing import as_fields, chain, hash_run, hash_words
 from adika.support.jit import Array, inner, kernel
 from adika.support.progress import progress
 from adika.text.arrays import Text
@@ -21,13 +21,8 @@ _LEAST, _MOST = 3, 30_000
 _PASSES = 6
 # The classes' overall shares weigh as much as this many words with an affix.
 _PRIOR = 5
-
-
-@inner
-def _hashed(state: np.uint64, data: Array, start: int, stop: int) -> np.uint64:
-    for at in range(start, stop):
-        state = chain(state, data[at])
-    return state
+# Each 16-bit float by its bits, since kernels have no such type.
+_HALVES = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 
 
 @kernel
@@ -43,19 +38,32 @@ def _affixes(data: Array, starts: Array, ends: Array, out: Array) -> None:
             tail = max(tail - 1, starts[word])
             while data[tail] & 0xC0 == 0x80:
                 tail -= 1
-            before, after = chain(before, np.uint64(60)), _hashed(np.uint64(0), data, tail, ends[word])
+            before, after = chain(before, np.uint64(60)), hash_run(np.uint64(0), data, tail, ends[word])
             for _ in range(kind + 1):
                 after = chain(after, np.uint64(62))
-            out[word, kind], out[word, 3 + kind] = _hashed(before, data, starts[word], head), after
+            out[word, kind], out[word, 3 + kind] = hash_run(before, data, starts[word], head), after
 
 
 def affixes(words: Sequence[str]) -> Array:
     """[words, 7] hashes: the first two, three and five letters, the last one, two and three, and the kind of word."""
     words, found = list(map(bare, words)), np.empty((len(words), 7), np.uint64)
-    data = np.frombuffer(bytearray(f"{' '.join(words)}\n".encode()), np.uint8)
-    _affixes(data, *split_fields(data)[:2], found)
+    _affixes(*as_fields(words), found)
     kinds = hash_words(["=FalseFalse", "=FalseTrue", "=TrueFalse"])
     found[:, 6] = kinds[np.array([2 * word[0].isdigit() + word[0].isalpha() for word in words], np.int64)]
+    return found
+
+
+@kernel
+def _elected(votes: Array, halves: Array, rows: Array) -> Array:
+    """[words, 2] the classes with the largest sums of the prior and these rows of the votes."""
+    found, scores = np.empty((len(rows), 2), np.int32), np.empty(votes.shape[1], np.float32)
+    for word in range(len(rows)):
+        scores[:] = 0
+        for affix in range(-1, rows.shape[1]):
+            own = votes[rows[word, affix] if affix >= 0 else -2]
+            for column in range(len(own)):
+                scores[column] += halves[own[column]]
+        found[word, 0], found[word, 1] = scores[: SIZES[0]].argmax(), scores[SIZES[0] :].argmax()
     return found
 
 
@@ -70,10 +78,8 @@ class Classes(NamedTuple):
         places, numbers = find(self.words, hash_words(words)), np.zeros((len(words), len(SIZES)), np.int32)
         numbers[places >= 0] = self.numbers[places[places >= 0]]
         rare = np.flatnonzero(places < 0)
-        scores = np.tile(self.votes[-2].astype(np.float32), (len(rare), 1))
-        for rows in find(self.affixes, affixes([words[word] for word in rare.tolist()])).T:
-            scores += self.votes[rows]
-        numbers[rare] = np.stack([own.argmax(axis=1) for own in np.split(scores, SIZES[:1], axis=1)], axis=1)
+        rows = find(self.affixes, affixes([words[word] for word in rare.tolist()]))
+        numbers[rare] = _elected(self.votes.view(np.uint16), _HALVES, rows)
         return numbers
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from adika.support.arrays import find
+from adika.support.hashing import SCATTER
 from adika.support.jit import Array, inner, kernel, wide
 
 UNKNOWN, BEGIN, END = "<unk>", "<s>", "</s>"
@@ -30,7 +31,7 @@ class LanguageModel(NamedTuple):
 def slot_of(arcs: Array, state: int, word: int) -> int:
     """The slot that holds this arc, or the free one where it would go."""
     key = (wide(state) << 32) | word
-    mixed = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
+    mixed = (np.uint64(key) * SCATTER) >> np.uint64(32)
     slot = wide((mixed * np.uint64(len(arcs))) >> np.uint64(32))
     while arcs[slot]["key"] != key and arcs[slot]["key"] != FREE:
         slot = slot + 1 if slot + 1 < len(arcs) else 0

@@ -7,17 +7,15 @@ import numpy as np
 from adika.align.links import Links
 from adika.phrases.extract import extract
 from adika.support.arrays import find, rows_of
-from adika.support.hashing import hash_runs
+from adika.support.hashing import SCATTER, hash_runs
 from adika.support.jit import Array
 from adika.text.arrays import Bitext
 from adika.text.reserved import hash_escaped
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-
 
 def pair_keys(sources: Array, targets: Array) -> Array:
     """From the hashes of two phrases."""
-    return sources * _ODD + targets
+    return sources * SCATTER + targets
 
 
 class Counted(NamedTuple):

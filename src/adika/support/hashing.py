@@ -6,18 +6,20 @@ import numpy as np
 
 from adika.support.jit import Array, inner, kernel
 
+# Multiplying by 2⁶⁴ over the golden ratio spreads a number over the high bits.
+SCATTER = np.uint64(0x9E3779B97F4A7C15)
+
 
 @inner
 def chain(state: np.uint64, value: np.uint64) -> np.uint64:
     """Extend a 64-bit hash by one value. Words and phrases are told apart by such hashes alone."""
-    mixed = (np.uint64(state) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
+    mixed = (np.uint64(state) ^ np.uint64(value)) * SCATTER + np.uint64(1)
     mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
     return mixed ^ (mixed >> np.uint64(29))
 
 
 @inner
-def hash_run(values: Array, start: int, stop: int) -> np.uint64:
-    state = np.uint64(0)
+def hash_run(state: np.uint64, values: Array, start: int, stop: int) -> np.uint64:
     for at in range(start, stop):
         state = chain(state, values[at])
     return state
@@ -27,7 +29,7 @@ def hash_run(values: Array, start: int, stop: int) -> np.uint64:
 def hash_runs(values: Array, starts: Array, stops: Array) -> Array:
     hashes = np.empty(len(starts), np.uint64)
     for run in range(len(starts)):
-        hashes[run] = hash_run(values, starts[run], stops[run])
+        hashes[run] = hash_run(np.uint64(0), values, starts[run], stops[run])
     return hashes
 
 
@@ -52,7 +54,12 @@ def split_fields(data: Array) -> tuple[Array, Array, Array]:
     return starts[:count], ends[:count], lines
 
 
+def as_fields(words: Sequence[str]) -> tuple[Array, Array, Array]:
+    """Their UTF-8, and the start and end of each."""
+    data = np.frombuffer(bytearray(f"{' '.join(words)}\n".encode()), np.uint8)
+    return data, *split_fields(data)[:2]
+
+
 def hash_words(words: Sequence[str]) -> Array:
     """The hashes that these words have as fields."""
-    data = np.frombuffer(bytearray(f"{' '.join(words)}\n".encode()), np.uint8)
-    return hash_runs(data, *split_fields(data)[:2])
+    return hash_runs(*as_fields(words))

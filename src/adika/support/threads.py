@@ -1,8 +1,10 @@
 """Work on threads whose result does not depend on how many there are."""
 
+from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -36,3 +38,11 @@ def ordered_map(
 def spans(count: int, size: int) -> list[tuple[int, int]]:
     """Cut range(count) into (start, stop) pieces of at most `size`."""
     return [(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def sized_spans(sizes: Sequence[int], room: int) -> list[tuple[int, int]]:
+    """Cut the items into (start, stop) runs whose sizes sum to about the same, and to little more than `room`."""
+    starts = list(accumulate(sizes, initial=0))
+    runs = -(-starts[-1] // room)
+    cuts = {bisect_left(starts, starts[-1] * run // runs) for run in range(runs)}
+    return list(pairwise(sorted(cuts | {len(sizes)})))

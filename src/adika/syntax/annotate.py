@@ -4,19 +4,22 @@ from pathlib import Path
 
 from adika.data.texts import read_text
 from adika.support.files import read_json
+from adika.support.stored import read_stored
 from adika.syntax.conllu import read_trees, write_trees
-from adika.syntax.folder import load_models
 from adika.syntax.predict import parse
 from adika.syntax.shards import sample_text, write_shard
-from adika.syntax.stock import OPTIONS, parse_stock
 from adika.syntax.trees import Parse, as_trees
+from adika.syntax.weights import WEIGHTS, Weights
 from adika.text.arrays import Text, encode
 
 
 def parse_with(folder: Path, text: Text) -> Parse:
-    if (folder / OPTIONS).is_file():
-        return parse_stock(read_json(folder / OPTIONS), text)
-    return parse(*load_models(folder), text)
+    if (folder / WEIGHTS).is_file():
+        return parse(read_stored(folder / WEIGHTS, Weights), text)
+    # PyTorch and Stanza take seconds to import.
+    from adika.syntax.stock import OPTIONS, parse_stock
+
+    return parse_stock(read_json(folder / OPTIONS), text)
 
 
 def parse_file(parser: Path, text: Path, out: Path) -> None:

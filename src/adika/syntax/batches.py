@@ -1,28 +1,13 @@
-"""Text as the parsers take it: batches of sentences of one length, in their own numbering."""
-
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
+"""Text as the parsers take it: batches of sentences of one length."""
 
 import numpy as np
-import torch
-from stanza.models.common.vocab import VOCAB_PREFIX_SIZE
-from torch import Tensor
 
 from adika.support.jit import Array
 from adika.text.arrays import Text
 
-# Stanza numbers tags and labels after its special symbols.
-FIRST = VOCAB_PREFIX_SIZE
 # Time for a sentence grows with the cube of its length, so a longer one is parsed in pieces.
 LONGEST = 150
-_LETTERS = 40
-
-
-def device() -> torch.device:
-    # One thread a job: a sum split over threads would make the result depend on their number.
-    torch.set_num_threads(1)
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+LETTERS = 40  # of a word, which the tagger sees
 
 
 def batches(text: Text, tokens: int, order: Array) -> list[Array]:
@@ -36,12 +21,3 @@ def batches(text: Text, tokens: int, order: Array) -> list[Array]:
         for length, found in sorted(by_length.items())
         for starts in np.array_split(np.array(found), min(-(-len(found) * length // tokens), len(found)))
     ]
-
-
-def word_numbers(model: Any, words: Sequence[str]) -> Tensor:
-    return torch.tensor(model.vocab["word"].map(words), dtype=torch.long)
-
-
-def letter_numbers(tagger: Any, words: Sequence[str]) -> list[Tensor]:
-    number = cache(tagger.vocab["char"].unit2id)
-    return [torch.from_numpy(np.fromiter(map(number, word[:_LETTERS]), np.int64)) for word in words]

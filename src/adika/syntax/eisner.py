@@ -6,46 +6,69 @@ from adika.support.jit import Array, inner, kernel
 
 
 @inner
-def _best_split(left: Array, right: Array, start: int, stop: int, shift: int) -> tuple[float, int]:
-    """The greatest left[k] + right[k + shift] for k from start to stop, and that k."""
-    best, split = -np.inf, start
+def _best_sums(left: Array, right: Array, start: int, stop: int, shift: int, out: Array) -> None:
+    """For each sentence, the greatest left[k] + right[k + shift] for k from start to stop."""
+    for sentence in range(len(out)):
+        out[sentence] = -np.inf
     for k in range(start, stop):
-        if left[k] + right[k + shift] > best:
-            best, split = left[k] + right[k + shift], k
-    return best, split
+        a, b = left[k], right[k + shift]
+        for sentence in range(len(out)):
+            total = a[sentence] + b[sentence]
+            out[sentence] = total if total > out[sentence] else out[sentence]
 
 
 @inner
-def _fill(scores: Array, chart: Array, splits: Array) -> None:
-    """chart[0, h, m] is h's best subtree that reaches as far as m; chart[1, h, m] is the best with an arc h → m."""
-    size = len(scores) - 1
-    whole, arc = chart[0], chart[1]
+def _best_split(left: Array, right: Array, start: int, stop: int, shift: int, sentence: int) -> int:
+    """The k of that sum."""
+    best, split = -np.inf, start
+    for k in range(start, stop):
+        if left[k, sentence] + right[k + shift, sentence] > best:
+            best, split = left[k, sentence] + right[k + shift, sentence], k
+    return split
+
+
+@kernel
+def _chart(scores: Array) -> Array:
+    """By [h, m, sentence]: h's best subtree that reaches as far as m, the same by [m, h], and the best with h → m.
+
+    The sentences are filled side by side, in vectors.
+    """
+    size = scores.shape[1] - 1
+    chart = np.zeros((3, size + 1, size + 1, len(scores)), np.float32)
+    whole, turned, arc = chart[0], chart[1], chart[2]
     for width in range(1, size):
         for a in range(1, size - width + 1):
             b = a + width
-            best, split = _best_split(whole[a], whole[b], a, b, 1)
-            arc[a, b], arc[b, a] = best + scores[b, a], best + scores[a, b]
-            splits[1, a, b] = splits[1, b, a] = split
-            whole[a, b], splits[0, a, b] = _best_split(arc[a], whole[:, b], a + 1, b + 1, 0)
-            whole[b, a], splits[0, b, a] = _best_split(arc[b], whole[:, a], a, b, 0)
+            _best_sums(whole[a], whole[b], a, b, 1, arc[a, b])
+            for sentence in range(len(scores)):
+                arc[b, a, sentence] = arc[a, b, sentence] + scores[sentence, a, b]
+                arc[a, b, sentence] += scores[sentence, b, a]
+            _best_sums(arc[a], turned[b], a + 1, b + 1, 0, whole[a, b])
+            _best_sums(arc[b], turned[a], a, b, 0, whole[b, a])
+            for sentence in range(len(scores)):
+                turned[b, a, sentence], turned[a, b, sentence] = whole[a, b, sentence], whole[b, a, sentence]
+    return chart
 
 
 @kernel
 def best_trees(scores: Array) -> Array:
     """Heads [sentences, n] that maximise Σ_m scores[sentence, m, head(m)], where position 0 is the root."""
-    size = scores.shape[1] - 1
-    heads = np.zeros((len(scores), size), np.int64)
-    chart, splits = np.zeros((2, size + 1, size + 1)), np.zeros((2, size + 1, size + 1), np.int64)
+    size, chart = scores.shape[1] - 1, _chart(scores)
+    heads, whole, turned, arc = np.zeros((len(scores), size), np.int64), chart[0], chart[1], chart[2]
     for sentence in range(len(scores)):
-        _fill(scores[sentence], chart, splits)
-        root = 1 + int(np.argmax(chart[0, 1:, 1] + chart[0, 1:, size] + scores[sentence, 1:, 0]))
-        pending = [(0, root, 1), (0, root, size)]
+        root, best = 1, -np.inf
+        for word in range(1, size + 1):
+            total = whole[word, 1, sentence] + whole[word, size, sentence] + scores[sentence, word, 0]
+            if total > best:
+                root, best = word, total
+        pending = [(root, 1), (root, size)]
         while pending:
-            kind, head, end = pending.pop()
-            split = splits[kind, head, end]
-            if kind:
-                heads[sentence, end - 1] = head
-                pending += [(0, min(head, end), split), (0, max(head, end), split + 1)]
-            elif head != end:
-                pending += [(1, head, split), (0, split, end)]
+            head, end = pending.pop()
+            if head != end:
+                first, stop = (head + 1, end + 1) if head < end else (end, head)
+                child = _best_split(arc[head], turned[end], first, stop, 0, sentence)
+                a, b = min(head, child), max(head, child)
+                split = _best_split(whole[a], whole[b], a, b, 1, sentence)
+                heads[sentence, child - 1] = head
+                pending += [(child, end), (a, split), (b, split + 1)]
     return heads

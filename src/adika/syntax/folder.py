@@ -1,4 +1,4 @@
-"""A parser's folder. It holds a tagger and a parser that Stanza itself can load, or names some other Stanza model."""
+"""A parser's folder. It holds a tagger and a parser for Stanza, and their weights as arrays."""
 
 import logging
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from stanza.models.pos.model import Tagger
 from stanza.models.pos.trainer import Trainer as TaggerTrainer
 from stanza.models.pos.vocab import CharVocab, FeatureVocab, MultiVocab, WordVocab
 
-from adika.syntax.batches import device
+from adika.syntax.network import device
 from adika.syntax.trees import BLANK, LABELS, TAGS
 
 TAGGER, PARSER = "tagger.pt", "parser.pt"

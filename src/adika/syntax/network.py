@@ -1,4 +1,4 @@
-"""Running Stanza's tagger and graph parser on batches of sentences of one length.
+"""Training passes of Stanza's tagger and graph parser, on batches of sentences of one length.
 
 Stanza's own forward passes pack sentences of mixed lengths, which rules out the fused CPU LSTM. They also spell
 out every token anew, and score every label of every possible arc. These passes use the same modules and weights
@@ -6,18 +6,35 @@ and give the same scores, several times as fast.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import torch
-from stanza.models.common.vocab import ROOT_ID, UNK_ID
+from stanza.models.common.vocab import ROOT_ID, UNK_ID, VOCAB_PREFIX_SIZE
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from adika.support.jit import Array, kernel
-from adika.syntax.batches import FIRST
-from adika.syntax.recurrence import linear, run_layer
+from adika.syntax.batches import LETTERS
+
+# Stanza numbers tags and labels after its special symbols.
+FIRST = VOCAB_PREFIX_SIZE
+
+
+def device() -> torch.device:
+    # One thread a job: a sum split over threads would make the result depend on their number.
+    torch.set_num_threads(1)
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def word_numbers(model: Any, words: Sequence[str]) -> Tensor:
+    return torch.tensor(model.vocab["word"].map(words), dtype=torch.long)
+
+
+def letter_numbers(tagger: Any, words: Sequence[str]) -> list[Tensor]:
+    number = cache(tagger.vocab["char"].unit2id)
+    return [torch.from_numpy(np.fromiter(map(number, word[:LETTERS]), np.int64)) for word in words]
 
 
 def spell(tagger: Any, letters: Sequence[Tensor]) -> Tensor:
@@ -25,7 +42,7 @@ def spell(tagger: Any, letters: Sequence[Tensor]) -> Tensor:
     model = tagger.charmodel
     order = torch.argsort(torch.tensor([word.numel() for word in letters]), stable=True)
     vectors = []
-    for chosen in torch.split(order, 160 if tagger.training else 1000):
+    for chosen in torch.split(order, 160):
         padded = pad_sequence([letters[word] for word in chosen.tolist()], batch_first=True).to(
             model.char_emb.weight.device
         )
@@ -37,36 +54,21 @@ def spell(tagger: Any, letters: Sequence[Tensor]) -> Tensor:
     return tagger.trans_char(torch.cat(vectors)[torch.argsort(order)])
 
 
-def _distinct(keys: Tensor) -> tuple[Tensor, Tensor]:
-    """The first place of each distinct key among them all, and which of those each key is."""
-    _, first, which = np.unique(keys.cpu().numpy(), return_index=True, return_inverse=True)
-    return torch.from_numpy(first).to(keys), torch.from_numpy(which).to(keys).view_as(keys)
-
-
-def _encode(model: Any, name: str, inputs: Tensor, missing: Tensor, keys: Tensor | None) -> Tensor:
-    """The highway LSTM. A missing word gets the vector that stands in for dropped words in training.
-
-    Tokens with equal `keys` have equal inputs. Keys are for prediction, since that pass keeps no gradient.
-    """
+def _encode(model: Any, name: str, inputs: Tensor, missing: Tensor) -> Tensor:
+    """The highway LSTM. A missing word gets the vector that stands in for dropped words."""
     network, starts = getattr(model, name), (getattr(model, f"{name}_h_init"), getattr(model, f"{name}_c_init"))
     values = torch.where(missing[..., None], model.drop_replacement, inputs)
     for layer, packed in enumerate(network.lstm):
         values = model.drop(values)
         state = tuple(start[2 * layer : 2 * layer + 2].expand(-1, len(values), -1).contiguous() for start in starts)
-        if keys is None or not keys.is_cpu:
-            highway = torch.sigmoid(network.gate[layer](values)) * torch.tanh(network.highway[layer](values))
-            values = packed.lstm(values, state)[0] + highway
-        elif layer:
-            values = run_layer(network, layer, values.flatten(0, 1), torch.arange(keys.numel()).view_as(keys), state)
-        else:
-            first, which = _distinct(keys)
-            values = run_layer(network, layer, values.flatten(0, 1)[first], which, state)
+        highway = torch.sigmoid(network.gate[layer](values)) * torch.tanh(network.highway[layer](values))
+        values = packed.lstm(values, state)[0] + highway
     return model.drop(values)
 
 
-def tag_scores(tagger: Any, words: Tensor, spellings: Tensor, missing: Tensor, ids: Tensor | None = None) -> Tensor:
-    """[sentences, length, FIRST + tags]. In prediction, `ids` tells which tokens are the same word."""
-    states = _encode(tagger, "taggerlstm", torch.cat([tagger.word_emb(words), spellings], 2), missing, ids)
+def tag_scores(tagger: Any, words: Tensor, spellings: Tensor, missing: Tensor) -> Tensor:
+    """[sentences, length, FIRST + tags]"""
+    states = _encode(tagger, "taggerlstm", torch.cat([tagger.word_emb(words), spellings], 2), missing)
     return tagger.upos_clf(functional.relu(tagger.upos_hid(states)))
 
 
@@ -75,9 +77,7 @@ def parser_states(parser: Any, words: Tensor, tags: Tensor, missing: Tensor) -> 
     numbers = (words, torch.full_like(words, UNK_ID), tags + FIRST)
     words, lemmas, tags = (functional.pad(part, (1, 0), value=ROOT_ID) for part in numbers)
     inputs = torch.cat([parser.word_emb(words), parser.lemma_emb(lemmas), parser.upos_emb(tags)], 2)
-    missing = functional.pad(missing, (1, 0))
-    keys = torch.where(missing, -1, words * parser.upos_emb.num_embeddings + tags)
-    return _encode(parser, "parserlstm", inputs, missing, None if parser.training else keys)
+    return _encode(parser, "parserlstm", inputs, functional.pad(missing, (1, 0)))
 
 
 def arc_scores(parser: Any, states: Tensor) -> tuple[Tensor, Tensor]:
@@ -99,30 +99,3 @@ def label_scores(parser: Any, states: Tensor, heads: Tensor) -> Tensor:
     dependent, head = (functional.pad(functional.relu(end), (0, 1), value=1) for end in ends)
     halfway = torch.unflatten(functional.linear(dependent, bilinear.weight.flatten(1).T), 2, bilinear.weight.shape[1:])
     return (head[..., None, :] @ halfway).squeeze(2) + bilinear.bias
-
-
-def best_labels(parser: Any, states: Tensor, heads: Tensor) -> Array:
-    """The best of `label_scores`. Most words head nothing, so the large product is taken on the heads' side."""
-    scorer, bilinear = parser.deprel, parser.deprel.scorer.W_bilin
-    places = heads + states.shape[1] * torch.arange(len(states), device=heads.device)[:, None]
-    first, which = _distinct(places)
-    ends = scorer.W1(states[:, 1:]), scorer.W2(states.flatten(0, 1)[places.flatten()[first]])
-    dependent, head = (functional.pad(functional.relu(end), (0, 1), value=1) for end in ends)
-    halfway = linear(head, bilinear.weight.permute(2, 0, 1).flatten(0, 1))
-    parts = halfway.view(len(head), -1, dependent.shape[2]), which.flatten(), dependent.flatten(0, 1), bilinear.bias
-    return _best_rows(*(part.detach().cpu().numpy() for part in parts)).reshape(heads.shape)
-
-
-@kernel
-def _best_rows(matrices: Array, which: Array, vectors: Array, bias: Array) -> Array:
-    """For each vector, the argmax of matrices[which] @ vector + bias."""
-    best, scores = np.empty(len(which), np.int64), np.empty_like(bias)
-    for token in range(len(which)):
-        matrix, vector = matrices[which[token]], vectors[token]
-        for row in range(len(bias)):
-            total = bias[row]
-            for column in range(len(vector)):
-                total += matrix[row, column] * vector[column]
-            scores[row] = total
-        best[token] = np.argmax(scores)
-    return best

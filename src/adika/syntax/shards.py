@@ -5,24 +5,23 @@ from pathlib import Path
 
 import numpy as np
 
+from adika.data.texts import read_text
 from adika.data.thinning import choose_lines
 from adika.support.arrays import pack_words, unpack_words
-from adika.support.files import read_lines, split_words, staged
+from adika.support.files import staged
 from adika.syntax.trees import Parse
-from adika.text.arrays import Text, concatenate, encode
+from adika.text.arrays import Text, concatenate
 
 
-def sample_text(path: Path, tokens: int | None, seed: int, shard: int = 0, shards: int = 1) -> Text:
+def sample_text(path: Path, tokens: int | None, seed: int, shard: int, shards: int) -> Text:
     """One shard of a random choice of a prepared text's lines that has up to `tokens`, or of all its lines."""
-    lengths = np.fromiter((line.count(" ") + 1 for line in read_lines(path)), np.int64)
-    lines = np.flatnonzero(choose_lines(lengths, tokens, seed))
-    chosen = set(lines[shard::shards].tolist())
-    return encode(split_words(line) for number, line in enumerate(read_lines(path)) if number in chosen)
+    text = read_text(path)
+    return text.lines(np.flatnonzero(choose_lines(text.lengths, tokens, seed))[shard::shards]).without("")
 
 
 def write_shard(path: Path, text: Text, parse: Parse) -> None:
     with staged(path) as partial:
-        np.savez_compressed(
+        np.savez(
             partial,
             words=pack_words(text.words),
             ids=text.ids,

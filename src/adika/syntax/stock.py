@@ -9,7 +9,8 @@ from adika.support.errors import AdikaError
 from adika.support.files import staged, write_json
 from adika.support.progress import progress
 from adika.support.threads import spans
-from adika.syntax.batches import LONGEST, device
+from adika.syntax.batches import LONGEST
+from adika.syntax.network import device
 from adika.syntax.trees import Parse, Tree, Word, as_arrays
 from adika.text.arrays import Text
 from adika.text.marks import HYPHEN

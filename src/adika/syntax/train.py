@@ -15,12 +15,25 @@ from adika.support.errors import AdikaError
 from adika.support.files import staged
 from adika.support.jit import Array
 from adika.support.progress import progress
-from adika.syntax.batches import FIRST, LONGEST, batches, device, letter_numbers, word_numbers
+from adika.support.stored import write_stored
+from adika.syntax.batches import LONGEST, batches
 from adika.syntax.conllu import read_trees
+from adika.syntax.export import parser_weights, tagger_weights
 from adika.syntax.folder import PARSER, TAGGER, load_models, new_models
-from adika.syntax.network import arc_scores, label_scores, parser_states, spell, tag_scores
+from adika.syntax.network import (
+    FIRST,
+    arc_scores,
+    device,
+    label_scores,
+    letter_numbers,
+    parser_states,
+    spell,
+    tag_scores,
+    word_numbers,
+)
 from adika.syntax.predict import tag
 from adika.syntax.trees import UNKNOWN, Parse, Tree, as_arrays
+from adika.syntax.weights import WEIGHTS, Weights
 from adika.text.arrays import Text
 from adika.text.marks import GAP
 
@@ -126,7 +139,7 @@ def fit_models(gold: Sequence[Tree], others: Sequence[Tree], tokens: int, epochs
     text, known = as_arrays(trees)
     _fit_tagger(tagger.model, text, known.tags, min(int(_TAGGER_SHARE * tokens), epochs * len(text.ids)), rng)
     text, known = as_arrays(parsed)
-    known = known._replace(tags=tag(tagger.model, text))
+    known = known._replace(tags=tag(tagger_weights(tagger.model), text))
     _fit_parser(parser.model, text, known, min(tokens, epochs * len(text.ids)), rng)
     return tagger, parser
 
@@ -148,3 +161,4 @@ def train_parser(
             load_models(folder)
         except (RuntimeError, EOFError, pickle.UnpicklingError):  # Stanza only warns when saving fails.
             raise AdikaError(f"{out} could not be written whole; the disk may be full") from None
+        write_stored(folder / WEIGHTS, Weights(tagger_weights(tagger.model), parser_weights(parser.model)))

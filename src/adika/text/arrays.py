@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adika.support.arrays import offsets_of
+from adika.support.arrays import offsets_of, ranges
 from adika.support.errors import FileError
 from adika.support.jit import Array
 
@@ -44,6 +44,11 @@ class Text:
     def sentences(self) -> Iterator[list[str]]:
         for start, stop in itertools.pairwise(self.offsets.tolist()):
             yield [self.words[word] for word in self.ids[start:stop].tolist()]
+
+    def lines(self, numbers: Array) -> "Text":
+        """Its words stay as they are numbered."""
+        lengths = self.lengths[numbers]
+        return Text(self.words, self.ids[ranges(self.offsets[numbers], lengths)], offsets_of(lengths))
 
     def respelled(self, change: Callable[[str], str]) -> "Text":
         """The text with each word changed. Words that become equal are merged."""

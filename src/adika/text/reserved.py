@@ -13,6 +13,8 @@ _UNMARKERS = {escaped: marker for marker, escaped in _MARKERS.items()}
 
 
 def escape(word: str) -> str:
+    if word.isalpha():
+        return word
     if word.startswith("[") and word.endswith("]"):  # Moses would take it for a non-terminal.
         word = f"&#91;{word[1:-1]}&#93;"
     return _MARKERS.get(word) or word.replace("|", "&#124;")
@@ -26,4 +28,4 @@ def unescape(word: str) -> str:
 
 def hash_escaped(words: Iterable[str]) -> Array:
     """The hashes that these words have in a table or a language model."""
-    return hash_words([escape(word) if "|" in word or word[:1] in "<[" else word for word in words])
+    return hash_words(list(map(escape, words)))

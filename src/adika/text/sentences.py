@@ -36,6 +36,10 @@ def split_sentences(tokens: Sequence[str]) -> Iterator[Sequence[str]]:
         yield tokens[start:]
 
 
+def heading_lean(form: str) -> int:
+    return form.isalpha() - 4 * (form.islower() and is_word(form))
+
+
 def is_heading(forms: Sequence[str]) -> bool:
     """Whether nearly all words have capitals, which then say nothing about the words."""
-    return 4 * sum(form.islower() and is_word(form) for form in forms) < sum(map(str.isalpha, forms))
+    return sum(map(heading_lean, forms)) > 0

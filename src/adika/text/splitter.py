@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import regex
@@ -44,8 +44,12 @@ class Splitter:
         mail = rf"[[\w.+\-]--{UNSPACED}]"
         elided = f"(?<=(?i:{any_of(settings.get('elision', ''))}))'"
         clitic = f"(?i:{any_of(settings.get('clitics', ()))})(?!{letter})"
+        # Where no token depends on what lies across a blank, each distinct run between blanks is split only once.
+        across = self._phrased or " " in "".join([*settings.get("abbreviations", ()), *settings.get("clitics", ())])
+        # The first branch changes no token. It spares most words the others.
         token = rf"""
-            (?P<run>{UNSPACED if self._cut else "(?!)"}+)
+            {"(?!)" if across else "[a-zA-Z]++(?![^[:blank:]])"}
+            | (?P<run>{UNSPACED if self._cut else "(?!)"}+)
             | (?i:https?://|www\.){address}*[[\w/]&&{address}]
             | (?<!{mail}){mail}++@\w[\w-]*(?:\.[[\w\-]&&{address}]+)+
             | (?<![[\w.@\-]&&{address}])(?:[a-zA-Z0-9][a-zA-Z0-9-]*+\.)+[a-z]{{2,}}+(?!{letter})
@@ -63,8 +67,6 @@ class Splitter:
         """
         self._token = regex.compile(r"[^\s\u200b]+" if split == "blanks" else f"(?V1x){token}")
         self._clitic = regex.compile(rf"(?V1)(?<=\w){clitic}") if split != "blanks" else None
-        # Where no token depends on what lies across a blank, each distinct run between blanks is split only once.
-        across = self._phrased or " " in "".join([*settings.get("abbreviations", ()), *settings.get("clitics", ())])
         self._of_run = None if across else lru_cache(_REMEMBERED)(self._forms)
 
     def _spans(self, line: str) -> Iterator[tuple[str, int, int]]:
@@ -100,8 +102,15 @@ class Splitter:
         return [form for form, _, _ in self._spans(line)]
 
     def forms(self, line: str) -> list[str]:
-        line = visible(line)
-        return list(chain.from_iterable(map(self._of_run, line.split(" ")))) if self._of_run else self._forms(line)
+        if not self._of_run:
+            return self._forms(visible(line))
+        found = []
+        for run in visible(line).split(" "):
+            if run.isascii() and run.isalpha():
+                found.append(run)
+            else:
+                found += self._of_run(run)
+        return found
 
     def located(self, line: str) -> list[tuple[Token, int, int]]:
         """Each token, with its start and end in the line as it was given. A BLANK ends where it starts."""

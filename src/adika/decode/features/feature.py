@@ -7,10 +7,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.support.jit import Array, inner
+from adika.lm.model import ARC, FREE
+from adika.support.jit import Array, inner, kernel
 from adika.text.arrays import Text
 
 FACTORS = {"input-factor": ("0",), "output-factor": ("0",)}
+_MOST_REMEMBERED = 1 << 14
 
 
 class Source(NamedTuple):
@@ -69,6 +71,19 @@ class Move(NamedTuple):
 class Tally(NamedTuple):
     weights: Array
     values: Array  # where n-best lists sum the unweighted values; empty in the search
+    memo: Array  # of ARC: the language models' steps that were taken lately, by their hashes
+
+
+@kernel
+def new_memo(steps: int) -> Array:
+    """For about this many steps. It stays small enough for the processor's cache."""
+    size = 16
+    while size < min(steps, _MOST_REMEMBERED):
+        size *= 2
+    memo = np.empty(size, ARC)
+    for slot in range(size):
+        memo[slot]["key"] = FREE
+    return memo
 
 
 @inner
@@ -115,15 +130,12 @@ class Feature:
         """[entries, weights]: the part of its values that needs no context."""
         return 0
 
-    def estimates(self, entries: Entries) -> Array | float:
-        """[entries, weights]: a guess at the rest, for pruning and for the future cost."""
-        return 0
-
     def context(self, entries: Entries) -> Any:
         """If it needs context: a named tuple of what it reads for these options, with a compiled method `step`.
 
         step(self, state, move, tally, column) credits the move's values from its first column on. It returns their
         weighted sum and a new integer state, which is 0 at first. Hypotheses are recombined only if their states are
-        equal. If its class has a method `costly`, the search goes by `estimates` for as long as it can.
+        equal. A costly feature has one weight, and its tuple has a method `guesses`, which gives each entry's value
+        with no context. Pruning and the future cost go by that, and so does the search, for as long as it can.
         """
         return None

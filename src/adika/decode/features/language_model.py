@@ -2,8 +2,11 @@
 
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
+
 from adika.decode.features.feature import Entries, Feature, Move, Tally, credit
 from adika.lm.model import LanguageModel, advance_over, score_phrases, sentence_end, sentence_start, word_numbers
+from adika.support.hashing import SCATTER
 from adika.support.jit import Array, inner, wide
 
 
@@ -12,17 +15,20 @@ class _Context(NamedTuple):
     words: Array
     offsets: Array
 
-    @staticmethod
-    def costly() -> None:
-        """A step waits for memory."""
+    def guesses(self) -> Array:
+        return score_phrases(*self)
 
     @inner
     def step(self, state: int, move: Move, tally: Tally, column: int) -> tuple[float, int]:
         # A search starts from the state 0. A branch on the first move in its place was miscompiled by LLVM.
         start = wide(sentence_start(self.model))
-        score, state = advance_over(
-            self.model, state ^ start, self.words, self.offsets[move.option], self.offsets[move.option + 1]
-        )
+        key = wide(move.option) << 40 | wide(column & 255) << 32 | state
+        known = tally.memo[(np.uint64(key) * SCATTER) >> np.uint64(44) & np.uint64(len(tally.memo) - 1)]
+        if known["key"] != key:
+            first, stop = self.offsets[move.option], self.offsets[move.option + 1]
+            known["score"], known["next"] = advance_over(self.model, state ^ start, self.words, first, stop)
+            known["key"] = key
+        score, state = known["score"], wide(known["next"])
         return credit(tally, column, score + (sentence_end(self.model, state) if move.last else 0)), state ^ start
 
 
@@ -33,9 +39,6 @@ class KENLM(Feature):
         "factor": ("0",),
         "oov-feature": (None, "0"),
     }
-
-    def estimates(self, entries: Entries) -> Array:
-        return score_phrases(*self.context(entries))[:, None]
 
     def context(self, entries: Entries) -> _Context:
         symbols, numbers = self.tokens(entries)

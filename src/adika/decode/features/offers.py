@@ -11,6 +11,9 @@ from adika.support.jit import Array
 from adika.text.arrays import encode
 from adika.text.reserved import hash_escaped
 
+# By a translation's length, the links of all its words to the first source word.
+_FROM_FIRST = np.array([int.from_bytes(b"\1" * length) for length in range(LONGEST + 1)], np.uint64)
+
 
 class Offer(NamedTuple):
     """A dictionary's entries for some phrases. The fields are those of Entries."""
@@ -29,7 +32,7 @@ class Offer(NamedTuple):
     def for_words(phrase: Array, values: Array, translations: Sequence[Sequence[str]]) -> "Offer":
         """Translations of single words, which no table has counted."""
         text, none = encode(translations), np.zeros(len(translations), np.uint64)
-        links = np.array([int.from_bytes(b"\1" * len(own[:LONGEST])) for own in translations], np.uint64)
+        links = _FROM_FIRST[np.minimum(text.lengths, LONGEST)]
         hashes = hash_escaped(text.words)
         return Offer(phrase, values, none, links, none.astype(np.uint8), text.lengths, text.ids, hashes, text.words)
 

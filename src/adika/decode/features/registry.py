@@ -48,7 +48,7 @@ def extend(contexts, kinds, slot, before, after, move, tally):  # type: ignore[n
     if not len(contexts):
         return lambda contexts, kinds, slot, before, after, move, tally: 0.0
     own = contexts[0][0].instance_class
-    step, kind = own.step, COSTLY if hasattr(own, "costly") else QUICK
+    step, kind = own.step, COSTLY if hasattr(own, "guesses") else QUICK
 
     def first(contexts, kinds, slot, before, after, move, tally):  # type: ignore[no-untyped-def]
         score = 0.0

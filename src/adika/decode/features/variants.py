@@ -4,11 +4,7 @@ Words that share runs of letters are often forms of one word, or one form with a
 work of a morphological back-off (Yang and Kirchhoff 2006) with no analysis of the language.
 """
 
-import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
-from operator import itemgetter
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -17,8 +13,8 @@ from scipy.sparse import csr_array
 from adika.decode.features.feature import Phrases
 from adika.decode.features.offers import Dictionary, Offer
 from adika.decode.features.transliteration import LONGEST, Rules
-from adika.lexicon.nearest import nearest
-from adika.support.arrays import find, offsets_of, rows_of
+from adika.lexicon.nearest import Neighbours, largest
+from adika.support.arrays import find, offsets_of, ranks_within, rows_of
 from adika.support.hashing import hash_runs
 from adika.support.jit import Array
 from adika.text.marks import bare, is_alphabetic
@@ -48,9 +44,6 @@ _START = {
 }
 
 
-_NONE, _ROW = dict.fromkeys(_START, 0.0), itemgetter(*_START)
-
-
 class Variants(NamedTuple):
     words: Annotated[list[str], "words"]
     counts: Annotated[Array, "counts"]  # in the bitext
@@ -69,19 +62,27 @@ def _runs(words: Sequence[str]) -> tuple[Array, Array]:
     return rows[starts], hash_runs(letters, starts.copy(), starts + sizes[size])
 
 
+class _Forms(NamedTuple):
+    """Each has a word, and a translation that its near words vote for."""
+
+    words: Array
+    translations: Array
+    shares: Array  # of the word's votes
+    similarities: Array  # of the nearest word that votes for it
+    inverses: Array  # the voters' share of the translation's links
+
+
 class _Index:
     """A model, ready to be searched."""
 
     def __init__(self, model: Variants) -> None:
         self.model, self.seen = model, dict(zip(model.words, model.counts.tolist(), strict=True))
-        self.totals, self._counts = model.links.sum(axis=0).tolist(), model.counts.tolist()
-        self._donors = np.flatnonzero(np.diff(model.links.indptr)).tolist()
-        runs = _runs([model.words[word] for word in self._donors])
+        self._totals, self._donors = model.links.sum(axis=0), np.flatnonzero(np.diff(model.links.indptr))
+        runs = _runs([model.words[word] for word in self._donors.tolist()])
         self._runs, holders = np.unique(runs[1], return_counts=True)
         # A run that no word has weighs as much as one that one word has.
         self._weights = np.log(1 + len(self._donors) / np.append(holders, 1))
-        self._vectors = self._unit(*runs, len(self._donors))
-        self.translations = cache(self._translations)
+        self._neighbours = Neighbours(self._unit(*runs, len(self._donors)))
 
     def _unit(self, rows: Array, hashes: Array, size: int) -> csr_array:
         columns = find(self._runs, hashes)
@@ -89,35 +90,31 @@ class _Index:
         weights /= np.sqrt(np.bincount(rows, weights**2))[rows].clip(1e-9)
         return csr_array((weights[known], (rows[known], columns[known])), (size, len(self._runs)))
 
-    def near(self, words: Sequence[str]) -> Iterator[list[tuple[int, float]]]:
-        """For each word, the known ones whose runs of letters have the largest cosine with its own."""
-        found = nearest(self._unit(*_runs(words), len(words)), self._vectors, np.zeros(len(self._donors)), _NEAR)
-        for numbers, scores in zip(found.words.tolist(), found.scores.tolist(), strict=True):
-            yield [(self._donors[own], score) for own, score in zip(numbers, scores, strict=True) if score > _LEAST]
+    def _translations(self, words: Array) -> tuple[Array, Array, Array]:
+        """Each one's commonest: the word's place among these, the translation, and its count."""
+        distinct, which = np.unique(words, return_inverse=True)
+        best = largest(self.model.links[distinct], np.zeros(len(self._totals)), _TRANSLATIONS)
+        rows, ranks = np.isfinite(best.scores)[which].nonzero()
+        return rows, best.words[which[rows], ranks], best.scores[which[rows], ranks]
 
-    def _translations(self, word: int) -> list[tuple[int, float]]:
-        """The commonest, with their counts."""
-        links = self.model.links
-        own = slice(*links.indptr[word : word + 2])
-        pairs = zip(links.indices[own].tolist(), links.data[own].tolist(), strict=True)
-        return sorted(pairs, key=lambda pair: -pair[1])[:_TRANSLATIONS]
+    def forms(self, words: Sequence[str]) -> _Forms:
+        """The known words whose runs of letters have the largest cosine with a word's vote for their translations."""
+        near = self._neighbours.nearest(self._unit(*_runs(words), len(words)), _NEAR)
+        close = near.scores > _LEAST
+        voters = self._donors[near.words[close]]
+        rows, translations, counts = self._translations(voters)
+        asked, similarities = close.nonzero()[0][rows], near.scores[close][rows].astype(float)
+        weights = counts * similarities**_SHARPNESS / self.model.counts[voters[rows]] ** (1 - _COUNT_POWER)
+        _, firsts, pairs = np.unique(asked * len(self._totals) + translations, return_index=True, return_inverse=True)
+        votes, inverses = np.bincount(pairs, weights), np.bincount(pairs, counts / self._totals[translations])
+        asked, shares = asked[firsts], votes / np.bincount(asked, weights)[asked[firsts]]
+        order = np.lexsort((firsts, -votes, asked))
+        kept = order[ranks_within(asked[order]) < _KEPT]
+        return _Forms(*(own[kept] for own in (asked, translations[firsts], shares, similarities[firsts], inverses)))
 
-    def forms(self, near: list[tuple[int, float]]) -> Iterator[tuple[str, dict[str, float]]]:
-        """The near words vote for their translations."""
-        votes: defaultdict[int, float] = defaultdict(float)
-        inverse: defaultdict[int, float] = defaultdict(float)
-        closest: dict[int, float] = {}
-        for other, similarity in near:
-            weight = similarity**_SHARPNESS / self._counts[other] ** (1 - _COUNT_POWER)
-            for translation, count in self.translations(other):
-                votes[translation] += weight * count
-                inverse[translation] += count / self.totals[translation]
-                closest.setdefault(translation, similarity)
-        total = sum(votes.values())
-        for own in sorted(votes, key=lambda own: -votes[own])[:_KEPT]:
-            values = {"share": math.log(votes[own] / total), "similarity": math.log(closest[own])}
-            values["inverse"], values["same-letters"] = math.log(inverse[own]), closest[own] > 0.999
-            yield self.model.translations[own], values
+
+def _rows(count: int, values: Mapping[str, Array | float]) -> Array:
+    return np.column_stack([np.broadcast_to(values.get(name, 0), count) for name in _START]).astype(np.float32)
 
 
 class WordVariants(Dictionary):
@@ -126,36 +123,28 @@ class WordVariants(Dictionary):
     arguments: ClassVar[dict[str, Any]] = {"path": None}
     stored, prepared = Variants, staticmethod(_Index)
 
-    def _entries(self, word: str, name: bool, near: list[tuple[int, float]]) -> Iterator[tuple[str, dict[str, float]]]:
-        seen = self.data.seen.get(word, 0)
-        yield (
-            word,
-            {
-                "copy": 1,
-                "copy-seen": seen > 0,
-                "copy-name": name or not is_alphabetic(word),
-                "copy-length": min(len(word), LONGEST) / 5,
-            },
-        )
-        if seen > _RARE or not is_alphabetic(word):
-            return
-        for translation, values in self.data.forms(near):
-            yield translation, values | {"form": 1, "form-seen": seen > 0, "form-name": name}
-        respelled, score = self.data.model.rules.respell(word)
-        if not seen and respelled not in ("", word):
-            yield respelled, {"respelled": 1, "respelled-name": name, "respelling": score}
-
     def offer(self, phrases: Phrases) -> Offer:
-        (text, capitals), single = phrases.source, np.flatnonzero(phrases.length == 1)
-        tokens = zip(
-            single.tolist(), text.ids[phrases.start[single]], capitals[phrases.start[single]].tolist(), strict=True
-        )
-        asked = [(phrase, text.words[word], name) for phrase, word, name in tokens]
-        asked = [own for own in asked if own[2] or self.data.seen.get(own[1], 0) <= _RARE]
-        found = [
-            (phrase, translation.split(" "), _ROW(_NONE | values))
-            for (phrase, word, name), near in zip(asked, self.data.near([own[1] for own in asked]), strict=True)
-            for translation, values in self._entries(word, name, near)
-        ]
-        values = np.array([own[2] for own in found], np.float32).reshape(-1, len(_START))
-        return Offer.for_words(np.array([own[0] for own in found], np.int64), values, [own[1] for own in found])
+        (text, capitals), single, model = phrases.source, np.flatnonzero(phrases.length == 1), self.data.model
+        words, name = np.array(text.words, object)[text.ids[phrases.start[single]]], capitals[phrases.start[single]]
+        seen = np.array([self.data.seen.get(word, 0) for word in words], np.int64)
+        alphabetic, lengths = np.array(list(map(is_alphabetic, words)), np.bool_), np.array(list(map(len, words)))
+        copied, rare = np.flatnonzero(name | (seen <= _RARE)), np.flatnonzero(alphabetic & (seen <= _RARE))
+        copies = {"copy": 1, "copy-seen": seen[copied] > 0, "copy-name": (name | ~alphabetic)[copied]}
+        copies["copy-length"] = np.minimum(lengths[copied], LONGEST) / 5
+
+        found = self.data.forms(words[rare].tolist())
+        formed = rare[found.words]
+        forms = {"form": 1, "form-seen": seen[formed] > 0, "form-name": name[formed], "share": np.log(found.shares)}
+        forms |= {"similarity": np.log(found.similarities), "inverse": np.log(found.inverses)}
+        forms["same-letters"] = found.similarities > 0.999
+
+        unseen = rare[seen[rare] == 0].tolist()
+        changed = zip(unseen, model.rules.respell(words[unseen].tolist()), strict=True)
+        spellings = {place: own for place, own in changed if own[0] not in ("", words[place])}
+        respelled, scores = np.array(list(spellings), np.int64), np.array([own[1] for own in spellings.values()])
+        rules: dict[str, Array | float] = {"respelled": 1, "respelled-name": name[respelled], "respelling": scores}
+
+        written = *words[copied], *map(model.translations.__getitem__, found.translations.tolist())
+        translations = [own.split(" ") for own in (*written, *(own[0] for own in spellings.values()))]
+        values = np.vstack([_rows(len(copied), copies), _rows(len(formed), forms), _rows(len(respelled), rules)])
+        return Offer.for_words(single[np.concatenate([copied, formed, respelled])], values, translations)

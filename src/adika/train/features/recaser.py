@@ -11,7 +11,7 @@ from adika.support.hashing import hash_words
 from adika.support.jit import Array
 from adika.support.stored import write_stored
 from adika.text.arrays import Text
-from adika.text.sentences import is_heading, sentence_starts
+from adika.text.casing import headings, opening_words
 from adika.train.features.material import Material
 
 # The weights are fitted on each of this many stretches of the bitext, with the counts of the others.
@@ -19,14 +19,10 @@ _FOLDS = 10
 _RIDGE, _NEWTON_STEPS, _MOST_EXAMPLES = 2.0, 10, 300_000
 
 
-def _telling(cased: Text, headings: bool) -> Array:
+def _telling(cased: Text, in_headings: bool) -> Array:
     """The tokens whose case says something about their words."""
     telling = np.array([word.lower() != word.upper() for word in cased.words], np.bool_)[cased.ids]
-    for start, forms in zip(cased.offsets.tolist(), cased.sentences(), strict=False):
-        telling[[start + place for place in sentence_starts(forms)]] = False
-        if not headings and is_heading(forms):
-            telling[start : start + len(forms)] = False
-    return telling
+    return telling & ~opening_words(cased) & (in_headings | ~np.repeat(headings(cased), cased.lengths))
 
 
 def fit(features: Array, truth: Array) -> Array:
@@ -42,7 +38,7 @@ def fit(features: Array, truth: Array) -> Array:
 def _monolingual(material: Material) -> tuple[CaseCounts, Array]:
     """The counts, and the tokens that have a capital of their own. Words that never do are only counted alone."""
     text, cased = material.monolingual, material.cased_monolingual
-    telling, capital = _telling(cased, headings=False), has_capital(cased)
+    telling, capital = _telling(cased, in_headings=False), has_capital(cased)
     keys = case_contexts(text)
     keys[~np.isin(text.ids, text.ids[telling & capital]), 1:] = 0
     return CaseCounts.of(keys[telling], capital[telling]), telling & capital
@@ -52,13 +48,13 @@ def learn_recaser(material: Material, path: Path) -> None:
     (source, target), cased = material.bitext, material.cased.target
     words = hash_words(source.words)[source.ids]
     linked, given = source_signs(material.cased.source, words, material.capitals, material.anchors, target)
-    keys, capital, counted = case_contexts(target, linked), has_capital(cased), _telling(cased, headings=False)
+    keys, capital, counted = case_contexts(target, linked), has_capital(cased), _telling(cased, in_headings=False)
     bitext, (monolingual, named) = CaseCounts.of(keys[counted], capital[counted]), _monolingual(material)
     counts = np.hstack([bitext.at(keys), monolingual.at(keys[:, :3])])
     for fold in np.array_split(np.arange(len(keys)), _FOLDS):
         own = fold[counted[fold]]
         counts[fold, :4] -= CaseCounts.of(keys[own], capital[own]).at(keys[fold])
-    examples = np.flatnonzero(_telling(cased, headings=True))
+    examples = np.flatnonzero(_telling(cased, in_headings=True))
     examples = examples[:: len(examples) // _MOST_EXAMPLES + 1]
     weights = fit(case_features(counts, given, target.offsets)[examples], capital[examples])
     seen: Counter[str] = Counter()

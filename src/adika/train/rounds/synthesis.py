@@ -64,11 +64,11 @@ def translate_linked(model: Configuration, sentences: list[Sentence]) -> Linked:
     places, lines = offsets_of(lengths), rows_of(firsts)
     words = batch.options.words[ranges(batch.options.offsets[options], lengths)].astype(np.int32)
     target = Text(list(batch.words), words, places[firsts]).without("")
-    bits = np.unpackbits(batch.links[options].view(np.uint8), bitorder="little")
+    bits = np.unpackbits(batch.entries.links[options].view(np.uint8), bitorder="little")
     step, e, f = np.nonzero(bits.reshape(-1, LONGEST, LONGEST))
     ends = starts[step] + f, places[step] + e - target.offsets[lines[step]]
     links = Links(np.searchsorted(step, firsts), *(own.astype(np.int32) for own in ends))
-    return Linked(Bitext(batch.source.text, target), links)
+    return Linked(Bitext(batch.entries.phrases.source.text, target), links)
 
 
 def synthesise(

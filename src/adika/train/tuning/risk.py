@@ -29,7 +29,7 @@ class Moments(NamedTuple):
     def of(tokens: int, output: Array, statistics: Array, features: Array) -> "Moments":
         """One sentence's, from its output's statistics and its samples'."""
         centred = features - features.mean(axis=0)
-        response, fisher = np.einsum("sko,sw->kow", statistics, centred), np.einsum("sv,sw->vw", centred, centred)
+        response, fisher = np.tensordot(statistics, centred, (0, 0)), centred.T @ centred
         return Moments(tokens, output, response / len(features), fisher / len(features))
 
 

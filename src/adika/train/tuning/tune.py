@@ -1,7 +1,8 @@
 """A tuning run: each round decodes a part of the tune set, and moves the weights by one step."""
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, chain, pairwise, starmap
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from adika.decode.configuration import Configuration
 from adika.decode.decoder import search
-from adika.decode.lattice import sample_paths
+from adika.decode.lattice import Lattice, sample_paths
 from adika.decode.nbest import NBest, best_translations, describe_paths
 from adika.decode.options import Batch, Sentence
 from adika.store.folder import Folder
@@ -21,7 +22,7 @@ from adika.support.config import Settings
 from adika.support.files import read_lines, write_json
 from adika.support.jit import Array
 from adika.support.progress import note
-from adika.support.threads import ordered_map, spans
+from adika.support.threads import ordered_map, sized_spans
 from adika.text.marks import normalise
 from adika.text.marks import spread as spread_letters
 from adika.text.placeholders import PLACEHOLDER
@@ -32,8 +33,8 @@ from adika.train.tuning.risk import Moments, spread, step
 from adika.translate.rendering import Prepared
 from adika.translate.units import STAND_IN
 
-# A round decodes about this many tokens, and a batch that is only scored has at most this many lines.
-_TOKENS, _LINES = 5000, 500
+# A round decodes about this many tokens, and a batch that is only scored has this many.
+_TOKENS, _SCORED = 5000, 30_000
 # The first step's radius. The nth is √(1 + n / _DECAY) times smaller.
 _RADIUS, _DECAY = 0.4, 3
 # Samples are drawn under the starting weights times this, which keeps them near the best translation.
@@ -53,6 +54,7 @@ class TuneSet:
         (self._source, self._target), self._own = tokenisers, bleu_tokeniser(language, references)
         self._tokenise: Callable[[str], str] = BLEU(tokenize=self._own or "intl").tokenizer
         self.lines = [Prepared(line, tokenisers).sentences for line in sources]
+        self.sizes = [sum(len(own.words) for own in line) + 1 for line in self.lines]
         protected = (PLACEHOLDER.sub(f" {STAND_IN} ", line) for line in references)
         self.references = Counted.of([self._target.lower(normalise(line)) for line in protected], self._split)
 
@@ -66,53 +68,61 @@ class TuneSet:
         return Counted.of([word[: len(word) - own] for word, own in zip(words, lost, strict=True)], self._split)
 
 
-def _moments(
-    configuration: Configuration,
-    tune: TuneSet,
-    lines: Sequence[int],
-    tuned: Array,
-    samples: int,
-    seeds: Array,
-    threads: int,
-) -> Moments:
-    # An empty line is one empty sentence.
-    sentences = [tune.lines[line] or [Sentence([])] for line in lines]
-    batch = Batch(configuration, [own for line in sentences for own in line])
-    written, firsts = tune.counted(batch.words), list(accumulate(map(len, sentences), initial=0))
+class _Decoded:
+    """Some lines of a tune set, whose options are gathered once for all the weights that are tried."""
 
-    def counts(parts: Sequence[NBest], line: int) -> Array:
+    def __init__(self, configuration: Configuration, tune: TuneSet, lines: Sequence[int]) -> None:
+        # An empty line is one empty sentence.
+        sentences = [tune.lines[line] or [Sentence([])] for line in lines]
+        self._configuration, self._references = configuration, tune.references
+        self._batch = Batch(configuration, [own for line in sentences for own in line])
+        self._written = tune.counted(self._batch.words)
+        self._numbers = dict(
+            zip(lines, starmap(range, pairwise(accumulate(map(len, sentences), initial=0))), strict=True)
+        )
+
+    def weigh(self, weights: Array) -> None:
+        self._configuration = self._configuration.weighted(self._configuration.by_name(weights))
+        self._batch.weigh(weights)
+
+    def _counts(self, parts: Sequence[NBest], line: int) -> Array:
         """The line's nth translation is made of each sentence's nth."""
         starts = offsets_of(np.array([len(own.words) for own in parts]))
         bounds = np.column_stack([own.offsets + start for own, start in zip(parts, starts, strict=False)])
         lengths = np.diff(bounds, axis=0)
         words = np.concatenate([own.words for own in parts])[ranges(bounds[:-1].ravel(), lengths.ravel())]
-        return written.joined(words, offsets_of(lengths.sum(axis=1))).against(tune.references, line)
+        return self._written.joined(words, offsets_of(lengths.sum(axis=1))).against(self._references, line)
 
-    def of_line(number: int) -> Moments:
-        best, drawn, tokens = [], [], 0
-        for place, own in enumerate(range(firsts[number], firsts[number + 1])):
-            hypotheses, goal, options = search(configuration, batch, own)
-            best.append(best_translations(hypotheses, goal, options, 1))
-            paths = sample_paths(hypotheses, goal, samples, seeds[number] + np.uint64(place))
-            drawn.append(describe_paths(hypotheses, *paths, options))
-            tokens += hypotheses[goal]["covered"]
+    def _searched(self, line: int) -> tuple[list[Lattice], Array]:
+        """Also the statistics of the best translation."""
+        lattices = [search(self._configuration, self._batch, number) for number in self._numbers[line]]
+        return lattices, self._counts([best_translations(*own, 1) for own in lattices], line)[0]
+
+    def statistics(self, line: int) -> Array:
+        return self._searched(line)[1]
+
+    def moments(self, tuned: Array, samples: int, seeded: tuple[int, np.uint64]) -> Moments:
+        line, seed = seeded
+        lattices, best = self._searched(line)
+        drawn = [
+            describe_paths(hypotheses, *sample_paths(hypotheses, goal, samples, seed + np.uint64(place)), options)
+            for place, (hypotheses, goal, options) in enumerate(lattices)
+        ]
+        tokens = sum(own.hypotheses[own.goal]["covered"] for own in lattices)
         features = np.sum([own.features[:, tuned] for own in drawn], axis=0)
-        return Moments.of(tokens, counts(best, lines[number])[0], counts(drawn, lines[number]), features)
-
-    return Moments._make(map(sum, zip(*ordered_map(of_line, range(len(lines)), threads, ahead=16), strict=True)))
+        return Moments.of(tokens, best, self._counts(drawn, line), features)
 
 
 def tune_score(configuration: Configuration, tune: TuneSet, metric: str, threads: int) -> float:
     """Of the whole set's best translations."""
-    seeds, unused = np.zeros(len(tune.lines), np.uint64), np.zeros(len(configuration.weights), np.bool_)
-    parts = (range(*span) for span in spans(len(tune.lines), _LINES))
-    totals = sum(_moments(configuration, tune, lines, unused, 1, seeds, threads).totals for lines in parts)
-    return float(objective(np.asarray(totals), metric))
+    parts = (range(*span) for span in sized_spans(tune.sizes, _SCORED))
+    found = (ordered_map(_Decoded(configuration, tune, lines).statistics, lines, threads, ahead=16) for lines in parts)
+    return float(objective(np.sum(list(chain.from_iterable(found)), axis=0), metric))
 
 
 def _rounds(tune: TuneSet, count: int, rng: np.random.Generator) -> list[list[int]]:
     """The lines of each round. No line comes again before all have been used."""
-    sizes = np.array([sum(len(own.words) for own in line) + 1 for line in tune.lines])
+    sizes = np.array(tune.sizes)
     parts = min(max(round(sizes.sum() / _TOKENS), 1), len(sizes))
     passes = (np.array_split(rng.permutation(len(sizes)), parts) for _ in range(count // parts + 1))
     return [lines.tolist() for own in passes for lines in own][:count]
@@ -133,10 +143,11 @@ def tune_weights(
     start = configuration.weights * np.where(tuned, _SHARPNESS if rounds else 1, 1)
     fresh: tuple[list[Array], list[float], list[Moments]] = [start], [], []
     tried, scores, first = checkpoint.load("tuning", fresh)
+    decoded = _Decoded(configuration, tune, sorted({line for lines in rounds for line in lines}))
     for number, lines in list(enumerate(rounds))[len(scores) :]:
-        weights = tried[-1].copy()
-        current = configuration.weighted(configuration.by_name(weights))
-        moments = _moments(current, tune, lines, tuned, tuning["nbest"], seeds[number], threads)
+        decoded.weigh(weights := tried[-1].copy())
+        each, seeded = partial(decoded.moments, tuned, tuning["nbest"]), zip(lines, seeds[number], strict=True)
+        moments = Moments._make(map(sum, zip(*ordered_map(each, seeded, threads, ahead=16), strict=True)))
         first = first or [moments]
         scores.append(float(objective(moments.totals, "bleu")))
         note(f"tuning round {number + 1}: BLEU {scores[-1]:.2f}, chrF {objective(moments.totals, 'chrf'):.2f}")
