@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from adika.align.ttable import Table
 from adika.data.bigrams import adjacent_bigrams
-from adika.decipher.blocks import LANES
+from adika.support.blocks import LANES
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling

@@ -31,10 +31,10 @@ class Writing(click.Command):
     """A command with a parameter of the type NEW_FILE."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        outputs = [path for kind, path in _paths(ctx) if kind is NEW_FILE]
-        reserved = {os.path.realpath(own) for own in inputs() if own != STANDARD and not own.exists()}
+        outputs, read = [path for kind, path in _paths(ctx) if kind is NEW_FILE], inputs()
+        reserved = {os.path.realpath(own) for own in read if own != STANDARD and not own.exists()}
         for path in outputs:
-            require_writable(path, inputs())
+            require_writable(path, read)
             if (real := os.path.realpath(path)) in reserved and not Path(real).is_char_device():
                 raise AdikaError(f"{path} is already meant for something else; write to another file")
             reserved.add(real)

@@ -4,7 +4,7 @@ import glob
 import html
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from adika.support.errors import AdikaError
 from adika.support.files import BACKUP, files_under, read_lines
 
 _DOCUMENTS = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, None, 2)}
+_compiled = cache(regex.compile)
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,9 @@ class Part:
         if self.escaped:
             lines = [html.unescape(line) for line in lines]
         for rule in self.rewrite:
-            if path.match(rule.get("files", "*")):
-                pattern = regex.compile(rule["pattern"])
-                lines = [pattern.sub(rule["to"], line) for line in lines]
+            if "files" not in rule or path.match(rule["files"]):
+                pattern = _compiled(rule["pattern"])
+                lines = [pattern.sub(rule["to"], line) if pattern.search(line) else line for line in lines]
         return lines
 
     def _request(self, path: Path, languages: Sequence[str], columns: Sequence[str | int] = ()) -> Request:

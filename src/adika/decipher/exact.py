@@ -9,19 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
 from adika.align.ttable import Expectation, Table, with_values
-from adika.decipher.blocks import (
-    LANES,
-    Matrix,
-    add_product,
-    add_rows,
-    as_matrix,
-    narrowed,
-    neighbour_sums,
-    new_block,
-    pair_products,
-    turned_product,
-)
-from adika.support.jit import Array, kernel
+from adika.decipher.pairs import add_rows, neighbour_sums, pair_products, take_largest, turned_product
+from adika.support.blocks import LANES, Matrix, add_product, as_matrix, narrowed, new_block
+from adika.support.jit import Array
 from adika.support.threads import ordered_map, spans
 
 # The least Z, so that C / Z stays within float32.
@@ -55,26 +45,6 @@ def _factors(table: Table, model: Table) -> tuple[csr_array, csr_array]:
     parts = (table.sparse, table.rows, floor), (model.sparse, model.sparse @ table.columns, model.rows)
     left, right = (hstack([own[:, used], csr_array(np.column_stack(rest))], "csr") for own, *rest in parts)
     return left, right
-
-
-@kernel
-def _take(counts: Array, least: Array, keep: Matrix, first: int) -> Matrix:
-    """Move out of each row its counts of at least `least`, and those that `keep` has."""
-    starts, wanted = np.zeros(len(counts) + 1, np.int64), np.zeros(counts.shape[1], np.bool_)
-    indices, values, size = np.empty(counts.size, np.uint32), np.empty(counts.size, np.float32), 0
-    for lane in range(len(counts)):
-        row, bar = counts[lane], least[lane]
-        for e in range(len(row)):
-            wanted[e] = row[e] >= bar
-        for at in range(keep.starts[first + lane], keep.starts[first + lane + 1]):
-            wanted[keep.indices[at]] = True
-        for e in range(len(row)):
-            indices[np.uint64(size)] = e
-            size += wanted[e]
-        for at in range(starts[lane], size):
-            values[at], row[indices[at]] = row[indices[at]], 0
-        starts[lane + 1] = size
-    return Matrix(starts, indices[:size].copy(), values[:size].copy())
 
 
 class ExactStep:
@@ -128,7 +98,7 @@ class ExactStep:
             turned_product(gradient, *table, first, counts)
             ranked[:] = counts
             ranked.partition(place)
-            starts, indices, values = _take(counts, np.maximum(ranked[:, place], _TINY), self._keep, first)
+            starts, indices, values = take_largest(counts, np.maximum(ranked[:, place], _TINY), self._keep, first)
             kept = csr_array((values.astype(float), indices.astype(np.int32), starts.astype(np.int32)), counts.shape)
             found.append((kept, counts.sum(axis=1), counts.sum(axis=0)))
         return found

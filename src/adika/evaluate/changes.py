@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +14,15 @@ from adika.evaluate.sections import Section
 from adika.evaluate.tables import ALL, TITLES
 from adika.evaluate.verdicts import SIGNIFICANCE
 from adika.evaluate.word_accuracy import BANDS, by_band, f_measure, word_matches
+from adika.formats.reading import SIDES
 from adika.store.history import Run, keep_run, kept_runs
 from adika.support.config import Settings, unknown
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, write_json
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
 
+SCORES = "Scores"
 _WORDS, _SENTENCES = 10, 3
-_SIDES = "source", "target"
 
 
 def _leaves(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
@@ -50,9 +51,14 @@ def _extremes(changes: Mapping[Any, float], most: int) -> list[Any]:
     return [key for key in ranked[:most] if changes[key] > 0] + [key for key in ranked[-most:] if changes[key] < 0]
 
 
+def _splitter(config: Settings, lines: Sequence[str]) -> Callable[[str], list[str]]:
+    """Into the words that BLEU counts in such lines."""
+    return Metric("bleu", lines[:1], bleu_tokeniser(config["languages"]["target"], lines)).words
+
+
 def _moved(before: Run, after: Run, old: str, new: str, sets: Sequence[str]) -> Iterator[Section]:
     name, references = new if old == new else f"{old} to {new}", after.text("target", sets)
-    split = Metric("bleu", references[:1], bleu_tokeniser(after.config["languages"]["target"], references)).words
+    split = _splitter(after.config, references)
     was, now = (
         word_matches(run.tuning_runs(own, sets), references, split) for run, own in ((before, old), (after, new))
     )
@@ -117,12 +123,12 @@ def changes(before: Run, after: Run, systems: tuple[str, str] | None = None) -> 
             raise AdikaError(f"{run.folder}: {unknown('system', name, run.systems)}")
     pairs = [systems] if systems else [(name, name) for name in after.systems if name in before.systems]
     shared = (name for name in after.tests if name in before.tests)
-    sets = [name for name in shared if all(before.text(side, [name]) == after.text(side, [name]) for side in _SIDES)]
+    sets = [name for name in shared if all(before.text(side, [name]) == after.text(side, [name]) for side in SIDES)]
     found = [_differences(before, after)]
     if not sets:
-        return [*found, Section("Scores", "The runs have no test set in common, so their scores cannot be compared.")]
+        return [*found, Section(SCORES, "The runs have no test set in common, so their scores cannot be compared.")]
     if not pairs:
-        return [*found, Section("Scores", "The runs have no system in common. `adika compare --systems` names two.")]
+        return [*found, Section(SCORES, "The runs have no system in common. `adika compare --systems` names two.")]
     same = [(old, new) for old, new in pairs if before.tuning_runs(old, sets) == after.tuning_runs(new, sets)]
     pairs, note = [pair for pair in pairs if pair not in same], f"Paired, on {', '.join(sets)}."
     if left := [name for name in dict.fromkeys(before.tests + after.tests) if name not in sets]:
@@ -130,7 +136,7 @@ def changes(before: Run, after: Run, systems: tuple[str, str] | None = None) -> 
     if same:
         note += f" No translation changed for {', '.join(new for _, new in same)}."
     header = ["System", "Metric", "Verdict", "Before", "After", "Change", "Low", "High", "p"]
-    found.append(Section("Scores", note, header, list(_scores(before, after, pairs, sets)), labels=3))
+    found.append(Section(SCORES, note, header, list(_scores(before, after, pairs, sets)), labels=3))
     return found + [section for pair in pairs for section in _moved(before, after, *pair, sets) if section.rows]
 
 
@@ -153,7 +159,7 @@ def record_run(
 ) -> None:
     """Keep the run that has these scores, and write how it differs from the one before."""
     lines = list(read_lines(bitext[1]))
-    split = Metric("bleu", lines[:1], bleu_tokeniser(about["config"]["languages"]["target"], lines)).words
+    split = _splitter(about["config"], lines)
     counts = Counter(word for line in lines for word in split(line))
     keep_run(scores.parent, about, [scores, *files], [*bitext, *texts], counts)
     *earlier, last = kept_runs(scores.parent)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from adika.evaluate.changes import SCORES
 from adika.evaluate.closing import closing
 from adika.evaluate.explore import LIMITS
 from adika.evaluate.main_table import as_latex, main_table
@@ -126,4 +127,4 @@ def write_report(
         stages=stage_costs(out.with_name("benchmarks"), systems),
     )
     write_lines(out, [page])
-    write_lines(summary, closing(details, metrics, since[1:2], out))
+    write_lines(summary, closing(details, metrics, [own for own in since if own.title == SCORES], out))

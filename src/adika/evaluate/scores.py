@@ -1,6 +1,5 @@
 """The stages that pick each system's median run and score all runs."""
 
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -11,8 +10,9 @@ from adika.evaluate.metrics import METRICS, Metric
 from adika.evaluate.tables import ALL, HEADER, Row, cells, set_spans, write_scores
 from adika.store.model import publish_model
 from adika.support.errors import AdikaError, file_name, require_same_length
-from adika.support.files import read_lines, staged
+from adika.support.files import read_lines
 from adika.support.progress import note, progress, warn
+from adika.train.joining import copy_files
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
 
 # Characters a word, on average. Text with more is in a script that does not put blanks between words.
@@ -40,9 +40,7 @@ def choose_run(
     each = len(further) // len(runs)
     publish_model(models[median], weights[median], published.parent, further[each * median :][:each], languages)
     published.touch()
-    for hypothesis, out in zip([*runs[median], pieces[median]], [*outs, out_pieces], strict=True):
-        with staged(out) as partial:
-            shutil.copyfile(hypothesis, partial)
+    copy_files([*runs[median], pieces[median]], [*outs, out_pieces])
 
 
 def score_runs(

@@ -22,6 +22,7 @@ from adika.support.files import DAMAGED
 from adika.text.codes import in_language
 
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|citation)\b", re.IGNORECASE)
+_COMPRESSED = re.compile(r"\.(gz|xz|bz2)$")
 # A member that makes a zip a workbook.
 _WORKBOOKS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 
@@ -86,17 +87,18 @@ DOCUMENTS = {name: own.document for name, own in FORMATS.items() if own.document
 
 
 def _ending(path: Path) -> str:
-    return Path(re.sub(r"\.(gz|xz|bz2)$", "", path.name.lower())).suffix[1:]
+    stem, _, ending = _COMPRESSED.sub("", path.name.lower()).rpartition(".")
+    return ending if stem else ""
 
 
 def format_of(request: Request) -> str:
     """By the file's start, or else by its name, or else by what is wanted from it."""
-    start = b""
+    start, ending = b"", _ending(request.path)
     # The reader names a fault in the compressed data, with its line.
     with suppress(*DAMAGED), request.open() as stream:
         start = stream.read(FIRST_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip()
     found = [name for name, own in FORMATS.items() if own.starts(start)]
-    found += [name for name, own in FORMATS.items() if _ending(request.path) in own.endings]
+    found += [name for name, own in FORMATS.items() if ending in own.endings]
     return found[0] if found else "pairs" if request.columns or len(request.languages) > 1 else "text"
 
 

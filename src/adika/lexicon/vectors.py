@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from adika.lexicon.contexts import Window, context_counts
 from adika.lexicon.nearest import Neighbours
 from adika.support.arrays import rows_of, unit
+from adika.support.blocks import as_matrix, product
 from adika.support.jit import Array
 from adika.text.arrays import Text
 
@@ -57,9 +58,10 @@ def _truncated_svd(matrix: csr_array, size: int, seed: int) -> Array:
     if not matrix.nnz:
         return vectors
     basis = np.random.default_rng(seed).standard_normal((matrix.shape[1], size + 30), np.float32)
+    sparse, turned = as_matrix(matrix), as_matrix(matrix.T.tocsr())
     for _ in range(2):
-        basis = qr(matrix.T @ (matrix @ basis), mode="economic")[0]
-    projected = matrix @ basis
+        basis = qr(product(turned, product(sparse, basis)), mode="economic")[0]
+    projected = product(sparse, basis)
     squares, axes = (part[..., ::-1][..., :size] for part in eigh(projected.T @ projected))
     vectors[:, : len(squares)] = projected @ axes * np.maximum(squares, 1e-6 * squares[0]) ** -0.25
     vectors = unit(vectors)

@@ -9,15 +9,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from threading import RLock, Timer
+from threading import Timer
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 import numpy.typing as npt
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload
 
+from adika.support.compiler import lean, load_directly
 from adika.support.digest import code_digest
 
 Array = npt.NDArray[Any]
@@ -25,10 +27,9 @@ Array = npt.NDArray[Any]
 wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Sums may be reordered to vectorise. Infinities and NaN keep their meaning.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
 _INNER = _OPTIONS | {"_nrt": False, "forceinline": True}
 _PATIENCE = 2  # seconds
-_COMPILING = RLock()
 _LOCATORS = numba.config.CACHE_LOCATOR_CLASSES or "UserProvidedCacheLocator,InTreeCacheLocator,UserWideCacheLocator"
 
 
@@ -91,12 +92,13 @@ def _in_turn(compiled: Any) -> Any:
 
     def compile_once(signature: Any) -> Any:
         # A kernel's lock is taken before those of the kernels that it calls, so no two processes wait for each other.
-        with _COMPILING, lock.open("a") as stream:
+        with global_compiler_lock, lean(compiled.targetctx), lock.open("a") as stream:
             with suppress(OSError):  # Not every file system has locks.
                 fcntl.flock(stream, fcntl.LOCK_EX)
             return compile_now(signature)
 
     compiled.compile = compile_once
+    load_directly(compiled._cache)
     return compiled
 
 
@@ -113,7 +115,7 @@ def kernel(function: _Function) -> _Function:
 
 
 def inner(function: _Function) -> _Function:
-    """Compile a helper of kernels that allocates nothing.
+    """Compile a helper of kernels that neither allocates nor returns an array.
 
     It is inlined and counts no references, which threads that share an array would otherwise contend for.
     """
