@@ -4,11 +4,12 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -45,8 +46,14 @@ TEXTS = {
     "test.source": ["gv.source", "web.source", "ntrex.source"],
 }
 STAGES = ("links", "tables", "lm", "decoding", "tuning", "decipherment", "parsing", "start")
-# The program, what was measured, and the quality of its result.
-Row = tuple[str, Measured, str]
+MOSES_POP_LIMIT, POP_LIMITS = 400, (100, 150, 200, 250, 300, 350, 400, 600)
+
+
+class Row(NamedTuple):
+    program: str
+    measured: Measured
+    quality: str = ""  # of its result, with a place for each figure
+    figures: Sequence[float] = ()
 
 
 class Timed(Workshop):
@@ -72,6 +79,8 @@ class Bench:
         self.bitext = text / "train.source", text / "train.target"
         self.tokeniser = work / "tokeniser.json"
         Tokeniser({}).save(self.tokeniser)
+        self._scores: dict[str, float] = {}  # of links
+        self._limits: Sequence[int] = POP_LIMITS  # that are still to be tried
         self.sides = "--source", self.bitext[0], "--target", self.bitext[1]
 
     def folder(self) -> Path:
@@ -106,7 +115,7 @@ class Bench:
         settings = {
             "tokenisers": (self.tokeniser,) * 2,
             "order": 5,
-            "decoder": DEFAULTS["decoder"] | {"pop_limit": 400},
+            "decoder": DEFAULTS["decoder"] | {"pop_limit": MOSES_POP_LIMIT},
         }
         stage("train.assemble:assemble_model", **files, **single, **settings, out=folder / "model")
         return folder / "model"
@@ -122,10 +131,10 @@ class Bench:
             install(own, open_model(Folder.model(self.model))[0])
         return own
 
-    def bleu(self, model: Path) -> str:
+    def bleu(self, model: Path) -> float:
         found = adika("decode", "-f", model / "moses.ini", "-i", self.text / "tune.source").output.split("\n")[:-1]
         references = [list(read_lines(self.text / "tune.target"))]
-        return f"tune BLEU {corpus_bleu(found, references, tokenize='none', force=True).score:.2f}"
+        return corpus_bleu(found, references, tokenize="none", force=True).score
 
     def links(self) -> Iterator[Row]:
         for system in ("baseline", "joint-plus"):
@@ -135,25 +144,24 @@ class Bench:
             if shutil.which(peer.__name__) or find_spec(peer.__name__):
                 runs[peer.__name__] = peer(*self.bitext, self.folder())
         for name, done in runs.items():
-            yield name, done, self.bleu(self.assembled(self.saved(done.output)))
+            if done.output not in self._scores:
+                self._scores[done.output] = self.bleu(self.assembled(self.saved(done.output)))
+            yield Row(name, done, "tune BLEU {:.2f}", [self._scores[done.output]])
 
     def decipherment(self) -> Iterator[Row]:
         step = measure(Path(__file__).with_name("e_steps.py"), COMMON)
-        yield "adika, one iteration", step._replace(seconds=float(step.output)), ""
+        yield Row("adika, one iteration", step._replace(seconds=float(step.output)))
         if find_spec("eflomal"):
-            yield "eflomal, a whole run", eflomal(*self.bitext, self.folder()), ""
+            yield Row("eflomal, a whole run", eflomal(*self.bitext, self.folder()))
 
     def tables(self) -> Iterator[Row]:
-        def size(folder: Path) -> str:
-            return f"{sum(1 for _ in read_lines(folder / 'phrase-table.gz')):,} pairs"
+        def size(folder: Path) -> tuple[str, list[float]]:
+            return "{:,.0f} pairs", [sum(1 for _ in read_lines(folder / "phrase-table.gz"))]
 
         self.model  # noqa: B018  (so that the timed run compiles nothing)
         out = self.folder()
-        yield (
-            "adika",
-            adika("phrases", *self.sides, "--links", self.given_links, "--out", out, "--good-turing"),
-            size(out),
-        )
+        done = adika("phrases", *self.sides, "--links", self.given_links, "--out", out, "--good-turing")
+        yield Row("adika", done, *size(out))
         if self.root:
             moses = self.moses()
             for name, path in zip(
@@ -162,46 +170,57 @@ class Bench:
                 (moses.folder / name).symlink_to(path.resolve())
             options = "-reordering", "msd-bidirectional-fe", "-score-options", "--GoodTuring"
             made = train_model(moses, "made", 7, THREADS, *options)
-            yield "Moses", moses.last, size(made)
+            yield Row("Moses", moses.last, *size(made))
 
-    def perplexity(self, arpa: str) -> str:
+    def perplexity(self, arpa: str) -> tuple[str, list[float]]:
         model = read_model(self.saved(arpa))
         lines = [["<s>", *words, "</s>"] for words in read_text(self.text / "tune.target").sentences()]
         words = word_numbers(model, hash_words([word for line in lines for word in line]))
         total = score_phrases(model, words, offsets_of(np.array(list(map(len, lines))))).sum()
         total -= len(lines) * model.unigrams["score"][model.markers[1]]
-        return f"perplexity {np.exp(-total / (len(words) - len(lines))):.2f}"
+        return "perplexity {:.2f}", [np.exp(-total / (len(words) - len(lines)))]
 
     def lm(self) -> Iterator[Row]:
         adika("lm", read=self.text / "tune.target")
         done = adika("lm", "--order", 5, "--prune", "0,0,1", read=self.text / "lm.target")
-        yield "adika", done, self.perplexity(done.output)
+        yield Row("adika", done, *self.perplexity(done.output))
         if self.root:
             moses = self.moses()
             moses.run("lmplz", "-o", 5, "--prune", 0, 0, 1, "-S", "2G", "-T", ".", read=str(self.text / "lm.target"))
-            yield "lmplz", moses.last, self.perplexity(moses.last.output)
+            yield Row("lmplz", moses.last, *self.perplexity(moses.last.output))
+
+    @cached_property
+    def filtered(self) -> Timed:
+        """Moses, with only the phrases that the test text has."""
+        moses = self.moses(installed=True)
+        moses.run("filter-model-given-input.pl", "filtered", "moses.ini", self.text / "test.source")
+        return moses
 
     def decoding(self) -> Iterator[Row]:
-        text = self.text / "test.source"
-        self.bleu(self.model)
-        done = adika("decode", "-f", self.model / "moses.ini", "--n-best", 1, read=text)
-        scores = [float(line.rpartition("|||")[2]) for line in done.output.split("\n")[:-1]]
-        yield "adika", done, f"mean model score {np.mean(scores):.3f}"
+        """adika's search is the narrowest that reaches Moses' score."""
+        text, quality, peers = self.text / "test.source", "mean model score {:.3f} at pop limit {:.0f}", []
+        command = "decode", "-f", self.model / "moses.ini", "--n-best", 1
+        adika(*command, read=self.saved(next(read_lines(text))))  # so that no timed run compiles
         if self.root:
-            moses = self.moses(installed=True)
-            moses.run("filter-model-given-input.pl", "filtered", "moses.ini", text)
-            flags = "-threads", THREADS, "-v", 0, "-output-hypo-score"
-            moses.run("moses", "-f", "filtered/moses.ini", *flags, read=str(text))
-            scores = [float(line.split()[0]) for line in moses.last.output.split("\n")[:-1]]
-            yield "Moses", moses.last, f"mean model score {np.mean(scores):.3f}"
+            flags = "-threads", THREADS, "-v", 0, "-output-hypo-score", "-early-distortion-cost"
+            self.filtered.run("moses", "-f", "filtered/moses.ini", *flags, read=str(text))
+            score = np.mean([float(line.split()[0]) for line in self.filtered.last.output.split("\n")[:-1]])
+            peers.append(Row("Moses", self.filtered.last, quality, [score, MOSES_POP_LIMIT]))
+        for limit in self._limits if peers else [MOSES_POP_LIMIT]:
+            done = adika(*command, "--pop-limit", limit, read=text)
+            score = np.mean([float(line.rpartition("|||")[2]) for line in done.output.split("\n")[:-1]])
+            if all(score >= own.figures[0] for own in peers):
+                break
+        self._limits = [limit]
+        yield from (Row("adika", done, quality, [score, limit]), *peers)
 
     def tuning(self) -> Iterator[Row]:
         folder, settings = self.folder(), DEFAULTS["tuning"] | {"metric": "bleu"}
         files = {"source": self.text / "tune.source", "reference": self.text / "tune.target"}
 
-        def quality() -> str:
+        def quality(decodings: int) -> tuple[str, list[float]]:
             publish_model(self.model, folder / "weights", folder / "tuned")
-            return self.bleu(folder / "tuned")
+            return "tune BLEU {:.2f} after {:.0f} decodings", [self.bleu(folder / "tuned"), decodings]
 
         done = stage(
             "train.tuning.tune:tune_model",
@@ -214,7 +233,7 @@ class Bench:
             out=folder / "weights",
             threads=THREADS,
         )
-        yield "adika", done, f"{quality()} after {len(read_json(folder / 'weights')['bleu'])} decodings"
+        yield Row("adika", done, *quality(len(read_json(folder / "weights")["bleu"])))
         if self.root:
             moses = self.moses(installed=True)
             for name, path in zip(("input", "reference"), files.values(), strict=True):
@@ -222,7 +241,7 @@ class Bench:
             work = run_mert(moses, settings, 1, THREADS)
             tuned = read_configuration(work / "moses.ini")
             write_json(folder / "weights", {"weights": tuned.by_name(tuned.weights)})
-            yield "mert-moses.pl", moses.last, f"{quality()} after {len(list(work.glob('run*[0-9].out')))} decodings"
+            yield Row("mert-moses.pl", moses.last, *quality(len(list(work.glob("run*[0-9].out")))))
 
     def parsing(self) -> Iterator[Row]:
         """A process for each thread, as in the workflow."""
@@ -243,13 +262,22 @@ class Bench:
         start = time.perf_counter()
         with ThreadPoolExecutor(THREADS) as pool:
             done = in_turn(list(pool.map(shard, range(THREADS))))._replace(seconds=time.perf_counter() - start)
-        yield "adika", done, f"{len(read_shards(outs)[0].ids) / done.seconds:,.0f} tokens a second"
+        yield Row("adika", done, "{:,.0f} tokens a second", [len(read_shards(outs)[0].ids) / done.seconds])
 
     def start(self) -> Iterator[Row]:
         line = self.saved(next(read_lines(COMMON / "tune.source")))
         adika("translate", EXPERIMENT / "joint-plus/model", read=line)
-        yield "adika translate, one line", adika("translate", EXPERIMENT / "joint-plus/model", read=line), ""
-        yield "adika --help", measure("-m", "adika", "--help"), ""
+        yield Row("adika translate, one line", adika("translate", EXPERIMENT / "joint-plus/model", read=line))
+        yield Row("adika --help", measure("-m", "adika", "--help"))
+
+
+def summed_up(runs: Sequence[Sequence[Row]]) -> Iterator[list[object]]:
+    """Each program's median time and memory, and its mean quality."""
+    ours = np.median([rows[0].measured.seconds for rows in runs])
+    for own in zip(*runs, strict=True):
+        seconds, megabytes = np.median([row.measured[1:] for row in own], axis=0)
+        quality = own[0].quality.format(*np.mean([row.figures for row in own], axis=0))
+        yield [own[0].program, len(own), f"{seconds:.1f}", f"{seconds / ours:.2f}", f"{megabytes:.0f}", quality]
 
 
 @click.command(help=__doc__)
@@ -260,25 +288,16 @@ class Bench:
     type=click.Path(exists=True, resolve_path=True, path_type=Path),
     help=f"A folder of tokenised text to use in place of the experiment's: {', '.join(TEXTS)}.",
 )
-def main(stages: tuple[str, ...], moses: Path | None, text: Path | None) -> None:
+@click.option("--runs", type=click.IntRange(1), default=3, show_default=True)
+def main(stages: tuple[str, ...], moses: Path | None, text: Path | None, runs: int) -> None:
     os.environ["OMP_NUM_THREADS"] = str(THREADS)
     with tempfile.TemporaryDirectory() as work:
         if not text:
             prepare(text := Path(work))
         bench = Bench(text, Path(work), moses)
         for name in stages or STAGES:
-            found = list(getattr(bench, name)())
-            rows = [
-                [
-                    program,
-                    f"{own.seconds:.1f}",
-                    f"{own.seconds / found[0][1].seconds:.2f}",
-                    f"{own.megabytes:.0f}",
-                    quality,
-                ]
-                for program, own, quality in found
-            ]
-            publish(f"speed-{name}", ("program", "seconds", "time_ratio", "megabytes", "quality"), rows)
+            rows = list(summed_up([list(getattr(bench, name)()) for _ in range(runs)]))
+            publish(f"speed-{name}", ("program", "runs", "seconds", "time_ratio", "megabytes", "quality"), rows)
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ def write_everything(results):
         "learning": "direction before learn full_run first_seconds last_seconds",
         "confidence": "direction shipped other_languages words posterior",
         "paper-scale": "seconds megabytes",
-        **{f"speed-{stage}": "program seconds time_ratio megabytes quality" for stage in stages},
+        **{f"speed-{stage}": "program runs seconds time_ratio megabytes quality" for stage in stages},
     }.items():
         write_table(results / f"benchmarks/{name}.tsv", header, [1] * len(header.split()))
 

@@ -235,16 +235,23 @@ def test_lexical_scores_take_each_words_best_partner(rng):
 def test_phrase_pairs_are_counted_by_their_kind_of_line(rng):
     lines = [[rng.choice(list(side), rng.integers(1, 5)).tolist() for side in ("ab", "xy")] for _ in range(5)]
     links = links_of([[(i, int(rng.integers(len(e)))) for i in range(len(f)) if rng.random() < 0.7] for f, e in lines])
-    bitext, kinds, expected = bitext_of(lines), rng.integers(0, 2, 5), Counter()
+    bitext, kinds, expected, totals = bitext_of(lines), rng.integers(0, 2, 5), Counter(), Counter()
     for own in extract(bitext, links, 3):
         phrases = (
             " ".join(text.words[word] for word in text.ids[own[side] :][: own[f"{side}_length"]])
             for side, text in zip(SIDES, bitext, strict=True)
         )
         line = np.searchsorted(bitext.source.offsets, own["source"], "right") - 1
-        expected[pair_keys(*map(phrase_hash, phrases))[0], kinds[line]] += 1
-    keys, counts = count_phrases(bitext, links, kinds, 2, 3).counted
-    assert {(keys[row], kind): counts[row, kind] for row, kind in np.argwhere(counts)} == expected
+        f, e = map(phrase_hash, phrases)
+        expected[pair_keys(f, e)[0], kinds[line]] += 1
+        totals[f[0], kinds[line]] += 1
+    pairs = count_phrases(bitext, links, kinds, [True, False], 3)
+    found, sources = (
+        {(keys[row], kind): counts[row, kind] for row, kind in np.argwhere(counts)}
+        for keys, counts in (pairs.counted, pairs.totals[0])
+    )
+    assert found == {(key, kind): n for (key, kind), n in expected.items() if expected[key, 0] or n > 1}
+    assert sources == {(key, kind): n for (key, kind), n in totals.items() if key in pairs.sources}
 
 
 def test_the_budget_goes_to_words_that_recur_and_are_not_yet_covered():

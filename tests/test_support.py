@@ -12,9 +12,11 @@ import pytest
 from generators import rngs
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 import adika
 from adika.data.texts import read_text
+from adika.support.blocks import as_matrix, product
 from adika.support.emit import put_number
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, split_words
@@ -139,3 +141,9 @@ def test_processes_that_need_one_kernel_compile_it_once(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     processes = [subprocess.Popen([sys.executable, "-c", code], env=environment, stdout=subprocess.PIPE) for _ in "ab"]
     assert sorted(own.communicate()[0] for own in processes) == [b"0\n", b"1\n"]
+
+
+@given(rngs, st.integers(1, 9), st.integers(1, 9), st.sampled_from([1, 64, 70]))
+def test_a_sparse_product_by_blocks_is_the_plain_one(rng, rows, inner, columns):
+    matrix, other = rng.random((rows, inner)) * (rng.random((rows, inner)) < 0.5), rng.normal(size=(inner, columns))
+    assert product(as_matrix(csr_array(matrix)), other) == pytest.approx(matrix @ other, abs=1e-5)

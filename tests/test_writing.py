@@ -4,14 +4,16 @@ import random
 import tarfile
 
 import pytest
+from generators import sentences
 from hypothesis import given
 from hypothesis import strategies as st
 
 from adika.support.files import read_lines
 from adika.support.resources import read_resource
 from adika.text.arrays import encode
-from adika.text.casing import usual_forms
+from adika.text.casing import headings, opening_words, usual_forms
 from adika.text.marks import BLANK, GAP, normalise
+from adika.text.sentences import is_heading, sentence_starts
 from adika.text.tokeniser import Line, Tokeniser
 from adika.text.writer import Word, write
 
@@ -198,3 +200,17 @@ def test_real_lines_come_back_from_their_lowercased_tokens(shared, tmp_path, nam
     tokeniser = learned(lines[:600])
     same = [written(tokeniser, line, " ".join(tokeniser.fold(line)), tokeniser) == line for line in lines[600:800]]
     assert sum(same) > 0.9 * len(same)
+
+
+@given(st.lists(sentences(["a", "Be", "CD", "7", ".", "?", ",", '"', GAP, "ʼa"], longest=6), max_size=5))
+def test_headings_and_opening_words_of_a_text_are_those_of_its_lines(lines):
+    text = encode(lines)
+    assert headings(text).tolist() == list(map(is_heading, lines))
+    assert opening_words(text).tolist() == [at in sentence_starts(line) for line in lines for at in range(len(line))]
+
+
+@given(st.text("abN t'’.-@#1, \xa0é/", max_size=20), st.sampled_from([{}, {"clitics": ["'t"], "elision": "n"}]))
+def test_splitting_run_by_run_gives_the_tokens_of_the_whole_line(line, settings):
+    # An abbreviation with a blank in it turns the short cuts off.
+    whole = Tokeniser(settings | {"abbreviations": ["x y"]})
+    assert Tokeniser(settings)(line) == [own.form for own in Tokeniser(settings).read(line)] == whole(line)

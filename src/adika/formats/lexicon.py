@@ -1,10 +1,11 @@
 """A table of word translations, as lexicon.tsv and induced.tsv are."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.support.files import read_table, table_lines, write_lines
+from adika.support.files import read_lines, write_lines
 
 _HEADER = ("f", "e", "P(e|f)", "t(f|e)", "count")
 SIGNALS = ("spelling", "use", "forms")
@@ -21,8 +22,9 @@ class Entry(NamedTuple):
 
 
 def lexicon_lines(lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> Iterator[str]:
-    rows = ((f, e, f"{p:.6g}", f"{t:.6g}", count, *map("{:.2f}".format, more)) for f, e, p, t, count, more in lexicon)
-    return table_lines((*_HEADER, *signals), rows)
+    yield "\t".join((*_HEADER, *signals))
+    for f, e, p, t, count, more in lexicon:
+        yield f"{f}\t{e}\t{p:.6g}\t{t:.6g}\t{count}" + "\t%.2f" * len(more) % tuple(more)
 
 
 def write_lexicon(path: Path, lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> None:
@@ -30,5 +32,6 @@ def write_lexicon(path: Path, lexicon: Sequence[Entry], signals: Sequence[str] =
 
 
 def read_lexicon(path: Path) -> Iterator[Entry]:
-    for f, e, direct, channel, count, *evidence in map(dict.values, read_table(path)):
+    for line in filter(None, islice(read_lines(path), 1, None)):
+        f, e, direct, channel, count, *evidence = line.split("\t")
         yield Entry(f, e, float(direct), float(channel), int(count), tuple(map(float, evidence)))

@@ -10,6 +10,7 @@ from adika.support.files import split_words
 
 _LINK = re.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})")
 _NAACL = re.compile(r"([0-9]{1,9}) ([0-9]{1,9}) ([0-9]{1,9})(?: ([SP]))?(?: [0-9]*\.?[0-9]+)?", re.IGNORECASE)
+is_sure = re.compile(r"[ \t]*+(?:[0-9]{1,9}-[0-9]{1,9}(?:[ \t]++|$))*+").fullmatch  # a line of sure links
 
 
 class Link(NamedTuple):

@@ -1,14 +1,15 @@
 """Counts of phrase pairs in several kinds of text, held by hash. They need no file, so a round can make them anew."""
 
+from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from adika.align.links import Links
 from adika.phrases.extract import extract
-from adika.support.arrays import find, rows_of
+from adika.support.arrays import find
 from adika.support.hashing import SCATTER, hash_runs
-from adika.support.jit import Array
+from adika.support.jit import Array, kernel
 from adika.text.arrays import Bitext
 from adika.text.reserved import hash_escaped
 
@@ -18,24 +19,32 @@ def pair_keys(sources: Array, targets: Array) -> Array:
     return sources * SCATTER + targets
 
 
+def _distinct(keys: Array) -> Array:
+    """Sorted. For hashes this is several times as fast as numpy.unique."""
+    keys = np.sort(keys)
+    return np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
+
+
 class Counted(NamedTuple):
     keys: Annotated[Array, "keys"]  # sorted hashes
     counts: Annotated[Array, "counts"]  # [keys, kinds]
 
     @staticmethod
-    def summed(keys: Array, counts: Array) -> "Counted":
-        distinct, numbers = np.unique(keys, return_inverse=True)
-        sums = [np.bincount(numbers, own, len(distinct)) for own in counts.T]
-        return Counted(distinct, np.column_stack(sums).astype(np.float32))
+    def among(keys: Array, seen: Iterable[Array]) -> "Counted":
+        """How often each of the keys is in each kind's array."""
+        keys = _distinct(keys)
+        counts = [np.searchsorted(own, keys, "right") - np.searchsorted(own, keys) for own in map(np.sort, seen)]
+        return Counted(keys, np.column_stack(counts).astype(np.float32))
 
     def where(self, chosen: Array) -> "Counted":
         return Counted(self.keys[chosen], self.counts[chosen])
 
     def of(self, keys: Array) -> Array:
         """Zeros for a key that it lacks."""
-        places, found = find(self.keys, keys), np.zeros((len(keys), self.counts.shape[1]), np.float32)
-        found[places >= 0] = self.counts[places[places >= 0]]
-        return found
+        if not len(self.keys):
+            return np.zeros((len(keys), self.counts.shape[1]), np.float32)
+        places = find(self.keys, keys)
+        return self.counts.take(places, axis=0) * (places >= 0)[:, None]
 
 
 class PhrasePairs(NamedTuple):
@@ -46,23 +55,34 @@ class PhrasePairs(NamedTuple):
     targets: Array
     firsts: Array  # the first INSTANCE of each
     turns: Array  # [pairs, 6] counts of each orientation in the first kind of text, as in a reordering table
+    totals: Sequence[Counted]  # the source phrases and the target phrases, with their counts in all pairs, kept or not
 
 
-def count_phrases(bitext: Bitext, links: Links, kinds: Array, size: int, longest: int) -> PhrasePairs:
-    """`kinds` has a number below `size` for each line."""
+@kernel
+def _tally(instances: Array, numbers: Array, kinds: Array, firsts: Array, counts: Array, turns: Array) -> None:
+    """`numbers` has each instance's pair, or -1."""
+    for at in range(len(instances) - 1, -1, -1):
+        if (pair := numbers[at]) >= 0:
+            firsts[pair] = at
+            counts[pair, kinds[at]] += 1
+            if not kinds[at]:
+                turns[pair, instances[at]["previous"]] += 1
+                turns[pair, 3 + instances[at]["next"]] += 1
+
+
+def count_phrases(bitext: Bitext, links: Links, kinds: Array, trusted: Sequence[bool], longest: int) -> PhrasePairs:
+    """`kinds` has each line's. A pair that is seen only once is left out, unless its kind is `trusted`."""
     instances, hashes = extract(bitext, links, longest), []
     for side, text in zip(("source", "target"), bitext, strict=True):
         starts = instances[side].astype(np.int64)
         hashes.append(hash_runs(hash_escaped(text.words)[text.ids], starts, starts + instances[f"{side}_length"]))
-    order = np.argsort(keys := pair_keys(*hashes))
-    keys = keys[order]
-    opens = np.append(np.ones(len(keys[:1]), np.bool_), keys[1:] != keys[:-1])
-    firsts, numbers = np.minimum.reduceat(order, np.flatnonzero(opens)), np.cumsum(opens) - 1
-    own = kinds[rows_of(bitext.source.offsets)][instances["source"]][order]
-
-    def counts(rows: Array, columns: Array, width: int) -> Array:
-        return np.bincount(rows * width + columns, minlength=len(firsts) * width).reshape(-1, width).astype(np.float32)
-
-    turns = np.hstack([counts(numbers[own == 0], instances[way][order[own == 0]], 3) for way in ("previous", "next")])
-    counted = Counted(keys[opens], counts(numbers, own, size))
-    return PhrasePairs(counted, hashes[0][firsts], hashes[1][firsts], instances[firsts], turns)
+    keys, own = pair_keys(*hashes), np.repeat(kinds, bitext.source.lengths)[instances["source"]]
+    sure = np.array(trusted)[own]
+    others = np.sort(keys[~sure])
+    kept = _distinct(np.append(keys[sure], others[1:][others[1:] == others[:-1]]))
+    del starts, others
+    firsts = np.empty(len(kept), np.int64)
+    counts, turns = np.zeros((len(kept), len(trusted)), np.float32), np.zeros((len(kept), 6), np.float32)
+    _tally(instances, find(kept, keys), own, firsts, counts, turns)
+    totals = [Counted.among(side[firsts], (side[own == kind] for kind in range(len(trusted)))) for side in hashes]
+    return PhrasePairs(Counted(kept, counts), hashes[0][firsts], hashes[1][firsts], instances[firsts], turns, totals)

@@ -24,8 +24,13 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
             super()._finalize_final_module()
             return
         # Numba still stores each function's environment in a variable, which must have an address.
-        variables = (str(own) for own in self._final_module.global_variables if "NumbaEnv" in own.name)
-        self._codegen._add_module(binding.parse_assembly("\n".join(variables)))
+        variables = [own for own in self._final_module.global_variables if "NumbaEnv" in own.name]
+        self._codegen._add_module(
+            binding.parse_assembly("\n".join(f'@"{own.name}" = common global ptr null' for own in variables))
+        )
+        # A caller then drops those that it does not use, whose modules it would import whenever it is loaded.
+        for own in variables:
+            own.linkage = "linkonce_odr"
         self._finalized = True
 
 

@@ -21,6 +21,7 @@ from xopen import xopen
 from zlib_ng import zlib_ng
 
 from adika.support.errors import FileError
+from adika.support.remembered import remembered
 
 _BLOCK_BYTES = 1 << 22
 _LINE_MEGABYTES = 16
@@ -145,8 +146,9 @@ def share(source: str | Path, destination: str | Path) -> None:
         shutil.copy(source, destination)
 
 
+@remembered
 def checksum(path: Path) -> str:
-    """The file's size and CRC-32. Each start checks a whole model, and zlib-ng sums it as fast as it is read."""
+    """The file's size and CRC-32."""
     total = 0
     with path.open("rb") as stream:
         while block := stream.read(1 << 20):

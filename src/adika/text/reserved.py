@@ -21,6 +21,8 @@ def escape(word: str) -> str:
 
 
 def unescape(word: str) -> str:
+    if "&" not in word:
+        return word
     if word.startswith("&#91;") and word.endswith("&#93;"):
         word = f"[{word[5:-5]}]"
     return _UNMARKERS.get(word) or word.replace("&#124;", "|")

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from scipy.special import expit
 
 from adika.decode.configuration import Configuration
 from adika.decode.decoder import Translation
@@ -102,4 +101,4 @@ def _weights() -> Array:
 
 
 def confidences(signs: Array) -> list[float]:
-    return expit(signs.reshape(-1, len(SIGNS)) @ _weights()).round(3).tolist()
+    return ((1 + np.tanh(signs.reshape(-1, len(SIGNS)) @ _weights() / 2)) / 2).round(3).tolist()

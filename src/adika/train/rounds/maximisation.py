@@ -19,8 +19,8 @@ _REAL, _BACK, _FORWARD, _GUESSED = range(4)
 _LONGEST = 4
 # A phrase is offered this many counted translations, and a word as many guesses besides.
 _OFFERED = 12
-# A synthetic pair that was seen less often than this is taken for an accident of the decoder.
-_LEAST = 2
+# By kind. A synthetic pair that was seen only once is taken for an accident of the decoder.
+_TRUSTED = True, False, False, True
 # The second table already has the guesses at a word that the real pairs have at most this often.
 _SECOND_TABLE = 5
 # A word's synthetic counts are smoothed as if it had this many more tokens, translated as the real pairs would.
@@ -58,7 +58,10 @@ def _side(words: Array, seen: Array, phrases: Counted) -> Side:
 def _best(sources: Array, scores: Array, allowed: Array) -> Array:
     """Whether each pair is among its source's best allowed ones."""
     rows, chosen = np.flatnonzero(allowed), np.zeros(len(allowed), np.bool_)
-    rows = rows[np.lexsort((-scores[rows], sources[rows]))]
+    groups, sizes = np.unique(sources[rows], return_inverse=True, return_counts=True)[1:]
+    crowded = sizes[groups] > _OFFERED
+    chosen[rows[~crowded]], rows = True, rows[crowded]
+    rows = rows[np.lexsort((-scores[rows], groups[crowded]))]
     chosen[rows[ranks_within(sources[rows]) < _OFFERED]] = True
     return chosen
 
@@ -92,21 +95,10 @@ def _reordering(pairs: PhrasePairs) -> ReorderingTable:
     return ReorderingTable(pairs.counted.keys[real], np.log(chances, dtype=np.float32).reshape(-1, 6))
 
 
-def _pruned(pairs: PhrasePairs) -> tuple[PhrasePairs, list[Counted]]:
-    """The pairs that a decoder may meet, and each side's phrases with their counts in all pairs."""
-    counts = pairs.counted.counts
-    kept = counts[:, [_REAL, _GUESSED]].any(axis=1) | (counts[:, _BACK] + counts[:, _FORWARD] >= _LEAST)
-    totals = []
-    for phrases in (pairs.sources, pairs.targets):
-        own = Counted.summed(phrases, counts[:, :_GUESSED])
-        totals.append(own.where(np.bincount(find(own.keys, np.sort(phrases[kept])), minlength=len(own.keys)) > 0))
-    return PhrasePairs(pairs.counted.where(kept), *(part[kept] for part in pairs[1:])), totals
-
-
 def _offered(pairs: PhrasePairs, totals: list[Counted], chances: Array, seen: Array, alone: bool) -> list[Array]:
     """Whether each pair is offered for its counts, and as a guess. `seen` is the real count of its first word."""
     counts = pairs.counted.counts[:, :_GUESSED]
-    real, repeated = counts[:, _REAL] > 0, counts[:, _BACK:].sum(axis=1) >= _LEAST
+    real, repeated = counts[:, _REAL] > 0, counts[:, _BACK:].sum(axis=1) > 1
     direct, inverse = (counts / (own.of(side) + _SMOOTHING) for own, side in zip(totals, pairs[1:3], strict=True))
     scores, guessed = (direct * np.sqrt(inverse)).sum(axis=1), _best(pairs.sources, chances, chances > 0)
     if not alone:
@@ -124,7 +116,8 @@ def count(evidence: Evidence, alone: bool) -> tuple[Learned, ReorderingTable]:
     hashes = [hash_escaped(side.words) for side in text.bitext]
     ranks = [np.argsort(np.argsort(own)) for own in hashes]
     words, seen = _word_pairs(text, kinds, evidence.guesses.chances, ranks)
-    pairs, totals = _pruned(count_phrases(*text, kinds, len(groups), _LONGEST))
+    pairs = count_phrases(*text, kinds, _TRUSTED, _LONGEST)
+    totals = [Counted(keys, counts[:, :_GUESSED].copy()) for keys, counts in pairs.totals]
     source, target = map(_side, map(np.sort, hashes), seen, totals)
 
     # Each guess is a line of one word a side, and these lines come last.

@@ -28,7 +28,7 @@ from adika.train.rounds.pairs import Evidence, Linked, joined
 _DISTORTION_LIMIT, _POP_LIMIT, _TABLE_LIMIT = 4, 20, 8
 # As in SyntheticPairs. Here no other table scores the real pairs.
 _START = (-0.3, -0.3, *(0.05, 0.05, 0.03, 0.03, 0.08, 0.04, 0.04) * 2, 1.5, 0.5)
-_SHARD = 2000  # lines
+_SHARD = 5000  # lines
 
 
 def quick_model(evidence: Evidence, language_model: KENLM) -> Configuration:
