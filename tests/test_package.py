@@ -20,7 +20,7 @@ def python(code, **more):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, **more)
 
 
-def test_only_the_parsers_stages_import_pytorch():
+def test_only_the_stages_that_make_parsers_import_pytorch():
     rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
     stages = set(re.findall(r'"([\w.]+\.\w+:\w+)"', rules))
     code = f"""
@@ -33,7 +33,7 @@ for name in {stages}:
         print(name.partition(":")[2])
 """
     assert len(stages) > 30
-    assert set(python(code).stdout.split()) == {"train_parser", "name_parser", "parse_file", "reparse", "parse_shard"}
+    assert set(python(code).stdout.split()) == {"train_parser", "name_parser"}
 
 
 def test_without_the_extra_a_config_that_needs_it_says_so_and_the_demo_does_not(adika, monkeypatch, tmp_path):

@@ -104,7 +104,7 @@ def test_an_index_is_used_only_for_the_bytes_it_was_made_from(write):
 
 
 def test_a_cached_kernel_sees_an_edit_to_a_helper_in_another_file(write, tmp_path):
-    for name in ("jit", "digest"):
+    for name in ("jit", "digest", "compiler"):
         write(f"adika/support/{name}.py", (Path(adika.__file__).parent / f"support/{name}.py").read_text())
     write("adika/__init__.py", "")
     imports = "from adika.support.jit import inner, kernel\n"

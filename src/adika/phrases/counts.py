@@ -59,15 +59,16 @@ class PhrasePairs(NamedTuple):
 
 
 @kernel
-def _tally(instances: Array, numbers: Array, kinds: Array, firsts: Array, counts: Array, turns: Array) -> None:
-    """`numbers` has each instance's pair, or -1."""
-    for at in range(len(instances) - 1, -1, -1):
-        if (pair := numbers[at]) >= 0:
+def _tally(ways: tuple[Array, Array], numbers: Array, kinds: Array, firsts: Array, counts: Array, turns: Array) -> None:
+    """`ways` has each instance's two orientations, and `numbers` its pair, or -1."""
+    for at in range(len(numbers) - 1, -1, -1):
+        pair = numbers[at]
+        if pair >= 0:
             firsts[pair] = at
             counts[pair, kinds[at]] += 1
             if not kinds[at]:
-                turns[pair, instances[at]["previous"]] += 1
-                turns[pair, 3 + instances[at]["next"]] += 1
+                turns[pair, ways[0][at]] += 1
+                turns[pair, 3 + ways[1][at]] += 1
 
 
 def count_phrases(bitext: Bitext, links: Links, kinds: Array, trusted: Sequence[bool], longest: int) -> PhrasePairs:
@@ -83,6 +84,6 @@ def count_phrases(bitext: Bitext, links: Links, kinds: Array, trusted: Sequence[
     del starts, others
     firsts = np.empty(len(kept), np.int64)
     counts, turns = np.zeros((len(kept), len(trusted)), np.float32), np.zeros((len(kept), 6), np.float32)
-    _tally(instances, find(kept, keys), own, firsts, counts, turns)
+    _tally((instances["previous"], instances["next"]), find(kept, keys), own, firsts, counts, turns)
     totals = [Counted.among(side[firsts], (side[own == kind] for kind in range(len(trusted)))) for side in hashes]
     return PhrasePairs(Counted(kept, counts), hashes[0][firsts], hashes[1][firsts], instances[firsts], turns, totals)

@@ -129,8 +129,8 @@ class WordVariants(Dictionary):
         seen = np.array([self.data.seen.get(word, 0) for word in words], np.int64)
         alphabetic, lengths = np.array(list(map(is_alphabetic, words)), np.bool_), np.array(list(map(len, words)))
         copied, rare = np.flatnonzero(name | (seen <= _RARE)), np.flatnonzero(alphabetic & (seen <= _RARE))
-        copies = {"copy": 1, "copy-seen": seen[copied] > 0, "copy-name": (name | ~alphabetic)[copied]}
-        copies["copy-length"] = np.minimum(lengths[copied], LONGEST) / 5
+        copies: dict[str, Array | float] = {"copy": 1, "copy-seen": seen[copied] > 0}
+        copies |= {"copy-name": (name | ~alphabetic)[copied], "copy-length": np.minimum(lengths[copied], LONGEST) / 5}
 
         found = self.data.forms(words[rare].tolist())
         formed = rare[found.words]
