@@ -1,9 +1,10 @@
 """Matrix products in 8 bits (Jacob et al. 2018), with a scale for each row of either matrix.
 
 Whole numbers are summed exactly, so a row's result depends neither on the rows beside it nor on the processor's way of
-summing. Where AVX-512 VNNI is missing, BLAS sums the same numbers.
+summing. Where AVX-512 VNNI is missing, the same numbers are held in 16 bits, which every processor multiplies in pairs.
 """
 
+import math
 from typing import Any
 
 import numba
@@ -20,16 +21,17 @@ _FEATURES = (
     binding.get_host_cpu_features().flatten() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
 )
 VNNI = "+avx512vnni" in _FEATURES
-# A tile of the result stays in registers. One instruction sums _GROUP products into each of _LANES places.
-_ROWS, COLUMNS, _LANES, _GROUP = 4, 64, 16, 4
+_ROWS, COLUMNS = 4, 64
+# By the bits of a number: the sums in a register, and the registers for a row of the result, which stays in them.
+_SHAPES = {8: (16, 4), 16: (8, 2)}
 _LARGEST, _ZERO = 127, 128
 
 
 @kernel
-def _quantised(rows: Array, width: int) -> tuple[Array, Array]:
-    """Bytes, in which _ZERO stands for 0, and each row's step. Both are padded to whole tiles."""
+def _quantised(rows: Array, width: int, like: Array) -> tuple[Array, Array]:
+    """Bytes in the type of `like`, of which _ZERO stands for 0, and each row's step. Both are padded to whole tiles."""
     count, bits = -(-len(rows) // _ROWS) * _ROWS, rows.view(np.uint32)
-    found, steps = np.full((count, width), _ZERO, np.uint8), np.zeros(count, np.float32)
+    found, steps = np.full((count, width), _ZERO, like.dtype), np.zeros(count, np.float32)
     sizes = steps.view(np.uint32)
     for row in range(len(rows)):
         # Floats without their signs are ordered as their bits are, and a maximum of integers vectorises.
@@ -44,36 +46,50 @@ def _quantised(rows: Array, width: int) -> tuple[Array, Array]:
     return found, steps
 
 
+def _dot(builder: Any, bits: int, sums: Any, left: Any, right: Any) -> Any:
+    """Add to each 32-bit sum the products of the numbers that fill the same 32 bits of `left` and `right`."""
+    if bits == 8:
+        kind = ir.FunctionType(sums.type, [sums.type] * 3)
+        dot = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx512.vpdpbusd.512")
+        return builder.call(dot, [sums, left, right])
+    lanes = sums.type.count
+    narrow, broad = (ir.VectorType(ir.IntType(size), 2 * lanes) for size in (16, 32))
+    products = builder.mul(*(builder.sext(builder.bitcast(own, narrow), broad) for own in (left, right)))
+    halves = (builder.shuffle_vector(products, products, sums.type(list(range(odd, 2 * lanes, 2)))) for odd in (0, 1))
+    return builder.add(sums, builder.add(*halves))
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def _tile(_: Any, rows: Any, block: Any, out: Any) -> Any:
-    """out[_ROWS, COLUMNS] = rows[:_ROWS] times block[groups, COLUMNS, _GROUP]."""
+    """out[_ROWS, COLUMNS] = rows[:_ROWS] times block[strips, groups, a strip's columns, a group's 32 bits]."""
+    lanes, parts = _SHAPES[bits := block.dtype.bitwidth]
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         left, right, into = (
             context.make_array(own)(context, builder, values[at]) for at, own in enumerate(signature.args)
         )
         number, count = ir.IntType(32), ir.IntType(64)
-        vector, parts = ir.VectorType(number, _LANES), COLUMNS // _LANES
-        zeros, groups = ir.Constant(vector, None), builder.extract_value(right.shape, 0)
-        kind = ir.FunctionType(vector, [vector] * 3)
-        dot = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx512.vpdpbusd.512")
+        vector, groups = ir.VectorType(number, lanes), builder.extract_value(right.shape, 1)
+        zeros = ir.Constant(vector, None)
 
-        def at(array: Any, unit: Any, place: Any) -> Any:
+        def at(array: Any, unit: Any, outer: Any, size: Any, inner: Any) -> Any:
+            place = builder.add(builder.mul(outer, size), inner)
             return builder.gep(builder.bitcast(array.data, unit.as_pointer()), [place])
 
-        sums = [cgutils.alloca_once_value(builder, zeros) for _ in range(_ROWS * parts)]
-        with cgutils.for_range(builder, groups) as loop:
-            first = builder.mul(loop.index, count(parts))
-            weights = [
-                builder.load(at(right, vector, builder.add(first, count(part))), align=1) for part in range(parts)
-            ]
-            for row in range(_ROWS):
-                four = builder.load(at(left, number, builder.add(builder.mul(groups, count(row)), loop.index)), align=1)
-                spread = builder.shuffle_vector(builder.insert_element(zeros, four, number(0)), zeros, zeros)
-                for total, own in zip(sums[row * parts :], weights, strict=False):
-                    builder.store(builder.call(dot, [builder.load(total), spread, own]), total)
-        for place, total in enumerate(sums):
-            builder.store(builder.load(total), at(into, vector, count(place)), align=1)
+        for strip in range(COLUMNS // lanes // parts):
+            sums = [[cgutils.alloca_once_value(builder, zeros) for _ in range(parts)] for _ in range(_ROWS)]
+            with cgutils.for_range(builder, groups) as loop:
+                group = builder.add(builder.mul(groups, count(strip)), loop.index)
+                places = (at(right, vector, group, count(parts), count(part)) for part in range(parts))
+                weights = [builder.load(place, align=1) for place in places]
+                for row, totals in enumerate(sums):
+                    some = builder.load(at(left, number, count(row), groups, loop.index), align=1)
+                    spread = builder.shuffle_vector(builder.insert_element(zeros, some, number(0)), zeros, zeros)
+                    for total, own in zip(totals, weights, strict=True):
+                        builder.store(_dot(builder, bits, builder.load(total), spread, own), total)
+            for row, part in np.ndindex(_ROWS, parts):
+                place = at(into, vector, count(row), count(COLUMNS // lanes), count(strip * parts + part))
+                builder.store(builder.load(sums[row][part]), place, align=1)
 
     return types.void(rows, block, out), generate
 
@@ -81,7 +97,7 @@ def _tile(_: Any, rows: Any, block: Any, out: Any) -> Any:
 @kernel
 def _product(rows: Array, blocks: Array, excess: Array, scales: Array, bias: Array) -> Array:
     """`excess` is what _ZERO adds to each column's sum."""
-    numbers, steps = _quantised(rows, blocks.shape[1] * _GROUP)
+    numbers, steps = _quantised(rows, blocks.shape[2] * blocks.shape[4], blocks)
     out, sums = np.empty((len(numbers), len(bias)), np.float32), np.empty((_ROWS, COLUMNS), np.int32)
     for block in range(len(blocks)):
         first = np.uint64(block * COLUMNS)
@@ -99,21 +115,16 @@ class Linear:
     """rows @ weights.T + bias. The result has further columns of zeros, up to a multiple of COLUMNS."""
 
     def __init__(self, weights: Array, bias: Array | None = None) -> None:
-        (self.size, inputs), self._vnni = weights.shape, VNNI
-        self._width, spare = -(-inputs // _GROUP) * _GROUP, -self.size % COLUMNS
-        numbers, self._scales = _quantised(np.pad(weights.astype(np.float32), ((0, spare), (0, 0))), self._width)
+        self._weights = np.empty((0,) * 5, np.int8 if VNNI else np.int16)
+        (self.size, inputs), group = weights.shape, 4 // self._weights.itemsize
+        groups, spare, strip = -(-inputs // group), -self.size % COLUMNS, math.prod(_SHAPES[32 // group])
+        padded = np.pad(weights.astype(np.float32), ((0, spare), (0, 0)))
+        numbers, self._scales = _quantised(padded, groups * group, self._weights)
+        signed = (numbers.astype(np.uint8) ^ np.uint8(_ZERO)).view(np.int8)
+        blocks = signed.reshape(-1, COLUMNS // strip, strip, groups, group).swapaxes(2, 3)
+        self._weights = aligned(blocks.shape, self._weights.dtype)
+        self._weights[...], self._excess = blocks, _ZERO * signed.sum(axis=1, dtype=np.int32)
         self._bias = np.pad(np.zeros(self.size) if bias is None else bias, (0, spare)).astype(np.float32)
-        signed = (numbers ^ np.uint8(_ZERO)).view(np.int8)
-        if self._vnni:
-            blocks = signed.reshape(-1, COLUMNS, self._width // _GROUP, _GROUP).swapaxes(1, 2)
-            self._weights = aligned(blocks.shape, np.int8)
-            self._weights[...], self._excess = blocks, _ZERO * signed.sum(axis=1, dtype=np.int32)
-        else:
-            self._weights = signed.T.astype(np.float32)
 
     def __call__(self, rows: Array) -> Array:
-        rows = np.ascontiguousarray(rows, np.float32)
-        if self._vnni:
-            return _product(rows, self._weights, self._excess, self._scales, self._bias)
-        numbers, steps = (own[: len(rows)] for own in _quantised(rows, self._width))
-        return ((numbers - np.float32(_ZERO)) @ self._weights) * steps[:, None] * self._scales + self._bias
+        return _product(np.ascontiguousarray(rows, np.float32), self._weights, self._excess, self._scales, self._bias)
