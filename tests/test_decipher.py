@@ -7,10 +7,10 @@ from scipy.sparse import csr_array
 
 from adika.align.ttable import Table
 from adika.data.bigrams import adjacent_bigrams
-from adika.support.blocks import LANES
 from adika.decipher.exact import Channel, ExactStep
 from adika.decipher.plain import bigram_model
 from adika.decipher.sampled import SampledStep, Sampling
+from adika.support.blocks import LANES
 from adika.text.arrays import encode
 from adika.train.aligners.aligner import Corpus, Run
 from adika.train.aligners.schedule import Schedule
