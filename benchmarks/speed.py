@@ -202,7 +202,7 @@ class Bench:
         command = "decode", "-f", self.model / "moses.ini", "--n-best", 1
         adika(*command, read=self.saved(next(read_lines(text))))  # so that no timed run compiles
         if self.root:
-            flags = "-threads", THREADS, "-v", 0, "-output-hypo-score", "-early-distortion-cost"
+            flags = "-threads", THREADS, "-v", 0, "-output-hypo-score"
             self.filtered.run("moses", "-f", "filtered/moses.ini", *flags, read=str(text))
             score = np.mean([float(line.split()[0]) for line in self.filtered.last.output.split("\n")[:-1]])
             peers.append(Row("Moses", self.filtered.last, quality, [score, MOSES_POP_LIMIT]))
