@@ -16,7 +16,7 @@ from adika.support.files import read_lines
 from adika.support.progress import progress
 from adika.translate.translator import Job, Passage, Translator
 
-POP_LIMITS = 25, 50, 100, 200, 400
+POP_LIMITS = 30, 60, 120, 200, 400
 
 
 def measured(weights: Path) -> list[list[float]]:

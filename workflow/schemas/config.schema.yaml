@@ -510,7 +510,7 @@ properties:
         type: integer
         minimum: 1
         maximum: 20000
-        default: 200
+        default: 120
       table_limit:
         description: Translations of a phrase that are tried from each table.
         $ref: "#/$defs/count"
