@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from statistics import fmean
 
 # The time of a rule's job, against that of a light one. It holds only until one of the rule's own jobs has ended.
-_HEAVY = {"train_parser": 40, "run_rounds": 25, "train_system": 20, "parse_shard": 15, "tune_weights": 8}
+_HEAVY = {"train_parser": 40, "run_rounds": 25, "train_system": 20, "parse_shard": 5, "tune_weights": 5}
 
 
 def _weight(rule: str) -> int:

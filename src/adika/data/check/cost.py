@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 # Seconds of one core. A cell is a source token with a target token of its sentence pair.
 _COMPILING, _JOB = 240, 1.5
-_PREPARING, _LANGUAGE_MODEL, _PARSING, _INDUCING = 6e-6, 4e-6, 5e-5, 1.5e-5  # a monolingual token
-_PARSERS = 400
-_DECIPHERING = 3e-7  # a pair of words of the two vocabularies
+_PREPARING, _LANGUAGE_MODEL, _PARSING, _INDUCING = 6e-6, 2e-6, 1.3e-5, 5e-6  # a monolingual token
+_PARSERS = 280
+_DECIPHERING = 1.5e-7  # a pair of words of the two vocabularies
 _PHRASES, _FEATURES = 4e-5, 1.5e-4  # a source token
-_DECODING, _TUNING = 2.7e-4, 5e-3  # a token of the sets, and of a tuning round
+_DECODING, _TUNING = 1.5e-4, 3e-3  # a token of the sets, and of a tuning round
 _SYNTHESIS, _COUNTING, _QUICK_TUNING = 5e-5, 4e-6, 1.6e-3  # a token translated, counted, and tuned on
 _GUESSES = 2e-3  # the root of the monolingual tokens, with which the vocabulary grows
 _VOCABULARY, _ROUND = 20_000, 5000
@@ -52,5 +52,5 @@ def estimate(
     seconds += sum(round_seconds(sizes, **own) for own in rounds)
     run = _TUNING * min(sizes.tune, _ROUND) + _DECODING * (sizes.tune + sizes.test) + 4 * _JOB
     seconds += sum(cell * sizes.cells + _PHRASES * sizes.parallel + runs * run + 5 * _JOB for cell, _ in aligners)
-    training = max(size for _, size in aligners) * sizes.cells + 60 * text
+    training = max(size for _, size in aligners) * sizes.cells + (110 if inducing else 60) * text
     return seconds / 120, 0.4 + max(training, 130 * (sizes.parallel + sizes.monolingual[1])) / 1e9
