@@ -5,6 +5,7 @@ portion of each text, and the other portions keep their last translations, as in
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +34,8 @@ from adika.train.rounds.synthesis import quick_model, synthesise
 from adika.train.tuning.tune import TuneSet, tune_score, tune_weights
 
 _TUNING = {"iterations": 8, "nbest": 60, "metric": "mean"}
+# In the quick model's narrow search, tuning is unstable, and scores vary more by seed than by round.
+_TUNING_POP_LIMIT = 100
 # A round's number, each side's tokens translated, and its tune score.
 _Row = tuple[int, int, int, float]
 _Made = list[dict[int, Linked]]  # each side's translated portions
@@ -48,7 +51,8 @@ class Direction(NamedTuple):
 
     def tuned(self, evidence: Evidence, seed: int, threads: int) -> Configuration:
         model = quick_model(evidence, self.language_model)
-        weights, _ = tune_weights(model, self.tune, _TUNING, np.random.default_rng(seed), threads)
+        wide = replace(model, pop_limit=_TUNING_POP_LIMIT)
+        weights, _ = tune_weights(wide, self.tune, _TUNING, np.random.default_rng(seed), threads)
         return model.weighted(model.by_name(weights))
 
 
