@@ -1,6 +1,7 @@
 """Time, memory and quality of each stage beside each peer that is found. Needs the results of `make run`."""
 
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -18,6 +19,7 @@ from measure import THREADS, Measured, adika, in_turn, measure, publish, run, st
 from sacrebleu import corpus_bleu
 
 from adika.data.texts import read_text
+from adika.decode.features.distortion import Distortion
 from adika.lm.model import score_phrases, word_numbers
 from adika.lm.reading import read_model
 from adika.store.folder import Folder
@@ -46,7 +48,7 @@ TEXTS = {
     "test.source": ["gv.source", "web.source", "ntrex.source"],
 }
 STAGES = ("links", "tables", "lm", "decoding", "tuning", "decipherment", "parsing", "start")
-MOSES_POP_LIMIT, POP_LIMITS = 400, (100, 150, 200, 250, 300, 350, 400, 600)
+MOSES_POP_LIMIT, POP_LIMITS = 400, (100, 200, 300, 400, 450, 500, 600, 800)
 
 
 class Row(NamedTuple):
@@ -69,6 +71,12 @@ def prepare(folder: Path) -> None:
         split = tokenisers[name.endswith("target")] if name.startswith(("tune", "test")) else str.split
         lines = (split(line.lower()) for part in parts for line in read_lines(COMMON / part))
         write_lines(folder / name, (" ".join(escape(word).replace("<", "&lt;") for word in line) for line in lines))
+
+
+def model_score(line: str) -> float:
+    """Of Moses' output, less the jump to the line's end that its early distortion cost charges for."""
+    ends = [int(end) for end in re.findall(r"\|\d+-(\d+)\|", line)] or [0]
+    return float(line.split()[0]) + Distortion.start[0] * (max(ends) - ends[-1])
 
 
 class Bench:
@@ -202,9 +210,10 @@ class Bench:
         command = "decode", "-f", self.model / "moses.ini", "--n-best", 1
         adika(*command, read=self.saved(next(read_lines(text))))  # so that no timed run compiles
         if self.root:
-            flags = "-threads", THREADS, "-v", 0, "-output-hypo-score"
+            flags = "-threads", THREADS, "-v", 0, "-output-hypo-score", "-report-segmentation", "-early-distortion-cost"
             self.filtered.run("moses", "-f", "filtered/moses.ini", *flags, read=str(text))
-            score = np.mean([float(line.split()[0]) for line in self.filtered.last.output.split("\n")[:-1]])
+            lines = self.filtered.last.output.split("\n")[:-1]
+            score = np.mean(list(map(model_score, lines)))
             peers.append(Row("Moses", self.filtered.last, quality, [score, MOSES_POP_LIMIT]))
         for limit in self._limits if peers else [MOSES_POP_LIMIT]:
             done = adika(*command, "--pop-limit", limit, read=text)
