@@ -226,6 +226,21 @@ def test_the_best_translation_has_the_score_by_which_the_search_found_it(model):
         assert best_translations(hypotheses, goal, options, 1).scores[0] == pytest.approx(hypotheses[goal]["score"])
 
 
+def test_a_tuned_model_is_offered_the_phrases_that_its_tuning_saw(model, write):
+    whole, rng = open_model(Folder.model(model))[0], np.random.default_rng(1)
+    scores = (" ".join(map(str, rng.uniform(0.01, 1, 4))) for _ in range(40))
+    lines = "".join(f"a ||| {'x ' * (1 + n % 4)}w{n} ||| {own} ||| 0-0\n" for n, own in enumerate(scores))
+    numbers = {"num-features": 4, "table-limit": 3}
+    table = replace(whole.tables[0], weights=(0.2,) * 4, path=write("many", lines), numbers=numbers)
+    rest = [own for own in whole.features if own.name in ("WordPenalty0", "LM0")]
+    untuned = replace(whole, features=[loaded(table), *rest])
+    batch = Batch(untuned, [Sentence(["a"])])
+    for weights in rng.normal(size=(5, 6)):
+        batch.weigh(weights)
+        fresh = Batch(untuned.weighted(untuned.by_name(weights)), [Sentence(["a"])]).options
+        assert fresh.estimate[fresh.ranked] == pytest.approx(batch.options.estimate[batch.options.ranked])
+
+
 WORDS = ["a", "bcd", "Ef", "12", ","]
 
 

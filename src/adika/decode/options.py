@@ -18,7 +18,7 @@ from adika.text.arrays import encode
 from adika.text.reserved import hash_escaped
 
 COPIED, FIRST_TABLE, DECIPHERED, CORRECTED = 0, -1, -2, -3
-# A table's translations of a phrase are first cut to this many times its limit, by Moses' features alone.
+# The first table's translations of a phrase are first cut to this many times its limit, by Moses' features alone.
 _SHORTLIST = 3
 Forms = tuple[tuple[str, ...], ...]
 
@@ -138,19 +138,18 @@ def _best(rows: Array, bounds: Array, estimate: Array, table: Array, limits: Arr
 
 
 def _shortlisted(configuration: Configuration, dictionary: Dictionary, phrases: Phrases) -> Offer:
+    """Under the weights before tuning. Else a tuned model would be offered phrases that its tuning never saw."""
     offer, limit = dictionary.offer(phrases), _SHORTLIST * dictionary.numbers["table-limit"]
-    if dictionary.key or dictionary.relative or not limit:
+    if dictionary.key or dictionary.relative or not limit or dictionary is not configuration.dictionaries[0]:
         return offer
     offsets, table = offsets_of(offer.lengths), np.zeros(len(offer.phrase), np.int64)
     described = offer.pairs, offer.links, offer.counts, offsets, offer.words, offer.vocabulary, offer.spelled
-    entries, estimate = (
-        Entries(phrases, offer.phrase, table, *described),
-        _weighted(offer.values, np.array(dictionary.weights)),
-    )
+    entries, columns = Entries(phrases, offer.phrase, table, *described), len(dictionary.weights)
+    estimate = _weighted(offer.values, np.full(columns, sum(dictionary.start) / columns))
     for feature in configuration.features:
         if type(feature) in (WordPenalty, KENLM):
             values = feature.context(entries).guesses() if isinstance(feature, KENLM) else feature.values(entries)
-            estimate += feature.weights[0] * np.ravel(values)
+            estimate += feature.start[0] * np.ravel(values)
     bounds = np.searchsorted(offer.phrase, np.arange(len(phrases.hashes) + 1))
     rows = np.sort(_best(np.arange(len(table)), bounds, estimate, table, np.array([limit], float))[1])
     own = {name: getattr(offer, name)[rows] for name in ("phrase", "values", "pairs", "links", "counts", "lengths")}
