@@ -1,7 +1,7 @@
 from snakemake.utils import min_version
 
 from adika.workflow.console import Console
-from adika.workflow.launch import clear_dead_locks, default_config, read_plan, refuse_repeated_keys
+from adika.workflow.launch import clear_dead_locks, default_config, download_models, read_plan, refuse_repeated_keys
 
 min_version("9.27")
 
@@ -26,6 +26,7 @@ if workflow.is_main_process:
 
 
 onstart:
+    download_models(plan)
     console.start(log)
     # Snakemake's limit on jobs a second is there to spare a cluster. With it on, each finished job leaves behind a
     # timer that wakes the scheduler every second, and together they take a good part of a core from the jobs.

@@ -30,6 +30,23 @@ joint-plus:
     [variants, names, rounds, stem-lexicon, shape, negation, omissions, quantities, source-context, bare-lm, class-lm,
      bilingual-lm, word-order, recaser]
 
+# All that paid of pretrained models. One that does not know the languages is left out.
+joint-plus-neural:
+  extends: joint-plus
+  features:
+    [variants, names, rounds, stem-lexicon, shape, negation, omissions, quantities, source-context, bare-lm, class-lm,
+     bilingual-lm, word-order, recaser, reverse-model]
+  pretrained:
+    encoder-lexicon: sentence-transformers/LaBSE
+    encoder-match: sentence-transformers/LaBSE
+    causal-lm: HuggingFaceTB/SmolLM2-135M
+
+# It learns from a pretrained model, and needs none to translate.
+joint-plus-taught:
+  extends: joint-plus
+  pretrained:
+    encoder-lexicon: sentence-transformers/LaBSE
+
 # These two show what monolingual text is worth, beside joint-plus-placebo.
 joint-plus-no-rounds:
   extends: joint-plus

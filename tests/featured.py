@@ -1,6 +1,7 @@
 """A model with every optional feature but the rounds', and a language model of single words."""
 
 from adika.decode.features.registry import OPTIONAL
+from adika.decode.features.rescorers import Rescorer
 from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
 from adika.support.files import write_lines
@@ -16,7 +17,11 @@ def build(folder, pairs, each_pairs_links, longest, distortion_limit):
         write_lines(path, lines)
         cluster_words([path], tokenisers[0], clustered)
     write_lines(links := folder / "links", [each_pairs_links] * len(pairs))
-    learned = [key for key, kind in OPTIONAL.items() if kind.file and key != "rounds"]
+    learned = [
+        key
+        for key, kind in OPTIONAL.items()
+        if kind.file and key != "rounds" and not issubclass(kind, Rescorer) and not kind.pretrained
+    ]
     for key in learned:
         learn_feature(key, texts, [links] * OPTIONAL[key].reads_links, tokenisers, classes, 1, 1, folder / key)
     build_language_model(texts[1:], tokenisers[1], 1, [0], lm := folder / "lm.arpa.gz", 1)

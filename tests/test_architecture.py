@@ -5,7 +5,9 @@ from pathlib import Path
 import adika
 
 ROOT = Path(adika.__file__).parent
-LAYERS = "support text formats data lm align syntax decipher lexicon phrases decode store translate train evaluate"
+LAYERS = (
+    "support text formats neural data lm align syntax decipher lexicon phrases decode store translate train evaluate"
+)
 LAYERS += " apps workflow cli"
 
 

@@ -169,7 +169,7 @@ def test_faulty_corrections_are_named(adika, write, gold, flags, cause):
 
 
 def test_without_the_extra_the_flag_says_what_to_install(adika, write, monkeypatch):
-    monkeypatch.setattr("adika.align.pretrained.find_spec", lambda _: None)
+    monkeypatch.setattr("adika.neural.hub.find_spec", lambda _: None)
     assert "pip install '.[encoder]'" in adika("align", "-i", write("pairs", "a ||| b"), "--encoder", "x", fails=True)
 
 

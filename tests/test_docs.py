@@ -88,6 +88,8 @@ def write_everything(results):
     write_table(results / "news/scores.tsv", "direction system metric value origin", *rows)
     rows = product(("en-hau", "mean"), (100, 200), [1], [2], [3])
     write_table(results / "benchmarks/search.tsv", "direction pop_limit seconds bleu chrf", *rows)
+    header = "direction set plain reverse taught neural length oracle_gain"
+    write_table(results / "benchmarks/neural.tsv", header, ["mean", "all", *[1] * 6], ["mg-en", "gv", *[2] * 6])
     stages = "links", "tables", "lm", "decoding", "parsing"
     for name, header in {
         "letter-cipher": "accuracy seconds",
@@ -99,6 +101,7 @@ def write_everything(results):
         "link-costs": "program text seconds time_ratio megabytes further_megabytes",
         "learning": "direction before learn full_run first_seconds last_seconds",
         "confidence": "direction shipped other_languages words posterior",
+        "rescoring": "direction words lines_a_second time_ratio start_seconds megabytes",
         "paper-scale": "seconds megabytes",
         **{f"speed-{stage}": "program runs seconds time_ratio megabytes quality" for stage in stages},
     }.items():

@@ -171,7 +171,7 @@ def overview(write, tmp_path):
         table, page = tmp_path / "scores.tsv", tmp_path / "report.html"
         template = resource_path("workflow/report/overview.html.j2")
         write_overview(
-            "mine", ["a-b", "b-a"], published, "bleu-cased", template, paths, table, page, tmp_path / "summary"
+            "mine", ["a-b", "b-a"], published, [], "bleu-cased", template, paths, table, page, tmp_path / "summary"
         )
         return [tuple(row.values()) for row in read_table(table)], html.fromstring(page.read_bytes())
 

@@ -41,9 +41,14 @@ wildcard_constraints:
     run=r"\d+",
 
 
-def grown(amount):
-    """A rule's megabytes or minutes. Each retry gets twice as much."""
-    return lambda wildcards, attempt: round(amount * settings["resource_scale"] * 2 ** (attempt - 1))
+def grown(amount, rescored=None):
+    """A rule's megabytes or minutes, and those for a system with pretrained models. Each retry gets twice as much."""
+
+    def for_job(wildcards, attempt):
+        own = rescored if rescored and system_of(wildcards).pretrained else amount
+        return round(own * settings["resource_scale"] * 2 ** (attempt - 1))
+
+    return for_job
 
 
 def files_of(checkpoint=None):
@@ -120,6 +125,17 @@ def feature_links(wildcards):
 
 def feature_share(wildcards):
     return 1 if wildcards.owner == "common" else experiment.trainable[wildcards.owner].share
+
+
+def feature_model(wildcards):
+    return "" if wildcards.owner == "common" else experiment.trainable[wildcards.owner].pretrained.get(wildcards.feature, "")
+
+
+def feature_thinning(wildcards):
+    if not feature_model(wildcards):
+        return {}
+    system = experiment.trainable[wildcards.owner]
+    return {"tokens": 0} if system.parallel_only else system.monolingual
 
 
 def aligner_files(wildcards):

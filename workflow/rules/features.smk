@@ -31,6 +31,7 @@ rule learn_feature:
         links=feature_links,
         tokenisers=TOKENISERS,
         classes=feature_classes,
+        source_text=lambda wildcards: texts_of("source")[1:] * bool(feature_model(wildcards)),
     output:
         out=directory(f"{OUT}/{{owner}}/features/{{feature}}"),
     log:
@@ -51,6 +52,9 @@ rule learn_feature:
             "train.features.fitting:learn_feature",
             key=lambda wildcards: wildcards.feature,
             share=feature_share,
+            model=feature_model,
+            thinning=feature_thinning,
+            watched=lambda wildcards: experiment.model_files(wildcards.owner, wildcards.feature),
             seed=settings["seed"],
         ),
         files=files_of(),

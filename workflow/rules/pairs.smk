@@ -40,6 +40,7 @@ rule write_overview:
             experiment=plan.name,
             directions=list(plan.directions),
             published=plan.published,
+            pretrained=list(dict.fromkeys(name for own in plan.experiments for name in own.given_models())),
             headline=settings["headline"],
         ),
         files=files_of(),

@@ -91,6 +91,10 @@ rule write_report:
         bigrams=with_trees(*expand(rules.count_dependency_bigrams.output.out, bigrams="dependency", side=SIDES)),
         likelihoods=expand(rules.train_system.output.likelihoods, system=experiment.systems),
         rounds=with_translation(*expand(rules.run_rounds.output.table, system=experiment.back_translating())),
+        models=with_translation(*(f"{OUT}/{name}/untuned" for name in experiment.given_models())),
+        weights=with_translation(
+            *(f"{OUT}/{name}/runs/{run}/weights.json" for name in experiment.given_models() for run in experiment.runs)
+        ),
         sources=held_out("source"),
         references=held_out("target"),
         hypotheses=with_translation(
@@ -125,6 +129,7 @@ rule write_report:
             systems=list(experiment.systems),
             sets=list(experiment.sets),
             placebos=experiment.placebos(),
+            pretrained=experiment.given_models(),
             headline=settings["headline"],
             seed=settings["seed"],
         ),

@@ -50,7 +50,7 @@ rule tune_weights:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grown(1500),
+        mem_mb=grown(1500, rescored=2500),
         runtime=grown(60),
     params:
         job=experiment.engine_stage(
@@ -82,8 +82,8 @@ rule translate_shard:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grown(1500),
-        runtime=grown(30),
+        mem_mb=grown(1500, rescored=2500),
+        runtime=grown(30, rescored=120),
     params:
         job=experiment.engine_stage(
             "train.shards:translate_shard",

@@ -260,6 +260,13 @@ properties:
           type: array
           uniqueItems: true
           items: {type: string}
+        pretrained:
+          description: >-
+            Further features, each with [its pretrained model](experiments.md#pretrained-models): a Hugging Face model's name, or a
+            folder. They join those of the system that it extends, and null takes one away.
+          type: object
+          propertyNames: {enum: [causal-lm, encoder-match, encoder-lexicon]}
+          additionalProperties: {type: [string, "null"]}
         without:
           description: >-
             A part of joint-plus to take away, or the name of one of its `features`. null is none.

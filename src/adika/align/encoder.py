@@ -1,12 +1,12 @@
 """Vectors of words in context, from a pretrained multilingual encoder (Jalili Sabet et al. 2020)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from adika.align.pretrained import load_pretrained
+from adika.neural.loading import load_encoder
 from adika.support.arrays import unit
 from adika.support.jit import Array
 from adika.support.progress import progress
@@ -33,17 +33,30 @@ class Encoded(NamedTuple):
 
 
 class Encoder:
-    """Only the layers up to `layer` are loaded. The default is the middle one.
+    """Only the layers up to `layer` are loaded. It may be a function of their number, and the default is the middle.
 
-    Weights are 32-bit, however they were stored. Dynamic 8-bit quantisation is over twice as fast, but costs LaBSE's
-    own links six points of F1.
+    Weights are 32-bit, however they were stored, unless it is to be `quick`.
     """
 
-    def __init__(self, name: str, layer: int | None, threads: int, revision: str | None = None) -> None:
-        self._tokeniser, self._model, self.revision = load_pretrained(name, layer, revision)
+    def __init__(
+        self,
+        name: str,
+        layer: int | Callable[[int], int] | None,
+        threads: int,
+        revision: str | None = None,
+        quick: bool = False,
+    ) -> None:
+        depth = layer if callable(layer) else lambda layers: layer or -(-layers // 2)
+        self._tokeniser, self._model, self.revision, files = load_encoder(name, depth, revision)
         import torch
 
+        from adika.neural.speed import quickened
+
         torch.set_num_threads(threads)
+        self._model, self.width = (
+            quickened(self._model, files) if quick else self._model,
+            self._model.config.hidden_size,
+        )
         self._window = min(_WINDOW, getattr(self._model.config, "max_position_embeddings", _WINDOW) - 4)
         marked = self._tokeniser("a", return_special_tokens_mask=True)
         inside = np.flatnonzero(np.equal(marked["special_tokens_mask"], 0))
@@ -62,9 +75,10 @@ class Encoder:
             ids = torch.nn.utils.rnn.pad_sequence(rows, True, self._tokeniser.pad_token_id or 0)
             mask = torch.nn.utils.rnn.pad_sequence(list(map(torch.ones_like, rows)), True)
             with torch.inference_mode():
-                states = self._model(input_ids=ids, attention_mask=mask).last_hidden_state[:, len(self._start) :]
+                given = {"input_ids": ids.to(self._model.device), "attention_mask": mask.to(self._model.device)}
+                states = self._model(**given).last_hidden_state[:, len(self._start) :].cpu()
             found |= {own: state[: len(windows[own])].copy() for own, state in zip(batch, states.numpy(), strict=True)}
-        none = np.empty((0, self._model.config.hidden_size), np.float32)
+        none = np.empty((0, self.width), np.float32)
         return [found.get(own, none) for own in range(len(windows))]
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> Iterator[Subwords]:

@@ -12,6 +12,7 @@ from adika.decode.features.language_model import KENLM
 from adika.decode.features.offers import Dictionary
 from adika.decode.features.recaser import Recaser
 from adika.decode.features.registry import FEATURES
+from adika.decode.features.rescorers import Rescorer
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.support.jit import Array
 
@@ -49,6 +50,17 @@ class Configuration:
     @property
     def recaser(self) -> Recaser | None:
         return next((feature for feature in self.features if isinstance(feature, Recaser)), None)
+
+    @cached_property
+    def rescorers(self) -> list[Rescorer]:
+        """Those that have some weight. There are none if none of them has a model."""
+        found = [own for own in self.features if isinstance(own, Rescorer) and any(own.weights)]
+        return found if any(own.file for own in found) else []
+
+    def columns(self, chosen: Iterable[Feature]) -> Array:
+        """The places of these features' weights."""
+        names = {own.name for own in chosen}
+        return np.flatnonzero([own.name in names for own in self.features for _ in own.weights])
 
     @property
     def unit(self) -> float:

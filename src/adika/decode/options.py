@@ -1,6 +1,6 @@
 """The ways to translate each phrase of some sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +32,8 @@ class Sentence(NamedTuple):
     forms: Sequence[Forms] = ()  # for each word, any translations that it must choose among
     capitalised: Sequence[bool] = ()  # as in Source
     zones: Sequence[tuple[int, int]] = ()  # the places of its pairs of brackets and quotes
+    # Given some translations and the recaser, it gives the sentence and each of those as people read them.
+    wording: Callable[..., tuple[str, list[str]]] | None = None
 
 
 class Options(NamedTuple):

@@ -28,9 +28,11 @@ def translating(details: Mapping[str, Any], metric: str, experiment: Path) -> It
         yield f"To translate: adika translate {shlex.quote(str(model))} < FILE"
 
 
-def closing(details: Mapping[str, Any], metrics: Sequence[str], since: Sequence[Section], report: Path) -> list[str]:
+def closing(
+    details: Mapping[str, Any], metrics: Sequence[str], notes: Sequence[str], since: Sequence[Section], report: Path
+) -> list[str]:
     """`since` has any comparison with the scores of the run before."""
-    lines = [*aligned(closing_rows(details, metrics)), ""]
+    lines = [*aligned(closing_rows(details, metrics)), *notes, ""]
     if "signatures" in details:
         lines += [f"{TITLES[name]}: {details['signatures'][name]}" for name in metrics[:2]]
     for section in since:

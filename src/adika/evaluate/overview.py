@@ -1,6 +1,7 @@
 """The scores of all directions of an experiment, with published ones beside them, as a table and a page."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -9,6 +10,7 @@ from adika.evaluate.closing import closing_rows, translating
 from adika.evaluate.metrics import led_by
 from adika.evaluate.page import render_page
 from adika.evaluate.plots import directions_plot
+from adika.evaluate.pretrained import CAVEAT
 from adika.evaluate.sections import aligned
 from adika.evaluate.tables import ALL, MEAN, OURS, PUBLISHED, TITLES, Row
 from adika.support.files import read_json, write_lines, write_table
@@ -61,6 +63,7 @@ def write_overview(
     experiment: str,
     directions: Sequence[str],
     published: Mapping[str, Any],
+    pretrained: Sequence[str],
     headline: str,
     template: Path,
     scores: Sequence[Path],
@@ -74,7 +77,13 @@ def write_overview(
     ]
     rows += list(_means(rows, len(directions)))
     write_table(table, (*_KEYS, *_FIGURES, "origin"), map(_cells, rows))
-    systems = sorted(dict.fromkeys((row["origin"], row["system"]) for row in rows), key=lambda own: own[0] != OURS)
+    systems = list(dict.fromkeys((row["origin"], row["system"]) for row in rows))
+    groups = {
+        "Ours": [own for own in systems if own[0] == OURS and own[1] not in pretrained],
+        "Ours, with pretrained models": [own for own in systems if own[0] == OURS and own[1] in pretrained],
+        "Published": [own for own in systems if own[0] != OURS],
+    }
+    systems = list(chain(*groups.values()))
     leading = ["f1"] if any(row["metric"] == "f1" for row in rows) else led_by(headline)[:2]
     metrics = _shown_metrics(rows, leading)
     page = render_page(
@@ -83,7 +92,8 @@ def write_overview(
         directions=directions,
         mean=MEAN,
         systems=systems,
-        origins={OURS: "Ours", PUBLISHED: "Published"},
+        groups=groups,
+        caveat=CAVEAT * bool(pretrained),
         metrics={metric: TITLES[metric] for metric in metrics},
         values={(row["direction"], row["origin"], row["system"], row["metric"]): row["value"] for row in rows},
         credit=published["credit"],

@@ -16,6 +16,7 @@ from adika.evaluate.main_table import as_latex, main_table
 from adika.evaluate.metrics import led_by
 from adika.evaluate.page import render_page
 from adika.evaluate.plots import comparison_plot, iteration_plot, likelihood_plot
+from adika.evaluate.pretrained import CAVEAT, pretrained_summary
 from adika.evaluate.sections import Section
 from adika.evaluate.syntax import syntax_summary
 from adika.evaluate.tables import ALL, TITLES, by_key
@@ -61,6 +62,7 @@ def write_report(
     systems: Sequence[str],
     sets: Sequence[str],
     placebos: Mapping[str, str | None],
+    pretrained: Sequence[str],
     headline: str,
     seed: int,
     template: Sequence[Path],
@@ -79,10 +81,15 @@ def write_report(
     check: Path,
     views: Path,
     changes: Sequence[Path],
+    models: Sequence[Path],
+    weights: Sequence[Path],
     out: Path,
     summary: Path,
 ) -> None:
-    """`hypotheses` is by system, then set. The first template includes the rest."""
+    """`hypotheses` is by system, then set. The first template includes the rest.
+
+    `pretrained` are the systems that are given pretrained models, and `models` and `weights` are theirs.
+    """
     details, lexicons = read_json(scores), read_json(words)
     table = by_key(details["scores"] + lexicons["scores"])
     metrics = led_by(headline) if hypotheses else list(dict.fromkeys(row["metric"] for row in details["scores"]))
@@ -98,7 +105,7 @@ def write_report(
     for place, name in list(enumerate(sets))[1:] if hypotheses else ():
         columns = {"(source)": sources[place], "(reference)": references[place]}
         samples[name] = _samples(columns | dict(zip(systems, hypotheses[place :: len(sets)], strict=True)), rng)
-    main = main_table(table, systems, sets[1:], metrics, details["baseline"])
+    main = main_table(table, systems, sets[1:], metrics, details["baseline"], pretrained)
     write_table(tsv := out.with_name("table.tsv"), main[0], main[1:])
     write_lines(latex := out.with_name("table.tex"), as_latex(main))
     page = render_page(
@@ -124,9 +131,13 @@ def write_report(
         limits=LIMITS,
         exports={path.name: path.read_text(encoding="utf-8") for path in (latex, tsv)},
         main=main,
+        pretrained=pretrained,
+        caveat=CAVEAT,
+        rescoring=pretrained_summary(pretrained, models, weights),
         syntax=syntax_summary(parsers, examples, bigrams),
         tallies=[(path.name.removesuffix(".tally.tsv"), row) for path in tallies for row in read_table(path)],
         stages=stage_costs(out.with_name("benchmarks"), systems),
     )
     write_lines(out, [page])
-    write_lines(summary, closing(details, metrics, [own for own in since if own.title == SCORES], out))
+    apart = [f"With pretrained models: {', '.join(pretrained)}. {CAVEAT}"] * bool(pretrained)
+    write_lines(summary, closing(details, metrics, apart, [own for own in since if own.title == SCORES], out))

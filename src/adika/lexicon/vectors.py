@@ -81,7 +81,7 @@ def word_vectors(text: Text, seed: int) -> Array:
     return unit(np.hstack(parts))
 
 
-def _hubness(vectors: Array, others: Array) -> Array:
+def hubness(vectors: Array, others: Array) -> Array:
     return Neighbours(others).nearest(vectors, min(_NEIGHBOURS, len(others))).scores.mean(axis=1)
 
 
@@ -99,7 +99,7 @@ def _procrustes(source: Array, target: Array, pairs: Array, whiten: bool) -> tup
 def _mutual_neighbours(source: Array, target: Array) -> Array:
     """The pairs of words that are each other's nearest by CSLS."""
     best, back = (
-        Neighbours(theirs, -_hubness(theirs, ours) / 2).nearest(ours, 1).words[:, 0]
+        Neighbours(theirs, -hubness(theirs, ours) / 2).nearest(ours, 1).words[:, 0]
         for ours, theirs in ((source, target), (target, source))
     )
     mutual = np.flatnonzero(back[best] == np.arange(len(best)))
@@ -115,4 +115,4 @@ def shared_space(source: Array, target: Array, known: Array, rounds: int) -> Spa
         )
         pairs = np.hstack([known, found[:, ~np.isin(found[0], known[0])]])
     source, target = _procrustes(source, target, pairs, True)
-    return Space(source, target, _hubness(source, target[:_COMMON]), _hubness(target, source[:_COMMON]))
+    return Space(source, target, hubness(source, target[:_COMMON]), hubness(target, source[:_COMMON]))

@@ -9,11 +9,14 @@ from adika.decode.features.feature import Feature
 from adika.decode.features.further_models import ClassLM
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.reordering import LexicalReordering
+from adika.decode.features.rescorers import Rescorer
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.lm.classes import Classes
 from adika.lm.reading import load_model
 from adika.phrases.reading import load_phrase_table, load_reordering_table
 from adika.store.ini import read_configuration
+from adika.store.pretrained import pretrained_model
+from adika.support.files import read_json
 from adika.support.stored import read_stored
 
 
@@ -23,6 +26,8 @@ def _content(feature: Feature, path: Path) -> Any:
             return load_phrase_table(path, len(feature.weights))
         case LexicalReordering():
             return load_reordering_table(path)
+        case Rescorer() if feature.pretrained:
+            return pretrained_model(feature, path) if any(feature.weights) else None
         case ClassLM():
             return load_model(path), read_stored(path.with_name(ClassLM.CLASSES), Classes)
         case KENLM():
@@ -34,7 +39,12 @@ def loaded(feature: Feature) -> Feature:
     return replace(feature, data=feature.prepared(_content(feature, feature.path))) if feature.path else feature
 
 
-def load_configuration(path: Path) -> Configuration:
+def weighted(configuration: Configuration, weights: Path | None) -> Configuration:
+    """With a tuning run's weights, if it is given."""
+    return configuration.weighted(read_json(weights)["weights"]) if weights else configuration
+
+
+def load_configuration(path: Path, weights: Path | None = None) -> Configuration:
     """A moses.ini with all its files. They are read now, since the folder may later be moved or replaced."""
-    configuration = read_configuration(path)
+    configuration = weighted(read_configuration(path), weights)
     return replace(configuration, features=list(map(loaded, configuration.features)))

@@ -12,7 +12,7 @@ from adika.decode.features.guard import Guard
 from adika.store.folder import Folder
 from adika.store.ini import read_configuration, write_configuration
 from adika.store.layout import CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST, TOKENISERS
-from adika.store.loading import load_configuration
+from adika.store.loading import load_configuration, weighted
 from adika.store.manifest import own_files, write_manifest
 from adika.store.migrations import rescue_corrections
 from adika.support.errors import AdikaError
@@ -21,15 +21,11 @@ from adika.support.output import keep_backup
 from adika.text.tokeniser import Tokeniser
 
 
-def _weighted(configuration: Configuration, weights: Path | None) -> Configuration:
-    return configuration.weighted(read_json(weights)["weights"]) if weights else configuration
-
-
 def open_model(folder: Folder, weights: Path | None = None) -> tuple[Configuration, list[Tokeniser]]:
     """The decoder's configuration, with any tuning run's weights, and the source's and the target's tokeniser."""
     if len(tokenisers := folder.tokenisers()) != len(TOKENISERS):
         raise AdikaError(f"{folder.given} is damaged: it should give two tokenisers")
-    configuration = _weighted(load_configuration(folder.given / CONFIGURATION), weights)
+    configuration = load_configuration(folder.given / CONFIGURATION, weights)
     return replace(configuration, features=[*configuration.features, Guard(())]), tokenisers
 
 
@@ -54,7 +50,7 @@ def publish_model(
         )
         for path in further:
             shutil.copyfile(path, new / path.name)
-        write_configuration(new / CONFIGURATION, _weighted(read_configuration(model / CONFIGURATION), weights))
+        write_configuration(new / CONFIGURATION, weighted(read_configuration(model / CONFIGURATION), weights))
         manifest = read_json(model / MANIFEST) | {"languages": list(languages), "tuned": checksum(new / CONFIGURATION)}
         write_manifest(new / MANIFEST, manifest, editable=[CONFIGURATION])
         out.mkdir(exist_ok=True)

@@ -9,11 +9,13 @@ from adika.decode.features.feature import Feature
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.registry import OPTIONAL
 from adika.decode.features.reordering import LexicalReordering
+from adika.decode.features.rescorers import Rebalancing, Rescorer
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.formats.lexicon import read_lexicon
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE
 from adika.phrases.reading import read_phrase_table, read_reordering_table
 from adika.store.model import complete_model
+from adika.store.pretrained import verdicts_in
 from adika.support.files import share, staged, write_lines
 from adika.support.index import index_of, write_index
 from adika.text.tokeniser import Tokeniser
@@ -36,7 +38,8 @@ def assemble_model(
 ) -> None:
     """`lexicon` holds a file if there is a second table. The phrases have two sets of scores if `weighted`.
 
-    `keys` name the optional features, and `learned` has a folder for each of them that has a file.
+    `keys` name the optional features, and `learned` has a folder for each of them that has a file. One whose
+    pretrained model does not know the languages is left out.
     """
     with staged(out) as folder:
         folder.mkdir()
@@ -50,7 +53,9 @@ def assemble_model(
             shutil.copytree(
                 own_files, folder, copy_function=share, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True
             )
-        for kind in map(OPTIONAL.__getitem__, keys):
+        unknown = [key for key, verdict in verdicts_in(folder).items() if not verdict.knows]
+        kinds = [OPTIONAL[key] for key in keys if key not in unknown and key != Rebalancing.key]
+        for kind in kinds + [Rebalancing] * any(issubclass(own, Rescorer) for own in kinds):
             numbers = dict.fromkeys(kind.defaults.keys() & {"table-limit"}, decoder["table_limit"])
             features.append(kind(kind.start, folder / kind.file if kind.file else None, numbers))
 

@@ -32,6 +32,11 @@ def aligner_for(settings: Settings) -> Aligner:
     return _kind(settings)(settings)
 
 
+def _extended(base: Settings, own: Settings) -> Settings:
+    """One pretrained model may be changed without naming the others."""
+    return base | own | {"pretrained": base.get("pretrained", {}) | own.get("pretrained", {})}
+
+
 def _inherited(name: str, recipes: Settings, path: tuple[str, ...] = ()) -> Settings:
     if name not in recipes and name.endswith(PLACEBO):
         return _inherited(name.removesuffix(PLACEBO), recipes, path) | {"shuffled": True}
@@ -40,7 +45,7 @@ def _inherited(name: str, recipes: Settings, path: tuple[str, ...] = ()) -> Sett
     if name in path:
         raise AdikaError(f"recipes extend each other in a circle: {', '.join(path)}")
     own = recipes[name]
-    return (_inherited(own["extends"], recipes, (*path, name)) if "extends" in own else {}) | own
+    return _extended(_inherited(own["extends"], recipes, (*path, name)) if "extends" in own else {}, own)
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,7 @@ class System:
     features: tuple[str, ...]  # the decoder's optional ones
     rounds: Settings  # of back-translation; empty for a system that has none
     parallel_only: bool  # it has no monolingual text but that of the language models
+    pretrained: Settings  # the model of each of its features that has one
 
     @staticmethod
     def named(name: str, config: Settings, **changes: Any) -> "System":
@@ -72,14 +78,17 @@ class System:
             **config["alignment"],
             **config["decipherment"],
         }
-        own = _inherited(name, built_in | config["recipes"]) | changes
+        own = _extended(_inherited(name, built_in | config["recipes"]), changes)
+        own["features"] = list(
+            dict.fromkeys([*own.get("features", ()), *filter(own["pretrained"].get, own["pretrained"])])
+        )
         for key in own.keys() & ({"schedule", "links", "alpha"} if "agreement" in own else ()):
             raise AdikaError(f"{name}: {key} does nothing with agreement; it is for the paper's systems")
         for key in own.keys() & {"classifier", "encoder", "encoder_layer"} if "agreement" not in own else ():
             raise AdikaError(f"{name}: {key} is for joint-plus, and does nothing without agreement")
-        if "without" in own and "agreement" not in own and own["without"] not in own.get("features", ()):
+        if "without" in own and "agreement" not in own and own["without"] not in own["features"]:
             raise AdikaError(f"{name}: without does nothing without agreement")
-        if own.get("without") not in (parts := [*_parts(), *own.get("features", ())]):
+        if own.get("without") not in (parts := [*_parts(), *own["features"]]):
             raise AdikaError(f"{name}: without: {unknown('part', own['without'], parts[1:])}")
         recipe, without, share = shared | own, own.get("without"), own.get("parallel_share", 1)
         try:
@@ -91,7 +100,7 @@ class System:
         alone, texts = without == "monolingual", config["monolingual"].values()
         second = own.get("second_table") and without != "second-table" and not alone
         off = {without, ROUNDS * (alone or not recipe["rounds"] or not any(texts) or config["engine"] == "moses")}
-        features = tuple(key for key in own.get("features", ()) if not off & {key, "features"})
+        features = tuple(key for key in own["features"] if not off & {key, "features"})
         reads = (aligner.bigrams or aligner.induces or ROUNDS in features) and not alone
         thinning = {"tokens": own.get("monolingual_tokens"), "shuffled": own.get("shuffled")}
         return System(
@@ -104,6 +113,7 @@ class System:
             features,
             {key: recipe[key] for key in ("rounds", "round_tokens") if ROUNDS in features},
             alone,
+            {key: model for key, model in own["pretrained"].items() if model and key in features},
         )
 
     @property
@@ -113,6 +123,11 @@ class System:
     @property
     def induces(self) -> bool:
         return self.aligner.induces and not self.parallel_only
+
+    @property
+    def models(self) -> list[str]:
+        """The pretrained ones that it is given."""
+        return list(dict.fromkeys(filter(None, [self.aligner.encoder, *self.pretrained.values()])))
 
     @property
     def bigrams(self) -> str | None:
@@ -142,6 +157,7 @@ class System:
             "phrases from the baseline's links": self.baseline_links,
             "domain weighting": self.weighted,
             "second table": self.second_table,
+            f"the pretrained {', '.join(dict.fromkeys(self.pretrained.values()))}": self.pretrained,
             f"the features {', '.join(self.features)}": self.features,
         }
         return "; ".join([self.aligner.describe(), *(part for part, there in parts.items() if there)])

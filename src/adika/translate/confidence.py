@@ -11,9 +11,9 @@ from functools import cache
 import numpy as np
 
 from adika.decode.configuration import Configuration
-from adika.decode.decoder import Translation
 from adika.decode.features.language_model import KENLM
 from adika.decode.options import COPIED, DECIPHERED, Sentence
+from adika.decode.translation import Translation
 from adika.lm.model import score_phrases, word_numbers
 from adika.support.arrays import offsets_of, ranges
 from adika.support.jit import Array

@@ -1,15 +1,17 @@
 """From a passage's text to the decoder's sentences, and from their translations back to text."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import partial
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from adika.decode.decoder import Translation
 from adika.decode.features.feature import FIRST_WORD
 from adika.decode.features.recaser import Recaser, Uncased
 from adika.decode.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, Sentence
+from adika.decode.translation import Translation
 from adika.formats.corrections import Record
 from adika.formats.document import Codes
 from adika.phrases.extract import LONGEST
@@ -62,6 +64,12 @@ class Prepared:
     ) -> None:
         self._source, self._target = tokenisers
         sentences, self.tags = units_of(text, self._source, terms, corrected)
+        self._take(text, sentences)
+        self.sentences: list[Sentence] = [
+            own._replace(wording=partial(self._worded, at)) for at, own in enumerate(self.sentences)
+        ]
+
+    def _take(self, text: str, sentences: list[list[Unit]]) -> None:
         self.text, self.units = text, sentences
         self._units = [unit for sentence in sentences for unit in sentence]
         self._starts = list(accumulate(map(len, sentences), initial=0))
@@ -76,6 +84,14 @@ class Prepared:
             Sentence(words[a:b], capitals[a:b], forms[a:b], capitalised[a:b], list(pairs_in(tokens[a:b], roles[a:b])))
             for a, b in pairwise(self._starts)
         ]
+
+    def _worded(
+        self, number: int, translations: Sequence[Translation], recaser: Recaser | None
+    ) -> tuple[str, list[str]]:
+        """One sentence and these translations of it, written as if it were the whole passage."""
+        alone, places = copy(self), [word for unit in self.units[number] for word in unit.words]
+        alone._take(self.text[places[0][0] : places[-1][1]] if places else "", [self.units[number]])
+        return alone.text, [own.text for own in self.render([(alone, [own]) for own in translations], recaser, {})]
 
     def _decoded(self, unit: Unit, form: str) -> tuple[str, ...]:
         """What the decoder is given of a prescribed form. Its neighbours can see only its two ends."""

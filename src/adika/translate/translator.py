@@ -13,10 +13,11 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from adika.decode.configuration import Configuration
-from adika.decode.decoder import Decoder, Translation
+from adika.decode.decoder import Decoder
 from adika.decode.features.cache import Cache
 from adika.decode.features.names import Names
 from adika.decode.options import Sentence
+from adika.decode.translation import Translation
 from adika.store.folder import Folder
 from adika.store.model import open_model
 from adika.support.jit import Array

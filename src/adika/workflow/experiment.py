@@ -11,11 +11,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from adika.align.pretrained import model_files
 from adika.data.download import is_url, place_of
 from adika.data.parts import Part
 from adika.decode.features.registry import OPTIONAL
+from adika.decode.features.rescorers import Rescorer
 from adika.formats.versification import is_setting
+from adika.neural.hub import model_files
 from adika.support.config import Settings, checked, unknown
 from adika.support.digest import code_digest
 from adika.support.errors import AdikaError
@@ -116,8 +117,10 @@ class Experiment:
                 raise AdikaError(f"the system {name} uses dependency bigrams, which need parsers.target")
             if system.bigrams and len(self.monolingual_sides) < len(SIDES):
                 raise AdikaError(f"the system {name} needs monolingual.source and monolingual.target")
-            if (own := system.aligner.encoder) and not (Path(own).is_dir() or _HUB_NAME.fullmatch(own)):
-                raise AdikaError(f"{name}: the encoder {own} is no folder, and no name of a Hugging Face model")
+            for key in (key for key in system.features if OPTIONAL[key].pretrained and key not in system.pretrained):
+                raise AdikaError(f"recipes.{name}.features: {key} needs a model, so name it under `pretrained`")
+            for own in (own for own in system.models if not (Path(own).is_dir() or _HUB_NAME.fullmatch(own))):
+                raise AdikaError(f"{name}: the model {own} is no folder, and no name of a Hugging Face model")
         self.named = list(self.trainable)
         self.trainable |= {
             self.drawn(name, run): self.trainable[name].draw(run) for name in self.named for run in self.runs
@@ -165,6 +168,7 @@ class Experiment:
 
     def _first_alike(self, name: str, **ignored: Any) -> str:
         """A system uses the files of the first that differs from it only in the ignored fields."""
+        ignored["pretrained"] = {}
         own = replace(self.trainable[name], **ignored)
         return next(other for other, system in self.trainable.items() if replace(system, **ignored) == own)
 
@@ -186,17 +190,43 @@ class Experiment:
 
     def learned(self, name: str) -> list[str]:
         """The folders of its features' files."""
-        own = "baseline" if self.trainable[name].baseline_links else self.trainer(name)
-        kinds = (OPTIONAL[key] for key in self.features(name))
-        # The report shows the rounds of each system that it compares.
-        runner = name if name in self.systems else self._first_alike(name, second_table={}, weighted=False, features=())
         return [
-            f"{runner}/{ROUNDS}"
-            if kind.key == ROUNDS
-            else f"{own if kind.reads_links else 'common'}/features/{kind.key}"
-            for kind in kinds
-            if kind.file
+            f"{self._runner(name)}/{ROUNDS}" if key == ROUNDS else f"{self._owner(name, key)}/features/{key}"
+            for key in self.features(name)
+            if OPTIONAL[key].file
         ]
+
+    def _runner(self, name: str) -> str:
+        """Whose rounds a system has. One that is compared has its own, unless it has rescorers or pretrained models."""
+        kinds = map(OPTIONAL.__getitem__, self.trainable[name].features)
+        own = name in self.systems and not any(kind.pretrained or issubclass(kind, Rescorer) for kind in kinds)
+        return name if own else self._first_alike(name, second_table={}, weighted=False, features=())
+
+    def _owner(self, name: str, key: str) -> str:
+        """Who learns a feature for a system."""
+        system = self.trainable[name]
+        if model := system.pretrained.get(key):
+            alike = (other for other, own in self.trainable.items() if own.pretrained.get(key) == model)
+            return next(other for other in alike if self.trainer(other) == self.trainer(name))
+        return (
+            "common" if not OPTIONAL[key].reads_links else "baseline" if system.baseline_links else self.trainer(name)
+        )
+
+    def pretrained(self) -> list[tuple[str, str]]:
+        """Each feature with a pretrained model among the systems that the report scores, with that model."""
+        systems = [] if self.aligns else chain(*map(self.compared, [None, *self.config["report_studies"]]))
+        given = (self.trainable[name].pretrained.items() for name in systems if self.features(name))
+        return list(dict.fromkeys(chain(*given)))
+
+    def given_models(self) -> list[str]:
+        """The systems that are compared, and that are given pretrained models."""
+        used = {name: own.pretrained and self.features(name) and not self.aligns for name, own in self.systems.items()}
+        return [name for name, system in self.systems.items() if system.aligner.encoder or used[name]]
+
+    def model_files(self, owner: str, key: str) -> list[str]:
+        """Those of a feature's pretrained model, if that is a folder of the user's."""
+        model = self.trainable[owner].pretrained.get(key) if owner in self.trainable else None
+        return list(map(str, model_files(Path(model)))) if model else []
 
     def fetched(self, name: str) -> list[str]:
         """The folder that a system's encoder is downloaded to, if that is a hub model."""
@@ -209,7 +239,7 @@ class Experiment:
         return [*aligner.files, *map(str, model_files(Path(aligner.encoder)) if aligner.encoder else ())]
 
     def back_translating(self) -> list[str]:
-        return [name for name, system in self.systems.items() if system.rounds]
+        return [name for name, system in self.systems.items() if system.rounds and self._runner(name) == name]
 
     def beyond_moses(self) -> list[str]:
         """What the config asks for and its engine cannot run."""
@@ -274,6 +304,7 @@ class Experiment:
             "languages": [config["languages"][side] for side in SIDES],
             "tokenisers": self.tokenisers,
             "plan": plan,
+            "pretrained": [(key, OPTIONAL[key].pretrained, model) for key, model in self.pretrained()],
             "clean": config["clean"],
             "seed": config["seed"],
         }

@@ -14,6 +14,7 @@ import platformdirs
 import portalocker
 import yaml
 
+from adika.neural.hub import download
 from adika.support.config import Settings, require_single_keys
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines
@@ -67,6 +68,15 @@ def read_plan(config: Settings) -> "Plan":
 
     try:
         return Plan(config)
+    except AdikaError as error:
+        sys.exit(f"Error: {error}")
+
+
+def download_models(plan: "Plan") -> None:
+    """Before any job starts, so a missing one costs no training, and a cluster's nodes need no network."""
+    try:
+        for model in dict.fromkeys(model for own in plan.experiments for _, model in own.pretrained()):
+            download(model)
     except AdikaError as error:
         sys.exit(f"Error: {error}")
 

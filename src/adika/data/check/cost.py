@@ -13,6 +13,9 @@ _DECODING, _TUNING = 1.5e-4, 3e-3  # a token of the sets, and of a tuning round
 _SYNTHESIS, _COUNTING, _QUICK_TUNING = 5e-5, 4e-6, 1.6e-3  # a token translated, counted, and tuned on
 _GUESSES = 2e-3  # the root of the monolingual tokens, with which the vocabulary grows
 _VOCABULARY, _ROUND = 20_000, 5000
+# With models of the size of joint-plus-neural's: a token that is rescored, and a word that gets a vector.
+_RESCORING, _EMBEDDING = {"causal-lm": 9e-3, "encoder-match": 4e-3}, 6e-3
+_RESCORED, _EMBEDDED, PRETRAINED_GIGABYTES = 10_000, 30_000, 2
 
 
 class Sizes(NamedTuple):
@@ -30,6 +33,13 @@ def round_seconds(sizes: Sizes, rounds: int, round_tokens: int) -> float:
     steps = 2 + rounds * (1 + bool(sizes.monolingual[1]))
     model = _COUNTING * counted + _GUESSES * min(sizes.monolingual) ** 0.5 + _QUICK_TUNING * min(sizes.tune, _ROUND)
     return _SYNTHESIS * translated + steps * model
+
+
+def pretrained_seconds(key: str, sizes: Sizes, runs: int) -> tuple[float, float]:
+    """Of one core, for a feature with a pretrained model: in the whole run, and for each token that it translates."""
+    if each := _RESCORING.get(key, 0):
+        return each * runs * (min(sizes.tune, _RESCORED) + sizes.tune + sizes.test), each
+    return _EMBEDDING * sum(min(18 * (sizes.parallel + own) ** 0.5, _EMBEDDED) for own in sizes.monolingual), 0
 
 
 def estimate(

@@ -10,7 +10,7 @@ from sys import intern
 from typing import NamedTuple
 
 from adika.data.bitext import MAX_CELLS, TOO_MANY_CELLS
-from adika.data.check.cost import Sizes, estimate, round_seconds
+from adika.data.check.cost import PRETRAINED_GIGABYTES, Sizes, estimate, pretrained_seconds, round_seconds
 from adika.data.check.findings import Body, drifted, dropped, empty, marked_up, repeated, swapped, tokenised_badly
 from adika.data.check.markup import Markup
 from adika.data.check.outlook import outlook
@@ -21,6 +21,7 @@ from adika.data.parts import Part
 from adika.data.sides import Sides
 from adika.data.texts import MAX_TEXT, TOO_MUCH_TEXT
 from adika.formats.reading import SIDES
+from adika.neural.knowledge import examine
 from adika.support.config import Settings
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import write_lines
@@ -131,11 +132,33 @@ def _unseen(sets: Sequence[Body], seen: Counter[str]) -> tuple[Counter[str], int
     return Counter({word: count for word, count in counts.items() if seen[word] <= (counts is seen)}), counts.total()
 
 
-def _cost(sizes: Sizes, plan: Settings, found: Survey) -> None:
+def _check_models(
+    pretrained: Sequence[Sequence[str]],
+    pairs: Sequence[Sequence[Sequence[str]]],
+    sizes: Sizes,
+    runs: int,
+    found: Survey,
+) -> float:
+    """Each is a feature's key, the kind of its model, and that model. Returns the seconds that they add to a run."""
+    verdicts = {(kind, model): examine(kind, model, pairs)[0] for kind, model in {tuple(own[1:]) for own in pretrained}}
+    total = 0.0
+    for key, kind, model in pretrained:
+        line = f"{key}: {verdicts[kind, model]}"
+        if verdicts[kind, model].knows:
+            seconds, each = pretrained_seconds(key, sizes, runs)
+            line += f". It adds about {seconds / 120:.0f} minutes on two cores"
+            line += f", and {1000 * each / 2:.1f} seconds to translating 1,000 tokens" * bool(each)
+            total += seconds
+        found.facts.append(line)
+    return total
+
+
+def _cost(sizes: Sizes, plan: Settings, further: float, found: Survey) -> None:
     for own in plan["rounds"][:1]:
         most = f"up to {own['rounds']}, of at most {own['round_tokens']:,} tokens a side"
         found.facts.append(f"rounds: {most}, in about {round_seconds(sizes, **own) / 120:.1f} minutes on two cores")
     minutes, gigabytes = estimate(sizes, **plan)
+    minutes, gigabytes = minutes + further / 120, max(gigabytes, PRETRAINED_GIGABYTES * bool(further))
     found.facts.append(
         f"estimate: about {minutes:.0f} minutes on two cores, and {gigabytes:.1f} GB of memory for the largest job"
     )
@@ -154,6 +177,7 @@ def survey(
     clean: Settings,
     seed: int,
     plan: Settings,
+    pretrained: Sequence[Sequence[str]],
 ) -> Survey:
     """A fault that would stop the run is raised. `held_out` has the most lines of each set that is yet to be drawn."""
     found, splitters = Survey([], []), []
@@ -201,7 +225,8 @@ def survey(
     if plan["rounds"] or (plan["featured"] and not any(heard)):
         found.facts.extend(outlook(*_unseen([*given.values()], counts[0]), [_tokens(heard[0], splitters[0]), heard[1]]))
     cells = sum(_cells(pair, clean["max_tokens"]) for pair in pairs)
-    _cost(Sizes(cells, counts[0].total(), tokens.pop("tune"), sum(tokens.values()), words), plan, found)
+    sizes = Sizes(cells, counts[0].total(), tokens.pop("tune"), sum(tokens.values()), words)
+    _cost(sizes, plan, _check_models(pretrained, pairs, sizes, plan["runs"], found), found)
     return found
 
 

@@ -25,7 +25,8 @@ from adika.text.marks import is_word
 from adika.text.reserved import hash_escaped
 
 _WORDS, _LATEST = 5, 40
-# docs/method.md has the formula. The first three give a pair's lead over the rest of the model, in nats.
+# A pair's lead over the rest of the model, in nats, is
+# _SHARE log(count / (phrase's count + 1)) + _PHRASE + _WORD × source words + _NEW_WORD if it is unseen.
 _SHARE, _PHRASE, _WORD = 2.5, -0.5, 0.25
 _NEW_WORD, _FORGIVEN = 4.0, 0.75
 # What any entry gains by a word's corrected translation.

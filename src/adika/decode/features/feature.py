@@ -158,6 +158,7 @@ class Feature:
     file: ClassVar[str] = ""  # the name of what is learned for it
     stored: ClassVar[Any] = None  # the named tuple of arrays in that file, unless it is a table or a language model
     reads_links: ClassVar[bool] = False  # so each system learns its own
+    pretrained: ClassVar[str] = ""  # the kind of pretrained model that a recipe names for it, if it has one
     judges_forms: ClassVar[bool] = False  # its `values` count for the prescribed forms of a term too
 
     @property

@@ -2,6 +2,7 @@
 
 from adika.decode.features.bilingual import BilingualLM
 from adika.decode.features.distortion import Distortion
+from adika.decode.features.encoder_lexicon import EncoderLexicon
 from adika.decode.features.feature import Feature
 from adika.decode.features.further_models import BareLM, ClassLM
 from adika.decode.features.language_model import KENLM
@@ -12,6 +13,7 @@ from adika.decode.features.penalties import PhrasePenalty, UnknownWordPenalty, W
 from adika.decode.features.quantities import Quantities
 from adika.decode.features.recaser import Recaser
 from adika.decode.features.reordering import LexicalReordering
+from adika.decode.features.rescorers import CausalLM, EncoderMatch, Rebalancing, ReverseModel
 from adika.decode.features.shape import PhraseShape
 from adika.decode.features.source_context import SourceContext
 from adika.decode.features.stem_lexicon import StemLexicon
@@ -31,6 +33,7 @@ FEATURES: tuple[type[Feature], ...] = (
     WordVariants,
     Names,
     SyntheticPairs,
+    EncoderLexicon,
     LexicalReordering,
     KENLM,
     BareLM,
@@ -44,6 +47,10 @@ FEATURES: tuple[type[Feature], ...] = (
     SourceContext,
     WordOrder,
     Recaser,
+    ReverseModel,
+    CausalLM,
+    EncoderMatch,
+    Rebalancing,
 )
 OPTIONAL = {kind.key: kind for kind in FEATURES if kind.key}
 

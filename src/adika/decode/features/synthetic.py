@@ -1,8 +1,11 @@
 """What the rounds have learned: further phrase pairs, and scores for the pairs of every table.
 
 Counts are kept apart for three kinds of pair: real ones, those whose source was made from real target text
-(back-translated), and those whose target was made from real source text (forward-translated). docs/method.md has the
-formulas.
+(back-translated), and those whose target was made from real source text (forward-translated). With real counts c,
+synthetic counts c′, induced probability g, and W for a phrase's score by w:
+
+    words      w(e|f) = (c(f,e) + g(e|f)) / (c(f) + 1)     and  (c′(f,e) + 2 w) / (c′(f) + 2)
+    phrases    p(e|f) = (c(f,e) + 3 W) / (c(f) + 3)        and  (c′(f,e) + 3 p) / (c′(f) + 3)
 """
 
 from typing import Annotated, Any, ClassVar, NamedTuple

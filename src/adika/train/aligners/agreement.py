@@ -14,10 +14,10 @@ from adika.align.cues import Tokens
 from adika.align.encoder import Encoded, Encoder
 from adika.align.grid import Grid, lone_cells, token_sums
 from adika.align.habits import Habits
-from adika.align.pretrained import require_encoder
 from adika.align.reliance import Reliance, sampled
 from adika.align.subwords import WAYS, affordable, cut, learn_cutting, pooled
 from adika.lexicon.entries import Lexicon
+from adika.neural.hub import require_extra
 from adika.support.config import Settings
 from adika.support.jit import Array
 from adika.support.progress import note
@@ -73,7 +73,7 @@ class Agreement(Aligner):
         self._encoder: Encoder | None = None
         self.encoder = settings.get("encoder")
         if self.encoder:
-            require_encoder()
+            require_extra(self.encoder)
 
     @staticmethod
     def used(recipe: Settings) -> Settings:

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from adika.align.files import read_links
 from adika.data.bitext import read_bitext
 from adika.data.texts import read_text
-from adika.data.thinning import thinned_bitext
+from adika.data.thinning import thinned_bitext, thinned_text
 from adika.decode.features.bilingual import BilingualLM
 from adika.decode.features.feature import Feature
 from adika.decode.features.further_models import BareLM, ClassLM
@@ -18,22 +18,26 @@ from adika.decode.features.omissions import Omissions
 from adika.decode.features.quantities import Quantities
 from adika.decode.features.recaser import Recaser
 from adika.decode.features.registry import OPTIONAL
+from adika.decode.features.rescorers import ReverseModel
 from adika.decode.features.source_context import SourceContext
 from adika.decode.features.stem_lexicon import StemLexicon
 from adika.decode.features.variants import WordVariants
 from adika.decode.features.word_order import WordOrder
 from adika.lm.classes import Classes, cluster
+from adika.support.config import Settings
 from adika.support.files import staged
 from adika.support.stored import read_stored, write_stored
+from adika.text.marks import GAP
 from adika.text.tokeniser import Tokeniser
 from adika.train.features.further_models import learn_bare_model, learn_bilingual_model, learn_class_model
 from adika.train.features.material import Material
 from adika.train.features.names import learn_names
 from adika.train.features.negation import learn_negation
 from adika.train.features.omissions import learn_omissions
+from adika.train.features.pretrained import learn_pretrained
 from adika.train.features.quantities import learn_quantities
 from adika.train.features.recaser import learn_recaser
-from adika.train.features.source_context import learn_source_context
+from adika.train.features.source_context import learn_reverse_model, learn_source_context
 from adika.train.features.stem_lexicon import learn_stem_lexicon
 from adika.train.features.variants import learn_variants
 from adika.train.features.word_order import learn_word_order
@@ -51,6 +55,7 @@ LEARNERS: dict[type[Feature], Callable[[Material, Path], None]] = {
     Quantities: learn_quantities,
     SourceContext: learn_source_context,
     Recaser: learn_recaser,
+    ReverseModel: learn_reverse_model,
 }
 
 
@@ -63,8 +68,14 @@ def learn_feature(
     share: float,
     seed: int,
     out: Path,
+    model: str = "",
+    source_text: Sequence[Path] = (),
+    thinning: Settings | None = None,
 ) -> None:
-    """`texts` are the bitext's two files and any of the target's monolingual text. `links` holds a file or none."""
+    """`texts` are the bitext's two files and any of the target's monolingual text. `links` holds a file or none.
+
+    A pretrained `model` also reads any monolingual `source_text`, and both sides' as the system's `thinning` leaves it.
+    """
     bitext, kind = thinned_bitext(read_bitext(*texts[:2]), seed, share), OPTIONAL[key]
     material = Material(
         bitext,
@@ -77,7 +88,11 @@ def learn_feature(
     # BLAS rounds differently on different numbers of threads.
     with staged(out) as folder, threadpool_limits(1):
         folder.mkdir()
-        LEARNERS[kind](material, folder / kind.file)
+        if kind.pretrained:
+            heard = (thinned_text(read_text(*own), seed, **thinning or {}) for own in (source_text, texts[2:]))
+            learn_pretrained(kind, model, material, (own.without(GAP) for own in heard), folder)
+        else:
+            LEARNERS[kind](material, folder / kind.file)
 
 
 def cluster_words(texts: Sequence[Path], tokeniser: Tokeniser, out: Path) -> None:

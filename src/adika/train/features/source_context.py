@@ -107,3 +107,10 @@ def learn_source_context(material: Material, path: Path) -> None:
     parts = (np.pad(own, ((0, 1), (0, 0))) for own in (vectors[_CUES:first], vectors[first:]))
     sides = list(map(Vectors, material.classes, (our_cues, their_cues), parts))
     write_stored(path, Network(sides[0], sides[1], vectors[_LINKED:_CUES]))
+
+
+def learn_reverse_model(material: Material, path: Path) -> None:
+    sides = material.tokenisers[::-1], material.classes[::-1]
+    learn_source_context(
+        Material(material.cased.reversed(), (), [material.links.reversed()], *sides, material.seed), path
+    )

@@ -13,11 +13,11 @@ import numpy as np
 from sacrebleu import corpus_bleu
 
 from adika.decode.configuration import Configuration
-from adika.decode.decoder import Translation
 from adika.decode.features.guard import Guard, keeps
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.decode.options import COPIED, FIRST_TABLE, Sentence
+from adika.decode.translation import Translation
 from adika.phrases.extract import LONGEST
 from adika.store.folder import Folder
 from adika.store.ini import read_configuration, write_configuration

@@ -14,6 +14,7 @@ from adika.decode.decoder import search
 from adika.decode.lattice import Lattice, sample_paths
 from adika.decode.nbest import NBest, best_translations, describe_paths
 from adika.decode.options import Batch, Sentence
+from adika.decode.rescoring import judge
 from adika.store.folder import Folder
 from adika.store.model import open_model
 from adika.support.arrays import offsets_of, ranges
@@ -21,7 +22,7 @@ from adika.support.checkpoint import NO_CHECKPOINT, Checkpoint
 from adika.support.config import Settings
 from adika.support.files import read_lines, write_json
 from adika.support.jit import Array
-from adika.support.progress import note
+from adika.support.progress import note, progress
 from adika.support.threads import ordered_map, sized_spans
 from adika.text.marks import normalise
 from adika.text.marks import spread as spread_letters
@@ -30,11 +31,14 @@ from adika.text.protected import PROTECTED, STAND_IN, tags_in
 from adika.text.tokeniser import Tokeniser
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
 from adika.train.tuning.objective import Counted, objective
+from adika.train.tuning.rescorers import Outcomes, rescorers_weights, rescoring_scores
 from adika.train.tuning.risk import Moments, spread, step
 from adika.translate.rendering import Prepared
 
 # A round decodes about this many tokens, and a batch that is only scored has this many.
 _TOKENS, _SCORED = 5000, 30_000
+# The rescorers have few weights and are slow, so they see only this many.
+_RESCORED = 10_000
 # The first step's radius. The nth is √(1 + n / _DECAY) times smaller.
 _RADIUS, _DECAY = 0.4, 3
 # Samples are drawn under the starting weights times this, which keeps them near the best translation.
@@ -86,7 +90,8 @@ class _Decoded:
         # An empty line is one empty sentence.
         sentences = [tune.lines[line] or [Sentence([])] for line in lines]
         self._configuration, self._wanted = configuration, (tune.references, tune.names)
-        self._batch = Batch(configuration, [own for line in sentences for own in line])
+        self._sentences = [own for line in sentences for own in line]
+        self._batch = Batch(configuration, self._sentences)
         self._written = tune.counted(self._batch.words)
         self._numbers = dict(
             zip(lines, starmap(range, pairwise(accumulate(map(len, sentences), initial=0))), strict=True)
@@ -112,6 +117,17 @@ class _Decoded:
     def statistics(self, line: int) -> Array:
         return self._searched(line)[1]
 
+    def outcomes(self, line: int) -> list[Outcomes]:
+        (lattices, best), found = self._searched(line), []
+        given = zip((self._sentences[number] for number in self._numbers[line]), lattices, strict=True)
+        sentences = [judge(self._configuration, self._batch, *own) for own in given]
+        for own in sentences:
+            edits = range(len(own.gains))
+            parts = [other.neighbourhood.described([[at] * (other is own) for at in edits]) for other in sentences]
+            # A lattice is large, and no longer needed.
+            found.append(Outcomes(own.slots, own.gains, own.values, self._counts(parts, line) - best))
+        return found
+
     def moments(self, tuned: Array, samples: int, seeded: tuple[int, np.uint64]) -> Moments:
         line, seed = seeded
         lattices, best = self._searched(line)
@@ -124,11 +140,30 @@ class _Decoded:
         return Moments.of(tokens, best, self._counts(drawn, line), features)
 
 
-def tune_score(configuration: Configuration, tune: TuneSet, metric: str, threads: int) -> float:
-    """Of the whole set's best translations."""
+def _totals(configuration: Configuration, tune: TuneSet, threads: int) -> Array:
+    """The statistics of the search's best translations of the whole set."""
     parts = (range(*span) for span in sized_spans(tune.sizes, _SCORED))
     found = (ordered_map(_Decoded(configuration, tune, lines).statistics, lines, threads, ahead=16) for lines in parts)
-    return float(objective(np.sum(list(chain.from_iterable(found)), axis=0), metric))
+    return np.sum(list(chain.from_iterable(found)), axis=0)
+
+
+def tune_score(configuration: Configuration, tune: TuneSet, metric: str, threads: int) -> float:
+    return float(objective(_totals(configuration, tune, threads), metric))
+
+
+def tune_rescorers(
+    configuration: Configuration, tune: TuneSet, metric: str, rng: np.random.Generator, threads: int
+) -> tuple[Array, dict[str, float]]:
+    """All the weights, with the search's as they were; and the scores with and without rescoring."""
+    order, weights = rng.permutation(len(tune.sizes)), configuration.weights
+    sizes = np.array(tune.sizes)[order].cumsum()
+    lines = order[: np.searchsorted(sizes, _RESCORED) + 1].tolist()
+    judged = ordered_map(_Decoded(configuration, tune, lines).outcomes, lines, threads)
+    outcomes = list(chain.from_iterable(progress(judged, "rescoring the tune set", len(lines))))
+    totals, share = _totals(configuration, tune, threads), sizes[len(lines) - 1] / sizes[-1]
+    columns = configuration.columns(configuration.rescorers)
+    weights[columns] = rescorers_weights(configuration, totals, outcomes, share, metric)
+    return weights, rescoring_scores(totals, outcomes, share, weights[columns])
 
 
 def _rounds(tune: TuneSet, count: int, rng: np.random.Generator) -> list[list[int]]:
@@ -188,9 +223,11 @@ def tune_model(
 ) -> None:
     configuration, tokenisers = open_model(Folder.model(model))
     tune = TuneSet(list(read_lines(source)), list(read_lines(reference)), tokenisers, language)
+    rng, further = np.random.default_rng([seed, run]), {}
     # BLAS rounds differently on different numbers of threads.
     with threadpool_limits(1):
-        weights, scores = tune_weights(
-            configuration, tune, tuning, np.random.default_rng([seed, run]), threads, checkpoint
-        )
-    write_json(out, {"weights": configuration.by_name(weights), "bleu": scores})
+        weights, scores = tune_weights(configuration, tune, tuning, rng, threads, checkpoint)
+        if configuration.rescorers and tuning["iterations"]:
+            searching = configuration.weighted(configuration.by_name(weights))
+            weights, further["rescoring"] = tune_rescorers(searching, tune, tuning["metric"], rng, threads)
+    write_json(out, {"weights": configuration.by_name(weights), "bleu": scores} | further)

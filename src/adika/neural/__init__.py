@@ -1,0 +1,1 @@
+"""Pretrained models: finding and loading them, and running them cheaply."""

@@ -1,0 +1,42 @@
+"""A model folder's records of the pretrained models that its features were given: one file for each feature."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from adika.decode.features.feature import Feature
+from adika.decode.features.registry import OPTIONAL
+from adika.neural.knowledge import Verdict, opened
+from adika.support.errors import AdikaError
+from adika.support.files import read_json, write_json
+
+
+def _record(folder: Path, kind: type[Feature]) -> Path:
+    return folder / f"{kind.key}.json"
+
+
+def write_record(folder: Path, kind: type[Feature], verdict: Verdict, common: Sequence[int]) -> None:
+    """`common` is a causal model's shortlist of tokens."""
+    write_json(_record(folder, kind), verdict._asdict() | {"common": " ".join(map(str, common))})
+
+
+def _read(path: Path) -> tuple[Verdict, list[int]]:
+    match read_json(path):
+        case {"model": str(), "revision": str(), "knows": bool(), "test": str(), "common": str(common)} as record:
+            if all(map(str.isdecimal, common.split())):
+                return Verdict(*map(record.get, Verdict._fields)), list(map(int, common.split()))
+    raise AdikaError(f"{path} is damaged: it should name a pretrained model and its revision")
+
+
+def verdicts_in(folder: Path) -> dict[str, Verdict]:
+    """By the features' keys, whether or not their models are used."""
+    paths = {key: _record(folder, kind) for key, kind in OPTIONAL.items() if kind.pretrained}
+    return {key: _read(path)[0] for key, path in paths.items() if path.exists()}
+
+
+def pretrained_model(feature: Feature, path: Path) -> Any:
+    verdict, common = _read(path)
+    try:
+        return opened(feature.pretrained, verdict.model, verdict.revision, common)
+    except AdikaError as error:
+        raise AdikaError(f"{error}\nOr translate without it: set {feature.name}'s weights to 0 in moses.ini.") from None
