@@ -157,7 +157,7 @@ def test_a_model_folder_keeps_to_its_revision_and_needs_no_model_that_has_no_wei
     assert "has changed since training" in adika("translate", tiny, "-i", text, fails=True)
     shutil.rmtree(folder)
     message = adika("translate", tiny, "-i", text, fails=True)
-    assert str(folder) in message and "set CausalLM0's weights to 0" in message
+    assert str(folder) in message and "translate without rescoring" in message
     with_causal(tiny, str(folder), revision, 0)
     assert adika("translate", tiny, "-i", text) == plain
     (tiny / CausalLM.file).write_text("{}")

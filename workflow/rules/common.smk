@@ -128,7 +128,11 @@ def feature_share(wildcards):
 
 
 def feature_model(wildcards):
-    return "" if wildcards.owner == "common" else experiment.trainable[wildcards.owner].pretrained.get(wildcards.feature, "")
+    return (
+        ""
+        if wildcards.owner == "common"
+        else experiment.trainable[wildcards.owner].pretrained.get(wildcards.feature, "")
+    )
 
 
 def feature_thinning(wildcards):

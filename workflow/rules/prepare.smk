@@ -13,7 +13,7 @@ rule check_data:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grown(1000),
+        mem_mb=grown(2500 if experiment.pretrained() else 1000),
         runtime=grown(15),
     params:
         job=stage("data.check.survey:check_data", settings=experiment.check_settings()),

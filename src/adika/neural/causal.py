@@ -27,13 +27,16 @@ class CausalModel:
         self._weight = head.weight
         self._bias = torch.zeros_like(head.weight[:, 0]) if head.bias is None else head.bias
         self._start = [own for own in (self._tokeniser.bos_token_id, self._tokeniser.eos_token_id) if own is not None]
-        self._end = self._tokeniser("\n", add_special_tokens=False)["input_ids"][-1:] or self._start[-1:]
+        self._end = self._tokens(["\n"])[0][-1:] or self._start[-1:]
         self._shortlist(common or [0])
 
-    def _split(self, texts: Sequence[str]) -> list[list[int]]:
+    def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
         """Users' text stays text, even where it spells one of the model's marks."""
         found = self._tokeniser(list(texts), add_special_tokens=False, split_special_tokens=True, verbose=False)
-        return [[*(self._start[:1] or self._end), *own, *self._end] for own in found["input_ids"]]
+        return found["input_ids"]
+
+    def _split(self, texts: Sequence[str]) -> list[list[int]]:
+        return [[*(self._start[:1] or self._end), *own, *self._end] for own in self._tokens(texts)]
 
     def learn_shortlist(self, texts: Sequence[str]) -> list[int]:
         """The tokens that it most expects in such text."""

@@ -18,7 +18,8 @@ class Matcher:
     def __init__(self, name: str, revision: str | None) -> None:
         self._tokeniser, model, self.revision, files = load_encoder(name, meaning_layer, revision)
         self._network = Branching(name, model, causal=False, files=files)
-        marked = self._tokeniser("a", return_special_tokens_mask=True)["special_tokens_mask"]
+        # A call with other options than the last changes the tokeniser, which threads could not do at once.
+        marked = self._tokeniser("a", split_special_tokens=True, return_special_tokens_mask=True)["special_tokens_mask"]
         self._before, self._after = marked.index(0), marked[::-1].index(0)
 
     def _split(self, texts: Sequence[str]) -> list[list[int]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from adika.decode.features.feature import Feature
 from adika.decode.features.registry import OPTIONAL
+from adika.decode.features.rescorers import Rescorer
 from adika.neural.knowledge import Verdict, opened
 from adika.support.errors import AdikaError
 from adika.support.files import read_json, write_json
@@ -39,4 +40,7 @@ def pretrained_model(feature: Feature, path: Path) -> Any:
     try:
         return opened(feature.pretrained, verdict.model, verdict.revision, common)
     except AdikaError as error:
-        raise AdikaError(f"{error}\nOr translate without it: set {feature.name}'s weights to 0 in moses.ini.") from None
+        # They were tuned together, so some without the rest would be out of balance.
+        names = ", ".join(own.__name__ for own in OPTIONAL.values() if issubclass(own, Rescorer))
+        advice = f"Or translate without rescoring: in moses.ini, set the weights of any {names} to 0."
+        raise AdikaError(f"{error}\n{advice}") from None

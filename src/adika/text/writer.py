@@ -1,6 +1,7 @@
 """Writing a translation's tokens as its language's text has them: detokenising and recasing."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from adika.text.affixes import SHORTEST_STEM
@@ -58,13 +59,16 @@ class Writer:
             for place, token in enumerate(tokens)
             if token.form[1:] and not token.form.islower() and not self._starts_source(place)
         }
-        words_alike = (own for own in tokens if is_word(own.form) and len(own.written) == len(own.form))
-        shapes = (own.written[at] for own in words_alike for at, _ in shape_contexts(own.form, ""))
-        # Where the target's text has two kinds of apostrophe, a translation has its source's.
-        self._apostrophe = next((own for own in shapes if target.style.has(APOSTROPHE, own)), None)
         self._roles, self._quotes = [""] * len(words), dict[int, int]()
         for quote in QUOTES:
             self._pair(quote)
+
+    @cached_property
+    def _apostrophe(self) -> str | None:
+        """Where the target's text has two kinds, a translation has its source's."""
+        alike = (own for own in self._tokens if is_word(own.form) and len(own.written) == len(own.form))
+        shapes = (own.written[at] for own in alike for at, _ in shape_contexts(own.form, ""))
+        return next((own for own in shapes if self._target.style.has(APOSTROPHE, own)), None)
 
     def _starts_source(self, place: int) -> bool:
         """Whether a source token's capital may be owed to its place alone."""
