@@ -12,6 +12,7 @@ from measure import RESULTS, THREADS, publish
 from sacrebleu import corpus_bleu, corpus_chrf
 
 from adika.decode.features.rescorers import Rescorer
+from adika.formats.reading import SIDES
 from adika.support.files import read_json, read_lines, write_lines
 from adika.support.progress import progress
 from adika.translate.translator import Job, Passage, Translator
@@ -23,6 +24,7 @@ SYSTEMS = {
     "taught": ("joint-plus-neural", False),
     "neural": ("joint-plus-neural", True),
 }
+TEST_SETS = {"mg-en": ["gv", "ntrex", "web"]}
 HEADER = "direction", "set", *SYSTEMS, "chrf_gain", "length", "oracle_gain"
 
 
@@ -38,13 +40,18 @@ def translations(folder: Path, name: str, sources: list[str]) -> list[str]:
     return list(read_lines(kept))
 
 
-def rows(folder: Path) -> list[list[object]]:
-    sets = sorted({path.stem for path in folder.glob("joint-plus/*.hyp")} - {"tune"})
-    lines = [
-        (name, *pair)
-        for name in sets
-        for pair in zip(*(read_lines(folder / f"common/{name}.{side}") for side in ("source", "target")), strict=True)
+def test_lines(folder: Path) -> list[tuple[str, str, str]]:
+    """Each one's set, source and reference."""
+    return [
+        (name, source, reference)
+        for name in TEST_SETS.get(folder.name, ["mafand"])
+        for source, reference in zip(*(read_lines(folder / f"common/{name}.{side}") for side in SIDES), strict=True)
     ]
+
+
+def rows(folder: Path) -> list[list[object]]:
+    lines = test_lines(folder)
+    sets = sorted({own[0] for own in lines})
     runs, found = {name: translations(folder, name, [own[1] for own in lines]) for name in SYSTEMS}, []
     tuned = read_json(folder / "joint-plus-neural/runs/1/weights.json")["rescoring"]
     for part in ["all", *sets * (len(sets) > 1)]:

@@ -48,6 +48,15 @@ def test_a_study_reuses_the_systems_and_the_training_that_it_can():
     assert list(experiment.systems) == ["baseline", "disjoint", "joint", "joint-plus"]
 
 
+def test_a_value_that_cannot_name_a_folder_is_numbered():
+    values = [{"causal-lm": "a/b"}, {"causal-lm": "c/d"}]
+    study = {"systems": ["joint-plus-neural"], "vary": "pretrained", "values": values}
+    experiment = Experiment(DEMO | {"studies": {"judge": study}})
+    names = experiment.compared("judge")[1:]
+    assert names == [f"joint-plus-neural+pretrained=judge.{place}" for place in (1, 2)]
+    assert [experiment.trainable[name].pretrained["causal-lm"] for name in names] == ["a/b", "c/d"]
+
+
 def test_an_ablation_repeats_only_the_stages_that_its_part_touches():
     parts = ["aligner", "stems", "weighting", "second-table"]
     study = {"systems": ["joint-plus"], "vary": "without", "values": [None, *parts]}
