@@ -142,6 +142,8 @@ def test_a_name_that_the_search_kept_is_not_translated(configuration):
     judged = judged_by(configuration.weighted(copying), Judge((1000,), data=lambda text: "nurse" in text))
     word, name = Decoder(judged, 1).best([Sentence(["dokotera"], [capital]) for capital in (False, True)])
     assert (word.words, name.words) == (["nurse"], ["dokotera"])
+    [twice] = Decoder(judged, 1).best([Sentence(["dokotera", "sy", "vary", "dokotera"], [True, False, False, True])])
+    assert twice.words.count("dokotera") == 2
 
 
 def test_no_rescorer_overrules_a_correction(tiny):

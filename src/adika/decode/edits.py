@@ -19,7 +19,7 @@ _EDIT = np.dtype([("first", np.int32), ("stop", np.int32), ("last", np.int32), (
 
 
 @kernel
-def _best_path(hypotheses: Array, goal: int) -> Array:
+def best_path(hypotheses: Array, goal: int) -> Array:
     """Its hypotheses in order, from the empty one."""
     path, size = np.zeros(hypotheses[goal]["covered"] + 1, np.int32), 1
     while goal:
@@ -135,7 +135,7 @@ class Neighbourhood(NamedTuple):
     @staticmethod
     def of(lattice: Lattice, most: int) -> "Neighbourhood":
         """With the `most` edits that lose least where they end."""
-        edits, keys, leads = _detours(lattice.hypotheses, path := _best_path(*lattice[:2]))
+        edits, keys, leads = _detours(lattice.hypotheses, path := best_path(*lattice[:2]))
         order = np.argsort(-leads, kind="stable")
         distinct = np.sort(np.unique(keys[order], return_index=True)[1])
         return Neighbourhood(lattice, path, edits[order[distinct[:most]]])

@@ -44,15 +44,17 @@ class Judged(NamedTuple):
         return best_edits(self.slots, self.gains + (self.values * weights).sum(axis=1))
 
 
-def _fixed(sentence: Sentence, words: Sequence[str], origins: Array) -> tuple[list[tuple[object, ...]], set[str]]:
-    """What no rescorer may overrule: prescribed words in their order and corrected ones; and the names that it kept."""
+def _fixed(sentence: Sentence, words: Sequence[str], origins: Array) -> tuple[list[tuple[object, ...]], set[int]]:
+    """What no rescorer may overrule: prescribed words in their order, corrected ones, and the places of kept names."""
+    rows = list(zip(words, origins.tolist(), strict=True))
     ruled = [
         (word, start) if kind == CORRECTED else (start,)
-        for word, (start, _, kind, _) in zip(words, origins.tolist(), strict=True)
+        for word, (start, _, kind, _) in rows
         if kind == CORRECTED or (sentence.forms and sentence.forms[start])
     ]
     names = {word for word, own in zip(sentence.words, sentence.capitals, strict=False) if own}
-    return list(dict.fromkeys(ruled)), names.intersection(words)
+    near = ((word, at) for word, (start, stop, *_) in rows if word in names for at in range(start, stop))
+    return list(dict.fromkeys(ruled)), {at for word, at in near if sentence.words[at] == word}
 
 
 def _allowed(sentence: Sentence, every: NBest, spelled: Sequence[str], least: float) -> Iterator[tuple[int, list[str]]]:

@@ -8,6 +8,7 @@ import numpy as np
 from adika.align.links import Links
 from adika.decode.configuration import Configuration
 from adika.decode.decoder import search
+from adika.decode.edits import best_path
 from adika.decode.features.distortion import Distortion
 from adika.decode.features.guard import Guard
 from adika.decode.features.language_model import KENLM
@@ -19,7 +20,6 @@ from adika.decode.options import Batch, Sentence
 from adika.phrases.extract import LONGEST
 from adika.support.arrays import offsets_of, ranges, rows_of
 from adika.support.checkpoint import Checkpoint
-from adika.support.jit import Array, kernel
 from adika.support.progress import progress
 from adika.support.threads import ordered_map, spans
 from adika.text.arrays import Bitext, Text
@@ -48,20 +48,12 @@ def quick_model(evidence: Evidence, language_model: KENLM) -> Configuration:
     return Configuration(features, _DISTORTION_LIMIT, _POP_LIMIT)
 
 
-@kernel
-def _best_path(hypotheses: Array, goal: int) -> Array:
-    """[phrases, 2]: each one's option and first source word, in the translation's order."""
-    steps, size = np.empty((hypotheses[goal]["covered"], 2), np.int64), 0
-    while goal:
-        steps[size, 0], steps[size, 1] = hypotheses[goal]["option"], hypotheses[goal]["start"]
-        goal, size = hypotheses[goal]["previous"], size + 1
-    return steps[:size][::-1].copy()
-
-
 def translate_linked(model: Configuration, sentences: list[Sentence]) -> Linked:
     batch = Batch(model, sentences)
-    paths = [_best_path(*search(model, batch, number)[:2]) for number in range(len(sentences))]
-    (options, starts), firsts = np.concatenate(paths).T, offsets_of(np.array(list(map(len, paths))))
+    lattices = (search(model, batch, number) for number in range(len(sentences)))
+    paths = [hypotheses.take(best_path(hypotheses, goal)[1:]) for hypotheses, goal, _ in lattices]
+    options, starts = (np.concatenate([own[name] for own in paths], dtype=np.int64) for name in ("option", "start"))
+    firsts = offsets_of(np.array(list(map(len, paths))))
     lengths = np.diff(batch.options.offsets)[options]
     places, lines = offsets_of(lengths), rows_of(firsts)
     words = batch.options.words[ranges(batch.options.offsets[options], lengths)].astype(np.int32)
