@@ -39,7 +39,7 @@ joint-plus-neural:
   pretrained:
     encoder-lexicon: sentence-transformers/LaBSE
     encoder-match: sentence-transformers/LaBSE
-    causal-lm: HuggingFaceTB/SmolLM2-135M
+    causal-lm: distilbert/distilgpt2
 
 # It learns from a pretrained model, and needs none to translate.
 joint-plus-taught:

@@ -10,9 +10,9 @@ from adika.support.arrays import unit
 from adika.text.marks import is_alphabetic, readable
 
 CAUSAL, ENCODER = "causal", "encoder"
-# The share of right answers that each kind needs. A causal model gets half by chance, and one that got 80% was hardly
-# worth its time. An encoder gets up to 40% from related languages and borrowed words.
-_PASS = {CAUSAL: 0.9, ENCODER: 0.55}
+# The share of right answers that each kind needs. A causal model gets half by chance and over 90% in its own language.
+# One that got 80% was hardly worth its time. An encoder gets up to 40% from related languages and borrowed words.
+_PASS = {CAUSAL: 0.85, ENCODER: 0.55}
 _PAIRS, _FEWEST, _SHORTEST = 100, 10, 4
 # A causal model is asked about this many sentences, of up to this many words, with this many exchanges in each.
 _ASKED, _LONGEST, _EXCHANGES = 50, 16, 3

@@ -14,7 +14,7 @@ _SYNTHESIS, _COUNTING, _QUICK_TUNING = 5e-5, 4e-6, 1.6e-3  # a token translated,
 _GUESSES = 2e-3  # the root of the monolingual tokens, with which the vocabulary grows
 _VOCABULARY, _ROUND = 20_000, 5000
 # With models of the size of joint-plus-neural's: a token that is rescored, and a word that gets a vector.
-_RESCORING, _EMBEDDING = {"causal-lm": 9e-3, "encoder-match": 4e-3}, 6e-3
+_RESCORING, _EMBEDDING = {"causal-lm": 5e-3, "encoder-match": 4e-3}, 9e-3
 _RESCORED, _EMBEDDED, PRETRAINED_GIGABYTES = 10_000, 30_000, 2
 
 
