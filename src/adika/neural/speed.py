@@ -59,8 +59,8 @@ def quickened(network: Any, files: Sequence[Path] = ()) -> Any:
         network.set_submodule(name, _Integers(own.weight.T if isinstance(own, Conv1D) else own.weight, own.bias))
     if files:
         _leave_embeddings(network, files)
-        # Any weight that is still mapped from its file would keep all of that in memory.
-        for own in network.parameters():
-            own.data = own.data.clone()
+    # Any weight that is still mapped from its file would keep all of that in memory.
+    for own in network.parameters():
+        own.data = own.data.clone()
     release_memory()
     return network
