@@ -11,7 +11,7 @@ from statistics import fmean
 from measure import RESULTS, THREADS, publish
 from sacrebleu import corpus_bleu, corpus_chrf
 
-from adika.decode.features.rescorers import Rescorer
+from adika.decode.features.rescoring import Rescorer
 from adika.formats.reading import SIDES
 from adika.support.files import read_json, read_lines, write_lines
 from adika.support.progress import progress

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from measure import THREADS, adika, measure, publish
 
-from adika.decode.features.rescorers import Candidates, CausalLM, Rescorer
+from adika.decode.features.rescoring import Candidates, CausalLM, Rescorer
 from adika.neural.loading import load_causal, load_encoder, meaning_layer
 from adika.store.model import publish_model
 from adika.store.pretrained import verdicts_in

@@ -1,7 +1,7 @@
 """A model with every optional feature but the rounds', and a language model of single words."""
 
 from adika.decode.features.registry import OPTIONAL
-from adika.decode.features.rescorers import Rescorer
+from adika.decode.features.rescoring import Rescorer
 from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
 from adika.support.files import write_lines

@@ -14,7 +14,7 @@ from running import snakemake
 
 import adika as api
 from adika.decode.features.encoder_lexicon import Taught
-from adika.decode.features.rescorers import CausalLM
+from adika.decode.features.rescoring import CausalLM
 from adika.neural.hub import download, revision_of
 from adika.neural.knowledge import CAUSAL, Verdict, examine, opened
 from adika.store.ini import read_configuration, write_configuration
@@ -237,8 +237,8 @@ def test_a_real_model_knows_english_and_no_generated_language(generated):
     others = [own for line in read_lines(generated / "tune.source") if len(own := line[:-1].split()) > 5][
         : len(english)
     ]
-    verdict, common = examine(CAUSAL, name, list(zip(others, english, strict=True)))
+    verdict, common = examine(CAUSAL, name, list(zip(others, english, strict=True)), 1)
     assert verdict.knows and re.fullmatch("[0-9a-f]{40}", verdict.revision)
-    assert not examine(CAUSAL, name, list(zip(english, others, strict=True)))[0].knows
+    assert not examine(CAUSAL, name, list(zip(english, others, strict=True)), 1)[0].knows
     texts = ["She drank a cup of tea.", "She drank an cup of tea.", "She drank a cup of <|endoftext|>."]
     assert (opened(CAUSAL, name, verdict.revision, common).changes(texts)[1:] < 0).all()

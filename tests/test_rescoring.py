@@ -17,7 +17,7 @@ import adika as api
 from adika.decode import rescoring
 from adika.decode.decoder import Decoder, search
 from adika.decode.edits import Neighbourhood, best_edits, edit_chances
-from adika.decode.features.rescorers import Rebalancing, Rescorer
+from adika.decode.features.rescoring import Rebalancing, Rescorer
 from adika.decode.options import Batch, Sentence
 from adika.store.folder import Folder
 from adika.store.model import open_model

@@ -12,7 +12,7 @@ from adika.decode.features.language_model import KENLM
 from adika.decode.features.offers import Dictionary
 from adika.decode.features.recaser import Recaser
 from adika.decode.features.registry import FEATURES
-from adika.decode.features.rescorers import Rescorer
+from adika.decode.features.rescoring import Rescorer
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.support.jit import Array
 

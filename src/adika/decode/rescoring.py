@@ -16,7 +16,7 @@ from adika.decode.configuration import Configuration
 from adika.decode.edits import Neighbourhood, best_edits
 from adika.decode.features.further_models import BareLM
 from adika.decode.features.language_model import KENLM
-from adika.decode.features.rescorers import Candidates
+from adika.decode.features.rescoring import Candidates
 from adika.decode.lattice import Lattice
 from adika.decode.nbest import NBest
 from adika.decode.options import CORRECTED, Batch, Sentence

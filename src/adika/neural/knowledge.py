@@ -54,8 +54,8 @@ def _sample(pairs: Sequence[Pair]) -> list[Pair]:
     return _spread(list(found.values()), _PAIRS)
 
 
-def _keeps_order(model: Any, sample: Sequence[Pair]) -> float:
-    rng, answers = np.random.default_rng(0), []
+def _keeps_order(model: Any, sample: Sequence[Pair], seed: int) -> float:
+    rng, answers = np.random.default_rng(seed), []
     for _, target in _spread(sample, _ASKED):
         words = list(target[:_LONGEST])
         places = rng.permutation(len(words) - 1)[:_EXCHANGES].tolist()
@@ -70,14 +70,14 @@ def _finds_translations(model: Any, sample: Sequence[Pair]) -> float:
     return float(np.mean((source @ target.T).argmax(axis=1) == np.arange(len(sample))))
 
 
-def examine(kind: str, name: str, pairs: Sequence[Pair]) -> tuple[Verdict, list[int]]:
+def examine(kind: str, name: str, pairs: Sequence[Pair], seed: int) -> tuple[Verdict, list[int]]:
     """`pairs` are in tokens. Also gives a causal model's shortlist for the target language."""
     model, sample, common = opened(kind, name, None), _sample(pairs), list[int]()
     if len(sample) < _FEWEST:
         return Verdict(name, model.revision, False, "the bitext has too few sentences to test it"), common
     if kind == CAUSAL:
         common = model.learn_shortlist([readable(" ".join(own[1][: 2 * _LONGEST])) for own in _spread(pairs, _ASKED)])
-        score, test = _keeps_order(model, sample), "it prefers two target words in their true order"
+        score, test = _keeps_order(model, sample, seed), "it prefers two target words in their true order"
     else:
         score, test = _finds_translations(model, sample), f"it picks a sentence's translation out of {len(sample)}"
     test += f" {score:.0%} of the time, and needs {_PASS[kind]:.0%}"

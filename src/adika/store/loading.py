@@ -9,7 +9,7 @@ from adika.decode.features.feature import Feature
 from adika.decode.features.further_models import ClassLM
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.reordering import LexicalReordering
-from adika.decode.features.rescorers import Rescorer
+from adika.decode.features.rescoring import Rescorer
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.lm.classes import Classes
 from adika.lm.reading import load_model

@@ -6,7 +6,7 @@ from typing import Any
 
 from adika.decode.features.feature import Feature
 from adika.decode.features.registry import OPTIONAL
-from adika.decode.features.rescorers import Rescorer
+from adika.decode.features.rescoring import Rescorer
 from adika.neural.knowledge import Verdict, opened
 from adika.support.errors import AdikaError
 from adika.support.files import read_json, write_json

@@ -9,7 +9,7 @@ from adika.decode.features.feature import Feature
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.registry import OPTIONAL
 from adika.decode.features.reordering import LexicalReordering
-from adika.decode.features.rescorers import Rebalancing, Rescorer
+from adika.decode.features.rescoring import Rebalancing, Rescorer
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.formats.lexicon import read_lexicon
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE

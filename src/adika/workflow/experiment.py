@@ -14,7 +14,7 @@ from typing import Any
 from adika.data.download import is_url, place_of
 from adika.data.parts import Part
 from adika.decode.features.registry import OPTIONAL
-from adika.decode.features.rescorers import Rescorer
+from adika.decode.features.rescoring import Rescorer
 from adika.formats.versification import is_setting
 from adika.neural.hub import model_files
 from adika.support.config import Settings, checked, unknown

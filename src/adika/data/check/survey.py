@@ -137,10 +137,12 @@ def _check_models(
     pairs: Sequence[Sequence[Sequence[str]]],
     sizes: Sizes,
     runs: int,
+    seed: int,
     found: Survey,
 ) -> float:
     """Each is a feature's key, the kind of its model, and that model. Returns the seconds that they add to a run."""
-    verdicts = {(kind, model): examine(kind, model, pairs)[0] for kind, model in {tuple(own[1:]) for own in pretrained}}
+    models = dict.fromkeys((kind, model) for _, kind, model in pretrained)
+    verdicts = {own: examine(*own, pairs, seed)[0] for own in models}
     total = 0.0
     for key, kind, model in pretrained:
         line = f"{key}: {verdicts[kind, model]}"
@@ -226,7 +228,7 @@ def survey(
         found.facts.extend(outlook(*_unseen([*given.values()], counts[0]), [_tokens(heard[0], splitters[0]), heard[1]]))
     cells = sum(_cells(pair, clean["max_tokens"]) for pair in pairs)
     sizes = Sizes(cells, counts[0].total(), tokens.pop("tune"), sum(tokens.values()), words)
-    _cost(sizes, plan, _check_models(pretrained, pairs, sizes, plan["runs"], found), found)
+    _cost(sizes, plan, _check_models(pretrained, pairs, sizes, plan["runs"], seed, found), found)
     return found
 
 

@@ -13,7 +13,7 @@ from adika.decode.features.penalties import PhrasePenalty, UnknownWordPenalty, W
 from adika.decode.features.quantities import Quantities
 from adika.decode.features.recaser import Recaser
 from adika.decode.features.reordering import LexicalReordering
-from adika.decode.features.rescorers import CausalLM, EncoderMatch, Rebalancing, ReverseModel
+from adika.decode.features.rescoring import CausalLM, EncoderMatch, Rebalancing, ReverseModel
 from adika.decode.features.shape import PhraseShape
 from adika.decode.features.source_context import SourceContext
 from adika.decode.features.stem_lexicon import StemLexicon

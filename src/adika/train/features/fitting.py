@@ -18,7 +18,7 @@ from adika.decode.features.omissions import Omissions
 from adika.decode.features.quantities import Quantities
 from adika.decode.features.recaser import Recaser
 from adika.decode.features.registry import OPTIONAL
-from adika.decode.features.rescorers import ReverseModel
+from adika.decode.features.rescoring import ReverseModel
 from adika.decode.features.source_context import SourceContext
 from adika.decode.features.stem_lexicon import StemLexicon
 from adika.decode.features.variants import WordVariants

@@ -16,7 +16,8 @@ from adika.train.features.material import Material
 def learn_pretrained(kind: type[Feature], name: str, material: Material, texts: Iterable[Text], folder: Path) -> None:
     """`texts` are the source's and the target's monolingual text."""
     pairs = list(zip(*(text.sentences() for text in material.cased), strict=True))
-    verdict, common = examine(kind.pretrained, str(Path(name).resolve()) if Path(name).is_dir() else name, pairs)
+    model = str(Path(name).resolve()) if Path(name).is_dir() else name
+    verdict, common = examine(kind.pretrained, model, pairs, material.seed)
     note(f"{kind.key}: {verdict}")
     write_record(folder, kind, verdict, common)
     if verdict.knows and kind is EncoderLexicon:

@@ -31,7 +31,7 @@ from adika.text.protected import PROTECTED, STAND_IN, tags_in
 from adika.text.tokeniser import Tokeniser
 from adika.train.tuning.bleu_tokens import bleu_tokeniser
 from adika.train.tuning.objective import Counted, objective
-from adika.train.tuning.rescorers import Outcomes, rescorers_weights, rescoring_scores
+from adika.train.tuning.rescoring import Outcomes, rescorers_weights, rescoring_scores
 from adika.train.tuning.risk import Moments, spread, step
 from adika.translate.rendering import Prepared
 
