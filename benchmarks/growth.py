@@ -64,10 +64,7 @@ def monolingual_stages(folder: Path, tokens: int) -> Iterator[tuple[str, Measure
     """Beside a bitext of one small size."""
     source, target = (write_text(folder / f"train.{side}", generate(50_000, 1), side) for side in SIDES)
     texts = tuple(write_text(folder / side, generate(tokens, 2 + place), side) for place, side in enumerate(SIDES))
-    parts = [{"name": "text", "folder": str(folder), "files": "target"}]
-    files = {"held": (), "out": folder / "prepared", "tally": folder / "tally"}
     Tokeniser({}).save(tokeniser := folder / "tokeniser.json")
-    yield "preparing", stage("data.prepare:prepare_monolingual", parts=parts, tokeniser=tokeniser, **files)
     settings = defaults()["language_model"]
     yield (
         "language model",

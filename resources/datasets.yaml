@@ -290,6 +290,32 @@ mafand:
       - data/tsv_files/fr-bam/*.tsv
     digest: 801344ee9d4d71038aef32bea9de400af64cc906cc4e83d99633461d678b85c5
 
+allsides:
+  content: American news articles, mostly on politics; the key is content_original
+  credit: Baly et al. 2020
+  terms: Apache-2.0 (repository); the publishers' copyright
+  origin:
+    repository: https://github.com/ramybaly/Article-Bias-Prediction
+    commit: ced8111a720948e6a410e52031ace99c4e53f096
+    paths:
+      - data/jsons/*.json
+    digest: 7fc352b30b650f36cdc049c92b3fb7ea4833fc297a90e7411ebc26ecf6241170
+
+orangesum:
+  content: French news articles; the key is article
+  credit: Kamal Eddine, Tixier and Vazirgiannis 2021
+  terms: CC BY-SA 4.0 (repository); the publishers' copyright
+  origin:
+    repository: https://github.com/Tixierae/OrangeSum
+    commit: e6f8a6e3b71006ad62b450bedbb5e88e2236657b
+    paths:
+      - data/docs/parsed/*.json
+    digest: 1a7843c7a2184c83124c8cce596526a10bdddeb5980c5ffff18bc3886ece25af
+  reading:
+    rewrite:
+      # Paragraphs were joined with no blank.
+      - {pattern: '([.!?])(?=\p{Lu})(?<=[\p{Ll}\d)".].)', to: '\1 '}
+
 masakhanews:
   content: News articles in English, French, Hausa, Luganda and Yoruba
   credit: Adelani et al. 2023 (MasakhaNEWS)

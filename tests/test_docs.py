@@ -90,6 +90,9 @@ def write_everything(results):
     write_table(results / "benchmarks/search.tsv", "direction pop_limit seconds bleu chrf", *rows)
     header = "direction set plain reverse taught neural length oracle_gain"
     write_table(results / "benchmarks/neural.tsv", header, ["mean", "all", *[1] * 6], ["mg-en", "gv", *[2] * 6])
+    write_table(
+        results / "benchmarks/preparing.tsv", "seconds millions_a_second speed_ratio megabytes", [1] * 4, [2] * 4
+    )
     stages = "links", "tables", "lm", "decoding", "parsing"
     for name, header in {
         "letter-cipher": "accuracy seconds",

@@ -60,7 +60,7 @@ def test_a_stock_model_is_downloaded_when_it_is_named_and_never_when_it_parses(t
 
 
 def test_long_and_odd_sentences_keep_their_words(data, write, tmp_path):
-    lines = ["x " * 320, "# _ <gap> é"]
+    lines = ["x " * 320, "# _ @?@ é"]
     parse_file(data / "parser", write("text", "\n".join(lines)), tmp_path / "out")
     assert [[word.form for word in tree] for tree in read_trees(tmp_path / "out")] == [line.split() for line in lines]
     assert len(parse_with(data / "parser", encode([])).heads) == 0

@@ -1,8 +1,13 @@
 import pytest
+from generators import sentences
+from hypothesis import given
+from hypothesis import strategies as st
 
 from adika.data.bigrams import adjacent_bigrams, read_bigrams, write_bigrams
+from adika.data.monolingual import prepare_monolingual
+from adika.data.overlap import HeldOut
 from adika.data.parts import Part
-from adika.data.prepare import prepare_monolingual, prepare_parallel
+from adika.data.prepare import prepare_parallel
 from adika.data.texts import read_text
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, read_table
@@ -120,6 +125,44 @@ def test_wrapped_news_is_cleaned_and_no_bigram_spans_a_lost_word(write, tmp_path
     words, counts = read_bigrams(tmp_path / "b.npz")
     found = {f"{words[a]} {words[b]}" for a, b in zip(*counts["adjacent"].nonzero(), strict=True)}
     assert found == {"Aa bb", "cc .", "Dd ee", "Ff gg"}
+
+
+WORDS = ["a", "A", "b", "É", "é", ".", ",", "a-b", GAP]
+
+
+@given(st.lists(sentences(WORDS, longest=14), max_size=3), st.data())
+def test_a_blocks_overlapping_lines_are_those_found_one_by_one(held, data):
+    cuts = st.tuples(st.sampled_from([[], *held]), st.slices(14), *[sentences(WORDS, longest=2)] * 2)
+    lines = [[*before, *line[cut], *after] for line, cut, before, after in data.draw(st.lists(cuts, max_size=6))]
+    held_out, texts = HeldOut(held), [" ".join(line) for line in (*lines, *held)]
+    expected = [at for at, text in enumerate(texts) if held_out.overlaps(text.split())]
+    assert list(held_out.among([texts, []])) == [(texts, expected), ([], [])]
+
+
+@pytest.mark.parametrize("block", [1, 30, 10_000])
+def test_repeats_and_held_out_text_are_found_across_blocks_and_parts(write, tmp_path, monkeypatch, block):
+    monkeypatch.setattr("adika.data.monolingual._BLOCK", block)
+    monkeypatch.setattr("adika.text.splitter._REMEMBERED", 3)
+    run, kept = "one two three four five six seven eight nine ten", [f"Line {number} ." for number in range(20)]
+    write("a", "".join(f"Line {n}.\n\nLine  {n // 2}. \n" for n in range(10)) + f"So, {run.title()}!\nYes.")
+    write("b", "".join(f"Line {n}.\n" for n in range(20)) + f"Well. We all went home. Good.\n{run[4:]} more")
+    parts = [{"folder": str(tmp_path), "name": "news", "files": name} for name in "ab"]
+    held = [write("tune", f"Count {run} again\nyes\nIt rained. We all went home.")]
+    prepare_monolingual(parts, Tokeniser({}), held, out := tmp_path / "out", tmp_path / "tally")
+    assert list(read_lines(out)) == [*kept, f"{run[4:]} more"] == list(map(" ".join, read_text(out).sentences()))
+    assert tally(tmp_path / "tally") == {
+        "lines read": 44,
+        "dropped: repeated lines": 20,
+        "dropped: in a tune or test set": 3,
+        "sentences kept": 21,
+        "tokens kept": 70,
+    }
+
+
+def test_paragraphs_that_were_joined_are_parted(write):
+    path = write("1.json", '{\n "article": "Il pleut.Alors (oui).Élise a vu l\'O.N.U. sur a.fr.\\"Bon\\".Fin"\n}')
+    [line] = Part(".", "", files=str(path), column="article", **reading("orangesum")).monolingual_lines()
+    assert line == 'Il pleut. Alors (oui). Élise a vu l\'O.N.U. sur a.fr."Bon". Fin'
 
 
 def test_casing_ignores_sentence_starts_and_headings(write):

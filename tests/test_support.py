@@ -22,6 +22,7 @@ from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, split_words
 from adika.support.index import index_of, load_indexed, write_index
 from adika.support.lanes import LANES, sum_rows
+from adika.support.numbering import HashNumbering
 from adika.support.scan import parse_numbers, read_fields
 from adika.text.arrays import encode
 
@@ -147,3 +148,12 @@ def test_processes_that_need_one_kernel_compile_it_once(tmp_path):
 def test_a_sparse_product_by_blocks_is_the_plain_one(rng, rows, inner, columns):
     matrix, other = rng.random((rows, inner)) * (rng.random((rows, inner)) < 0.5), rng.normal(size=(inner, columns))
     assert product(as_matrix(csr_array(matrix)), other) == pytest.approx(matrix @ other, abs=1e-5)
+
+
+@given(st.lists(st.lists(st.integers(0, 40).map(lambda own: own << 58 >> 4 * (own % 16)), max_size=12), max_size=6))
+def test_hashes_are_numbered_as_they_first_come(blocks):
+    numbering, numbers = HashNumbering(), {}
+    for block in blocks:
+        firsts = [at for at, own in enumerate(block) if own not in numbers and own not in block[:at]]
+        ids = [numbers.setdefault(own, len(numbers)) for own in block]
+        assert [own.tolist() for own in numbering.add(np.array(block, np.uint64))] == [ids, firsts]

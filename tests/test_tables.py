@@ -144,6 +144,8 @@ def test_cells_are_chosen_and_kept_whole(write, content, more, pairs):
         ("a.txt", "a\tb\n".encode("utf-16-le"), {}, "line 1: a NUL byte, so this is UTF-16"),
         ("a.jsonl", NESTED + '{"translation": {"en": "a"}}\n', {}, "line 4: 'translation.yo' is missing"),
         ("a.jsonl", NESTED + '{"en": \n', {}, "line 4: not JSON"),
+        ("a.json", '{\n "en": "a",\n "yo" "b"\n}', {}, "line 3: not JSON"),
+        ("a.json", '{\n "en": "a", "yo": "b"\n}\n{\n}', {}, "line 4: not JSON (Extra data)"),
         ("a.jsonl", '{"en": ["a"], "yo": "b"}\n', {}, "line 1: 'en' is no string"),
         ("a.xlsx", "en,yo\n", {}, "is no workbook"),
         ("a.xlsx", workbook(a=PAIRS, b=PAIRS), {}, "none of its sheets, a, b"),
@@ -167,6 +169,7 @@ TEXTS = {
     "one column.csv": table([["text"], *(row[1:] for row in ARTICLES)], ","),
     "news.xlsx": workbook(a=[("category", "Text"), *ARTICLES]),
     "news.txt": records(lambda kind, text: {"kind": kind, "text": text}, ARTICLES),
+    "article.json": json.dumps({"id": 1, "text": "\n".join(row[1] for row in ARTICLES)}, indent=4),
     "news.zip": zipped({"a.yo": 'One, "two".\nThree\tfour\nFive', "a.en": "x"}),
 }
 

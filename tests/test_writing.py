@@ -5,14 +5,14 @@ import tarfile
 
 import pytest
 from generators import sentences
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from adika.support.files import read_lines
 from adika.support.resources import read_resource
 from adika.text.arrays import encode
 from adika.text.casing import headings, opening_words, usual_forms
-from adika.text.marks import BLANK, GAP, normalise
+from adika.text.marks import BLANK, GAP, HYPHEN, normalise
 from adika.text.sentences import is_heading, sentence_starts
 from adika.text.tokeniser import Line, Tokeniser
 from adika.text.writer import Word, write
@@ -179,7 +179,13 @@ def test_a_script_without_blanks_gets_word_pieces_and_keeps_its_blanks(letters, 
 TOKENISERS = [Tokeniser(own) for own in (*LANGUAGES.values(), {}, {"split": "characters"}, {"letters": "+'"})]
 
 
-@given(st.text() | st.text("an't-–.…<gap>@_|1,$ 我\u200b"), st.sampled_from(TOKENISERS))
+@pytest.mark.parametrize("token", [GAP, HYPHEN, BLANK])
+def test_a_token_of_our_own_comes_from_no_raw_text_and_is_no_protected_span(token):
+    tokeniser = Tokeniser({"classes": True})
+    assert token not in tokeniser(f"a {token} b") and tokeniser.modelled(token) == token
+
+
+@given(st.text() | st.text("an't-–.…<gap>@_?|1,$ 我\u200b"), st.sampled_from(TOKENISERS))
 def test_no_character_is_lost_and_any_tokens_can_be_written(line, tokeniser):
     tokens = tokeniser.read(line)
     assert [token.form for token in tokens] == tokeniser(line) and GAP not in tokeniser(line)
@@ -209,7 +215,14 @@ def test_headings_and_opening_words_of_a_text_are_those_of_its_lines(lines):
     assert opening_words(text).tolist() == [at in sentence_starts(line) for line in lines for at in range(len(line))]
 
 
-@given(st.text("abN t'’.-@#1, \xa0é/", max_size=20), st.sampled_from([{}, {"clitics": ["'t"], "elision": "n"}]))
+PIECES = [*"abN t'’.-@#1, \xa0é/$€%٪()+−\xad<>", " ", " ", "000", "12", "'t", " 000", "$ ", "٣", "\U0001e2ff"]
+
+
+@example("$ -5, $ .5 or 5 ٪ of 5 000't +1 (20) 345 6789", {"clitics": ["'t"]})
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=20).map("".join),
+    st.sampled_from([{}, {"clitics": ["'t"], "elision": "n"}]),
+)
 def test_splitting_run_by_run_gives_the_tokens_of_the_whole_line(line, settings):
     # An abbreviation with a blank in it turns the short cuts off.
     whole = Tokeniser(settings | {"abbreviations": ["x y"]})

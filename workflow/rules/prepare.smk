@@ -195,7 +195,7 @@ rule prepare_monolingual:
         runtime=grown(15),
     params:
         job=stage(
-            "data.prepare:prepare_monolingual",
+            "data.monolingual:prepare_monolingual",
             parts=lambda wildcards: experiment.parts(settings["monolingual"][wildcards.side]),
         ),
         files=files_of(),

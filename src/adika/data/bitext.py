@@ -40,7 +40,7 @@ def read_running_text(request: Request) -> Text:
     if not _is_plain(request):
         return encode(split_words(line) for _, _, line in running_text(request))
     if len(text := read_text(request.path)) == 1 and request.path.is_file():
-        require_line_feeds(request, request.lines())
+        require_line_feeds(request, list(request.lines()))
     return text
 
 

@@ -1,11 +1,18 @@
 """Recognising tune and test sentences inside other text."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
+from adika.support.arrays import find
 from adika.support.files import read_lines
-from adika.text.marks import GAP, has_letter
+from adika.support.hashing import hash_runs, split_fields
+from adika.support.jit import Array
+from adika.text.marks import has_letter
 from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
 
@@ -26,7 +33,7 @@ _BLANKS = _Blanks()
 
 
 def _words(tokens: Sequence[str]) -> tuple[str, ...]:
-    return tuple(" ".join(tokens).replace(GAP, "").lower().translate(_BLANKS).split())
+    return tuple(" ".join(tokens).lower().translate(_BLANKS).split())
 
 
 def _runs(words: tuple[str, ...], size: int) -> Iterator[tuple[str, ...]]:
@@ -35,6 +42,28 @@ def _runs(words: tuple[str, ...], size: int) -> Iterator[tuple[str, ...]]:
 
 def _sentences(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return (words for sentence in split_sentences(tokens) if len(words := _words(sentence)) >= _SHORTEST)
+
+
+@cache
+def _shown() -> Array:
+    """_BLANKS as an array, with 0 where it has not been asked. A line feed stays."""
+    return np.pad(np.array([10], np.uint32), (10, sys.maxunicode - 10))
+
+
+def _hashed(lines: Iterable[str]) -> tuple[Array, Array]:
+    """A hash of each of the `_words` of these lines of tokens, and the offsets of the lines."""
+    text = "\n".join([*lines, ""]).lower()
+    codes, shown = np.frombuffer(text.encode("utf-32-le"), np.uint32), _shown()
+    if len(new := np.unique(codes[shown[codes] == 0])):
+        shown[new] = [_BLANKS[code] for code in new.tolist()]
+    starts, stops, offsets = split_fields(codes := shown[codes])
+    return hash_runs(codes, starts, stops), offsets
+
+
+def _whole(lines: Iterable[Sequence[str]]) -> Array:
+    """The sorted hashes of these runs of words."""
+    words, offsets = _hashed(map(" ".join, lines))
+    return np.sort(hash_runs(words, offsets[:-1], offsets[1:]))
 
 
 class HeldOut:
@@ -56,6 +85,19 @@ class HeldOut:
         if self._openings.isdisjoint(_runs(words, _SHORTEST)):
             return words in known
         return words in known or not known.isdisjoint(chain(_runs(words, _RUN), _sentences(tokens)))
+
+    def among(self, blocks: Iterable[list[str]]) -> Iterator[tuple[list[str], list[int]]]:
+        """Each block of lines of tokens, with the places of those that overlap. Hashes rule out nearly all at once."""
+        known, openings = _whole(own for own in self._known if len(own) <= _RUN), _whole(self._openings)
+        for lines in blocks:
+            words, offsets = _hashed(lines)
+            suspects = [np.flatnonzero(find(known, hash_runs(words, offsets[:-1], offsets[1:])) >= 0)]
+            starts = np.arange(len(words) - _SHORTEST + 1)
+            starts = starts[find(openings, hash_runs(words, starts, starts + _SHORTEST)) >= 0]
+            for size in range(_SHORTEST, _RUN + 1):
+                found = find(known, hash_runs(words, starts, np.minimum(starts + size, len(words))))
+                suspects.append(np.searchsorted(offsets, starts[found >= 0], "right") - 1)
+            yield lines, [at for at in np.unique(np.concatenate(suspects)).tolist() if self.overlaps(lines[at].split())]
 
 
 def read_held_out(paths: Sequence[Path], tokenise: Tokeniser) -> HeldOut:

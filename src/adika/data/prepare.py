@@ -1,23 +1,19 @@
-"""The prepare stages. They write tokenised text in its own case, and a tally of what was dropped."""
+"""Preparing pairs: the sets as raw text, and the bitext tokenised in its own case, with a tally of what was dropped."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from adika.data.mispaired import mispaired
 from adika.data.overlap import HeldOut, read_held_out
 from adika.data.parts import Part
 from adika.data.tally import Tally, write_tally
-from adika.data.texts import index_text
 from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines, split_words, write_lines
 from adika.support.progress import progress
-from adika.text.marks import GAP
-from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
 
-_SENTENCE = 150
 EMPTY, HELD = "an empty side", "in a tune or test set"
 
 
@@ -82,58 +78,4 @@ def prepare_parallel(
         raise AdikaError(f"no training pair is left ({reasons})")
     for side, path in enumerate((source, target)):
         write_lines(path, (pair[side] for pair in kept))
-    write_tally(tally, counts)
-
-
-def _without_repeats(part: Part, seen: set[str], counts: Tally) -> Iterator[str]:
-    """The part's lines, with a blank one in place of each line that came before, such as a byline or a menu."""
-    for raw in progress(part.monolingual_lines(), part.name):
-        line = " ".join(raw.split())
-        counts[part.name, "lines read"] += bool(line)
-        if line in seen:
-            counts[part.name, "dropped: repeated lines"] += 1
-            line = ""
-        elif line:
-            seen.add(line)
-        yield line
-
-
-def _unwrap(lines: Iterable[list[str]]) -> Iterator[Sequence[str]]:
-    """The sentences of text that lost a word at each wrap, with GAP at the wraps."""
-    paragraph: list[str] = []
-    for tokens in lines:
-        if tokens:
-            paragraph += [GAP, *tokens] if paragraph else tokens
-        else:
-            yield from split_sentences(paragraph)
-            paragraph = []
-    yield from split_sentences(paragraph)
-
-
-def _by_sentence(lines: Iterable[list[str]]) -> Iterator[Sequence[str]]:
-    """A line too long to be one sentence, such as a whole article, is cut at its sentences' ends."""
-    for tokens in filter(None, lines):
-        yield from split_sentences(tokens) if len(tokens) > _SENTENCE else [tokens]
-
-
-def prepare_monolingual(
-    parts: Sequence[Settings], tokeniser: Tokeniser, held: Sequence[Path], out: Path, tally: Path
-) -> None:
-    """Write one language's monolingual sentences."""
-    held_out = read_held_out(held, tokeniser)
-    counts: Tally = Counter()
-    seen: set[str] = set()
-
-    def sentences(part: Part) -> Iterator[str]:
-        lines = map(tokeniser, _without_repeats(part, seen, counts))
-        for tokens in _unwrap(lines) if part.wrapped else _by_sentence(lines):
-            if held_out.overlaps(tokens):
-                counts[part.name, "dropped: in a tune or test set"] += 1
-            else:
-                counts[part.name, "sentences kept"] += 1
-                counts[part.name, "tokens kept"] += len(tokens) - tokens.count(GAP)
-                yield " ".join(tokens)
-
-    write_lines(out, (line for part in parts for line in sentences(Part(**part))))
-    index_text(out)
     write_tally(tally, counts)

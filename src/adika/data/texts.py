@@ -1,5 +1,6 @@
 """Reading tokenised text as integer arrays."""
 
+from collections import deque
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -8,31 +9,15 @@ import numpy as np
 from adika.support.arrays import offsets_of, pack_words, unpack_words
 from adika.support.errors import AdikaError, file_name
 from adika.support.index import load_indexed, write_index
-from adika.support.jit import Array, kernel, wide
+from adika.support.jit import Array
+from adika.support.memory import release_memory
+from adika.support.numbering import HashNumbering
 from adika.support.scan import read_fields
-from adika.text.arrays import Text, by_frequency, concatenate, encode
+from adika.text.arrays import Text, concatenate, encode
 
 # Places in a text are numbered in 32 bits.
 MAX_TEXT = 1_000_000_000
 TOO_MUCH_TEXT = f"over the limit of {MAX_TEXT:,} tokens in one language; use less text"
-
-
-@kernel
-def _number(hashes: Array, known: Array, size: int, table: Array) -> Array:
-    """Each hash's place in `known`, of which the first `size` are in use. New ones are appended.
-
-    `table` holds those places by hash, with -1 for none, and its length is a power of two.
-    """
-    ids = np.empty(len(hashes), np.int32)
-    for token in range(len(hashes)):
-        slot = wide(hashes[token]) & (len(table) - 1)
-        while table[slot] >= 0 and known[table[slot]] != hashes[token]:
-            slot = (slot + 1) & (len(table) - 1)
-        if table[slot] < 0:
-            table[slot], known[size] = size, hashes[token]
-            size += 1
-        ids[token] = table[slot]
-    return ids
 
 
 class _Stored(NamedTuple):
@@ -43,22 +28,23 @@ class _Stored(NamedTuple):
 
 def _scanned(path: Path) -> _Stored:
     words: list[str] = []
-    ids, lengths = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
-    known, table = np.empty(0, np.uint64), np.empty(0, np.int32)
+    blocks, lengths, numbering, counts = deque[Array](), [np.empty(0, np.int64)], HashNumbering(), np.empty(0, np.int64)
     for fields in read_fields(path):
-        size = len(words)
-        if size + len(fields.hashes) >= len(known):
-            room = 1 << (size + len(fields.hashes)).bit_length()
-            known, table = np.resize(known, room), np.full(2 * room, -1, np.int32)
-            _number(known[:size], known, 0, table)
-        ids.append(_number(fields.hashes, known, size, table))
+        ids, firsts = numbering.add(fields.hashes)
+        blocks.append(ids)
         lengths.append(np.diff(fields.lines))
-        if sum(map(len, ids)) > MAX_TEXT:
+        words += map(fields.text, firsts.tolist())
+        counts = np.bincount(ids, minlength=len(words)) + np.pad(counts, (0, len(firsts)))
+        if counts.sum() > MAX_TEXT:
             raise AdikaError(f"{file_name(path)}: {TOO_MUCH_TEXT}")
-        highest = np.maximum.accumulate(ids[-1])
-        words += map(fields.text, np.searchsorted(highest, np.arange(size, highest.max(initial=-1) + 1)).tolist())
-    text = by_frequency(words, np.concatenate(ids), offsets_of(np.concatenate(lengths)))
-    return _Stored(pack_words(text.words), text.ids, text.offsets)
+    order, ids, done = np.argsort(-counts, kind="stable"), np.empty(counts.sum(), np.int32), 0
+    ranks = np.argsort(order)
+    # A block is let go once it is copied, so the text is never held twice.
+    while blocks:
+        block = blocks.popleft()
+        ids[done : done + len(block)], done = ranks[block], done + len(block)
+        release_memory()
+    return _Stored(pack_words(words[word] for word in order.tolist()), ids, offsets_of(np.concatenate(lengths)))
 
 
 def index_text(path: Path) -> None:

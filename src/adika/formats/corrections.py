@@ -15,7 +15,7 @@ from adika.text.marks import normalise
 
 _IDLE_BLANK = regex.compile(r"(?<!\w) | (?!\w)")
 # The keys in this order tell the file from other JSON lines.
-_START = regex.compile(r'\{"source": ".*", "target": ".*", "tokens": \[".*", ".*"\], "links": "')
+is_correction = regex.compile(r'\{"source": ".*", "target": ".*", "tokens": \[".*", ".*"\], "links": "').match
 
 
 def key_of(sentence: str) -> str:
@@ -80,9 +80,7 @@ def current(records: Sequence[Record]) -> list[int]:
     return sorted(place for places in latest.values() for place in places.values())
 
 
-def superseded(lines: Sequence[str], path: Path) -> set[int]:
-    """If these are the lines of such a file, the numbers of those that no longer count."""
-    if not (lines and _START.match(lines[0])):
-        return set()
+def superseded(lines: Iterable[str], path: Path) -> set[int]:
+    """The numbers of a file's lines that no longer count."""
     numbers, records = zip(*_numbered(lines, path), strict=True)
     return set(numbers).difference(numbers[place] for place in current(records))

@@ -148,7 +148,7 @@ def _refuse_prose(request: Request, lines: Sequence[str], separator: str, rows: 
 
 
 def delimited_rows(request: Request) -> Iterator[Row]:
-    lines = request.lines()
+    lines = list(request.lines())
     require_line_feeds(request, lines)
     separator = _separator(request, lines)
     rows, fault = _rows(request, lines, separator)

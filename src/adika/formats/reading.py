@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -12,7 +13,7 @@ from xopen import xopen
 
 from adika.formats.document import Codes, Document
 from adika.support.errors import file_name
-from adika.support.files import read_blocks, read_lines
+from adika.support.files import read_blocks, split_lines
 
 FIRST_BYTES = 1 << 16
 
@@ -54,13 +55,15 @@ class Request:
     def open(self) -> IO[bytes]:
         return xopen(self.opener() if self.opener else self.path, "rb", threads=0)
 
-    def lines(self) -> list[str]:
-        return self.mend(list(read_lines(self.path, self.open() if self.opener else None, self.composes)))
+    def _blocks(self) -> Iterator[str]:
+        return (own for _, own in read_blocks(self.path, self.open() if self.opener else None, self.composes))
+
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(self.mend(split_lines(block)) for block in self._blocks())
 
     def text(self) -> str:
         """With the line ends that it has, and one after its last line."""
-        blocks = read_blocks(self.path, self.open() if self.opener else None, self.composes)
-        return "".join(f"{line}\n" for line in self.mend("".join(own for _, own in blocks).split("\n")[:-1]))
+        return "".join(f"{line}\n" for line in self.mend("".join(self._blocks()).split("\n")[:-1]))
 
     def rereadable(self) -> "Request":
         """A pipe can be read only once, and its format is told from its start."""

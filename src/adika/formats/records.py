@@ -1,13 +1,15 @@
-"""JSON lines: an object on each line, flat or nested as {"translation": {"en": ..., "yo": ...}} is."""
+"""JSON: an object on each line, or one in the whole file. It may be nested, as {"translation": {"en": ...}} is."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from adika.formats.columns import places_by_name, places_by_order
-from adika.formats.corrections import superseded
+from adika.formats.corrections import is_correction, superseded
 from adika.formats.reading import FIRST_BYTES, Format, Request, Row
 from adika.support.errors import FileError
 
@@ -24,7 +26,9 @@ def _record(request: Request, number: int, line: str) -> dict[tuple[str, ...], A
         cause = "no object"
     except (json.JSONDecodeError, RecursionError) as error:
         cause = f"not JSON ({getattr(error, 'msg', 'nested too deep')})"
-    raise FileError(request.path, number, f'{cause}; JSON lines have one whole object on each line, as {{"en": "..."}}')
+        number += getattr(error, "lineno", 1) - 1
+    advice = 'JSON lines have one whole object on each line, as {"en": "..."}, or else one in the whole file'
+    raise FileError(request.path, number, f"{cause}; {advice}")
 
 
 def _wanted(request: Request, keys: Sequence[tuple[str, ...]], number: int) -> list[tuple[str, ...]]:
@@ -52,9 +56,15 @@ def _text(request: Request, number: int, record: dict[tuple[str, ...], Any], key
 def record_rows(request: Request) -> Iterator[Row]:
     """The first object says which keys are read."""
     keys: list[tuple[str, ...]] = []
-    if passed := superseded(lines := request.lines(), request.path):
+    lines = request.lines()
+    first = list(islice(lines, 1))
+    lines, passed = chain(first, lines), set[int]()
+    if first and is_correction(first[0]) and (passed := superseded(request.lines(), request.path)):
         request.say(f"{request.name}: corrections that were replaced or taken back are passed over: {len(passed):,}")
     for number, line in enumerate(lines, 1):
+        if not keys and line.strip() == "{":
+            # Such files come by the thousand, so nothing is said of each.
+            line, request = "\n".join([line, *lines]), replace(request, say=Request.say)
         if number in passed:
             yield Row((), request.path, number)
         elif line.strip():

@@ -37,7 +37,7 @@ class Verse(NamedTuple):
 
 
 def text_in(request: Request) -> str:
-    require_line_feeds(request, lines := request.lines())
+    require_line_feeds(request, lines := list(request.lines()))
     return "".join(f"{line}\n" for line in lines)
 
 

@@ -74,7 +74,7 @@ def _number_in(path: Path) -> int:
 
 
 def _laid_over(base: Versification, path: Path) -> Versification:
-    require_line_feeds(request := Request(path, ()), lines := request.lines())
+    require_line_feeds(request := Request(path, ()), lines := list(request.lines()))
     return read_vrs(lines, path, base)
 
 

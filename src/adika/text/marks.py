@@ -7,7 +7,7 @@ import regex
 
 HYPHEN = "@-@"  # a hyphen that touched the words on both sides
 BLANK = "@_@"  # a blank in a script that puts none between words
-GAP = "<gap>"  # a place where the text has lost a word
+GAP = "@?@"  # a place where the text has lost a word
 INNER = "␣"  # a blank inside a token, as in 70 000
 
 ZERO_WIDTH, NO_BREAK = "\u200b", ("\xa0", "\u202f")
@@ -57,7 +57,7 @@ def spread(line: str) -> str:
 
 
 def is_word(token: str) -> bool:
-    return (token.isascii() and token.isalpha()) or (bool(has_letter(token)) and token != GAP)
+    return (token.isascii() and token.isalpha()) or bool(has_letter(token))
 
 
 def is_alphabetic(token: str) -> bool:

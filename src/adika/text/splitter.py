@@ -1,7 +1,7 @@
 """Splitting a raw line into words and marks. A number, a date, a sum of money or a protected span is one token."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -24,11 +24,15 @@ from adika.text.pieces import cutter
 from adika.text.protected import protected
 
 CUTTING = "characters", "pieces"
-_REMEMBERED = 1 << 16  # runs
+_REMEMBERED, _LONGEST = 1 << 19, 40  # runs, and the characters of one
 _FORMS = {"–": "-", "…": "..."}
 _THIN = r"[ \xa0\u2009\u202f]"
-# A line without any of these has no token with a blank in it.
-_may_span_blanks = regex.compile(rf"[\d)\p{{Sc}}]{_THIN}[\d(]|\d{_THIN}[\p{{Sc}}%‰]|[<{{`\\]|\$\(").search
+# Digits and signs of money, and all rare scripts to be sure. `re` has no such classes, but is thrice as fast.
+_NUMERIC = "".join(regex.findall(r"[\d\p{Sc}]", "".join(map(chr, range(1 << 16))))) + "\U00010000-\U0010ffff"
+# No other blank is inside a token or decides one, unless its line has one of _SPANNING.
+_JOINING = re.compile(rf" (?<=[{_NUMERIC})] )(?=[{_NUMERIC}(%‰٪.\-‐‑−])")
+_SPANNING = "<", "{", "`", "\\", "$("
+_JOINED = "\0"  # which no visible line has
 _TELEPHONE = rf"""
     (?: \+\d{{1,3}} (?:{_THIN}?\(\d{{1,4}}\){_THIN}?\d+)? | \(\d{{2,3}}\)(?={_THIN}\d{{3,4}}[ \-]\d{{4}}) | 0\d{{2,4}} )
         (?:(?:{_THIN}|-)\d{{2,10}}+){{1,6}}
@@ -38,6 +42,19 @@ _TELEPHONE = rf"""
 
 def any_of(words: Iterable[str]) -> str:
     return "|".join(map(regex.escape, words)) or "(?!)"
+
+
+class _Runs(dict[str, str]):
+    """What stands between blanks, with blanks between its tokens. When it is full, it starts again."""
+
+    def __init__(self, forms: Callable[[str], list[str]]) -> None:
+        self._forms = forms
+
+    def __missing__(self, run: str) -> str:
+        found = run if run.isascii() and run.isalpha() else " ".join(self._forms(run.replace(_JOINED, " ")))
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        return self.setdefault(run, found) if len(run) <= _LONGEST else found
 
 
 class Splitter:
@@ -76,7 +93,7 @@ class Splitter:
         self._token = regex.compile(r"[^\s\u200b]+" if split == "blanks" else f"(?V1x){token}")
         self._clitic = regex.compile(rf"(?V1)(?<=\w){clitic}") if split != "blanks" else None
         self._protects = split != "blanks"
-        self._of_run = None if across else lru_cache(_REMEMBERED)(self._forms)
+        self._runs = None if across else _Runs(self._forms)
 
     def _matches(self, line: str, plained: str) -> Iterator[regex.Match[str]]:
         start = 0
@@ -112,7 +129,7 @@ class Splitter:
                     stop,
                 ]
             if cuts:
-                yield from ((line[a:b], a, b) for a, b in pairwise(cuts))
+                yield from ((INNER.join(line[a:b].split()), a, b) for a, b in pairwise(cuts))
             elif form.isalnum():
                 yield form, start, stop
             else:
@@ -121,17 +138,12 @@ class Splitter:
     def _forms(self, line: str) -> list[str]:
         return [form for form, _, _ in self._spans(line)]
 
-    def forms(self, line: str) -> list[str]:
+    def spaced(self, line: str) -> str:
+        """Its tokens, with one blank between each two."""
         line = visible(line)
-        if not self._of_run or _may_span_blanks(line):
-            return self._forms(line)
-        found = []
-        for run in line.split(" "):
-            if run.isascii() and run.isalpha():
-                found.append(run)
-            else:
-                found += self._of_run(run)
-        return found
+        if self._runs is None or any(map(line.__contains__, _SPANNING)):
+            return " ".join(self._forms(line))
+        return " ".join(filter(None, map(self._runs.__getitem__, _JOINING.sub(_JOINED, line).split(" "))))
 
     def located(self, line: str) -> list[tuple[Token, int, int]]:
         """Each token, with its start and end in the line as it was given. A BLANK ends where it starts."""

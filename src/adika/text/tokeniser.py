@@ -86,7 +86,10 @@ class Tokeniser:
         )
 
     def __call__(self, line: str) -> list[str]:
-        return self._splitter.forms(line)
+        return self.spaced(line).split()
+
+    def spaced(self, line: str) -> str:
+        return self._splitter.spaced(line)
 
     def read(self, line: str) -> list[Token]:
         return self._splitter.tokens(line)
