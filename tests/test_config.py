@@ -16,7 +16,7 @@ DEMO = read_resource("config/demo.yaml")
 @pytest.mark.parametrize("name", sorted(path.name for path in resource_path("config").glob("*.yaml")))
 def test_each_shipped_config_is_valid(name):
     config = read_resource(f"config/{name}")
-    if name in ("ablation.yaml", "claims.yaml", "controls.yaml", "moses.yaml", "peers.yaml"):
+    if name in ("ablation.yaml", "claims.yaml", "controls.yaml", "moses.yaml", "neural.yaml", "peers.yaml"):
         config = read_resource("config/config.yaml") | config | {"engine": "adika"}
     assert all(own.systems for own in Plan(config).experiments)
 

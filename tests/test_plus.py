@@ -89,9 +89,11 @@ def test_induction_and_named_weights_reach_the_command_and_python(adika, demo, t
         flags += [f"--{name}", tmp_path / name]
     adika(*PLUS, *flags, "--seed", 2, "--table", tmp_path / "table")
     assert (tmp_path / "table").read_bytes() == (tmp_path / "2/lexicon.tsv").read_bytes()
-    word = next(row["f"] for row in read_table(tmp_path / "table") if row["count"] == "0")
-    best = api.Lexicon(tmp_path / "2").lookup(word)[0]
-    assert best.target == key[word] and best.evidence.keys() <= {"spelling", "use", "forms"}
+    # Any one word may turn on how the processor rounds.
+    words = list(dict.fromkeys(row["f"] for row in read_table(tmp_path / "table") if row["count"] == "0"))[:20]
+    bests = [own[0] for own in map(api.Lexicon(tmp_path / "2").lookup, words)]
+    assert sum(best.target == key[word] for word, best in zip(words, bests, strict=True)) >= 16
+    assert all(best.evidence.keys() <= {"spelling", "use", "forms"} for best in bests)
 
 
 def test_a_pair_is_as_like_the_monolingual_text_as_its_words_are():

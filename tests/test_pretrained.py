@@ -128,7 +128,7 @@ def test_a_saved_aligner_refuses_a_folder_that_has_changed(tmp_path):
     (trained := api.Aligner.train(PAIRS, encoder=folder)).save(kept := tmp_path / "kept")
     expected = trained.details(NEW)
     build(folder, seed=1)
-    with pytest.raises(AdikaError, match="has changed since the aligner was trained"):
+    with pytest.raises(AdikaError, match="has changed since training"):
         api.Aligner.load(kept).details(NEW)
     build(folder)
     assert api.Aligner.load(kept).details(NEW) == expected
