@@ -35,7 +35,8 @@ class Encoded(NamedTuple):
 class Encoder:
     """Only the layers up to `layer` are loaded. It may be a function of their number, and the default is the middle.
 
-    Weights are 32-bit, however they were stored, unless it is to be `quick`.
+    Weights are 32-bit, however they were stored, unless it is to be `quick`. Links do not use that: dynamic 8-bit
+    quantisation is over twice as fast, but cost LaBSE's own links six points of F1.
     """
 
     def __init__(
@@ -53,10 +54,9 @@ class Encoder:
         from adika.neural.speed import quickened
 
         torch.set_num_threads(threads)
-        self._model, self.width = (
-            quickened(self._model, files) if quick else self._model,
-            self._model.config.hidden_size,
-        )
+        if quick:
+            self._model = quickened(self._model, files)
+        self.width = self._model.config.hidden_size
         self._window = min(_WINDOW, getattr(self._model.config, "max_position_embeddings", _WINDOW) - 4)
         marked = self._tokeniser("a", return_special_tokens_mask=True)
         inside = np.flatnonzero(np.equal(marked["special_tokens_mask"], 0))

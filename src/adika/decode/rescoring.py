@@ -40,9 +40,6 @@ class Judged(NamedTuple):
     gains: Array  # [edits] in the search's score
     values: Array  # [edits, the rescorers' weights] what each adds to their values
 
-    def chosen(self, weights: Array) -> Array:
-        return best_edits(self.slots, self.gains + (self.values * weights).sum(axis=1))
-
 
 def _fixed(sentence: Sentence, words: Sequence[str], origins: Array) -> tuple[list[tuple[object, ...]], set[int]]:
     """What no rescorer may overrule: prescribed words in their order, corrected ones, and the places of kept names."""
@@ -97,17 +94,21 @@ def _candidates(configuration: Configuration, batch: Batch, sentence: Sentence, 
     return Candidates(sentence.words, target, _links(best, batch.entries.links), fluency, written)
 
 
+def _one_by_one(near: Neighbourhood) -> NBest:
+    """The search's best, and then that with each edit alone."""
+    return near.described([[], *([edit] for edit in range(len(near.edits)))])
+
+
 def judge(configuration: Configuration, batch: Batch, sentence: Sentence, lattice: Lattice) -> Judged:
     size = len(sentence.words) * (len(sentence.words) <= MAX_RESCORED)
     near = Neighbourhood.of(lattice, _SCORED * size)
-    every = near.described([[], *([edit] for edit in range(len(near.edits)))])
+    every = _one_by_one(near)
     allowed = _allowed(sentence, every, batch.words, every.scores[0] - _HOPELESS * configuration.unit)
     rows, words = zip(*islice(allowed, 1 + int(np.ceil(_JUDGED * size))), strict=True)
     near = near._replace(edits=near.edits[np.array(rows[1:], np.int64) - 1])
     values = np.zeros((len(rows), len(configuration.columns(configuration.rescorers))))
     if len(near.edits):
-        best = near.described([[], *([edit] for edit in range(len(near.edits)))])
-        candidates = _candidates(configuration, batch, sentence, best)
+        candidates = _candidates(configuration, batch, sentence, _one_by_one(near))
         values = np.hstack([own.scores(candidates) for own in configuration.rescorers])
     return Judged(near, near.slots(words), every.scores[list(rows[1:])] - every.scores[0], values[1:] - values[0])
 
@@ -119,11 +120,11 @@ def rescored(configuration: Configuration, judged: Judged, wanted: int) -> NBest
     """
     columns = configuration.columns(configuration.rescorers)
     weights, (starts, stops) = configuration.weights[columns], judged.slots.T
-    sets = [chosen := judged.chosen(weights)]
+    gains = judged.gains + (judged.values * weights).sum(axis=1)
+    sets = [chosen := best_edits(judged.slots, gains)]
     for edit in range(len(chosen) * (wanted > 1)):
         sets.append(chosen & ((stops <= starts[edit]) | (starts >= stops[edit])))
         sets[-1][edit] = not chosen[edit]
-    gains = judged.gains + (judged.values * weights).sum(axis=1)
     sets = [chosen, *sorted(sets[1:], key=lambda own: -gains[own].sum())[: wanted - 1]]
     best = judged.neighbourhood.described([np.flatnonzero(own).tolist() for own in sets])
     best.features[:, columns] = [judged.values[own].sum(axis=0) for own in sets]
