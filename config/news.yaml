@@ -7,38 +7,52 @@ tuning: {runs: 2}
 
 # en-african-news holds mafand's English sides, test sets included, so it must never be added here.
 pairs:
-  en-hau:
-    both_ways: true
+  en-hau: &en-hau
     languages: {source: en, target: hau}
     train: [{dataset: mafand, files: data/tsv_files/en-hau/train.tsv}]
     tune: [{dataset: mafand, files: data/tsv_files/en-hau/dev.tsv}]
     test:
       mafand: [{dataset: mafand, files: data/tsv_files/en-hau/test.tsv}]
     monolingual:
-      source: [{dataset: masakhanews, files: data/eng/*.tsv, column: text}]
-      target: [{dataset: masakhanews, files: data/hau/*.tsv, column: text}]
-  en-lug:
-    both_ways: true
+      source: [&eng {dataset: masakhanews, files: data/eng/*.tsv, column: text}]
+      target: [&hau {dataset: masakhanews, files: data/hau/*.tsv, column: text}]
+  hau-en:
+    <<: *en-hau
+    languages: {source: hau, target: en}
+    monolingual:
+      source: [*hau]
+      target: [*eng, &allsides {dataset: allsides, files: data/jsons/*.json, column: content_original}]
+  en-lug: &en-lug
     languages: {source: en, target: lug}
     train: [{dataset: mafand, files: data/tsv_files/en-lug/train.tsv}]
     tune: [{dataset: mafand, files: data/tsv_files/en-lug/dev.tsv}]
     test:
       mafand: [{dataset: mafand, files: data/tsv_files/en-lug/test.tsv}]
     monolingual:
-      source: [{dataset: masakhanews, files: data/eng/*.tsv, column: text}]
-      target: [{dataset: masakhanews, files: data/lug/*.tsv, column: text}]
-  en-yor:
-    both_ways: true
+      source: [*eng]
+      target: [&lug {dataset: masakhanews, files: data/lug/*.tsv, column: text}]
+  lug-en:
+    <<: *en-lug
+    languages: {source: lug, target: en}
+    monolingual:
+      source: [*lug]
+      target: [*eng, *allsides]
+  en-yor: &en-yor
     languages: {source: en, target: yor}
     train: [{dataset: mafand, files: data/tsv_files/en-yor/train.tsv}]
     tune: [{dataset: mafand, files: data/tsv_files/en-yor/dev.tsv}]
     test:
       mafand: [{dataset: mafand, files: data/tsv_files/en-yor/test.tsv}]
     monolingual:
-      source: [{dataset: masakhanews, files: data/eng/*.tsv, column: text}]
-      target: [{dataset: masakhanews, files: data/yor/*.tsv, column: text}]
-  fr-bam:
-    both_ways: true
+      source: [*eng]
+      target: [&yor {dataset: masakhanews, files: data/yor/*.tsv, column: text}]
+  yor-en:
+    <<: *en-yor
+    languages: {source: yor, target: en}
+    monolingual:
+      source: [*yor]
+      target: [*eng, *allsides]
+  fr-bam: &fr-bam
     languages: {source: fr, target: bam}
     train: [{dataset: mafand, files: data/tsv_files/fr-bam/train.tsv}]
     tune: [{dataset: mafand, files: data/tsv_files/fr-bam/dev.tsv}]
@@ -46,7 +60,12 @@ pairs:
       mafand: [{dataset: mafand, files: data/tsv_files/fr-bam/test.tsv}]
     # masakhanews has no Bambara.
     monolingual:
-      source: [{dataset: masakhanews, files: data/fra/*.tsv, column: text}]
+      source: [&fra {dataset: masakhanews, files: data/fra/*.tsv, column: text}]
+  bam-fr:
+    <<: *fr-bam
+    languages: {source: bam, target: fr}
+    monolingual:
+      target: [*fra, {dataset: orangesum, files: data/docs/parsed/*.json, column: article}]
 
 published:
   credit: >-

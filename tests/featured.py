@@ -1,8 +1,9 @@
 """A model with every optional feature but the rounds', and a language model of single words."""
 
+from preparing import language_model
+
 from adika.decode.features.registry import OPTIONAL
 from adika.decode.features.rescoring import Rescorer
-from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
 from adika.support.files import write_lines
 from adika.text.tokeniser import Tokeniser
@@ -24,7 +25,7 @@ def build(folder, pairs, each_pairs_links, longest, distortion_limit):
     ]
     for key in learned:
         learn_feature(key, texts, [links] * OPTIONAL[key].reads_links, tokenisers, classes, 1, 1, folder / key)
-    build_language_model(texts[1:], tokenisers[1], 1, [0], lm := folder / "lm.arpa.gz", 1)
+    lm = language_model(texts[1:], tokenisers[1], 1, folder / "lm.arpa.gz")
     thinning = {"seed": 1, "share": 1, "monolingual": {}}
     build_phrases(texts, tokenisers, links, longest, False, thinning, folder / "phrases", 1)
     files = folder / "phrases", lm, tokenisers, [], [folder / key for key in learned], [*learned, "shape"]

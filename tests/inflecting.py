@@ -4,7 +4,8 @@ ends plurals in -ma. Their bitext has the faults of a real one, often enough tha
 
 import random
 
-from adika.lm.estimate import build_language_model
+from preparing import language_model
+
 from adika.phrases.build import build_phrases
 from adika.store.folder import Folder
 from adika.store.model import open_model, publish_model
@@ -82,7 +83,7 @@ def build(folder, into_english):
         write_lines(path, (" ".join(tokeniser(line)) for line in own))
         cluster_words([path], tokeniser, clustered)
     write_lines(folder / "links", links)
-    build_language_model(texts[1:], tokenisers[1], 3, [0], lm := folder / "lm.arpa.gz", 1)
+    lm = language_model(texts[1:], tokenisers[1], 3, folder / "lm.arpa.gz")
     thinning = {"seed": 1, "share": 1, "monolingual": {}}
     build_phrases(texts, tokenisers, folder / "links", 3, False, thinning, folder / "phrases", 1)
     for key in FEATURES:

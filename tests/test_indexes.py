@@ -39,8 +39,9 @@ def zeroed(path):
 
 def test_an_index_with_its_numbers_zeroed_is_refused(adika, model):
     wanted = decode(adika, model)
+    index_again(model)
     arrays = sorted(model.rglob("*.npy"))
-    assert len(arrays) == 17
+    assert len(arrays) == 18
     for path in arrays:
         whole = path.read_bytes()
         path.write_bytes(zeroed(path))
@@ -60,9 +61,9 @@ def test_an_index_that_cannot_be_checked_is_passed_over(adika, model):
 
 
 def test_an_index_is_used_and_only_its_checksums_are_in_the_manifest(model, monkeypatch):
-    monkeypatch.setattr("adika.lm.reading.read_model", None)
     words = load_model(model / "lm.arpa.gz").words.tolist()
     index_again(model)
+    monkeypatch.setattr("adika.lm.reading.read_model", None)
     assert load_model(model / "lm.arpa.gz").words.tolist() == words
     listed = [Path(name).name for name in read_json(model / "adika.json")["files"] if ".index/" in name]
     assert listed == ["checksums.json"] * 3

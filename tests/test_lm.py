@@ -2,6 +2,7 @@ import gzip
 import math
 from collections import Counter
 from functools import cache
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -20,7 +21,8 @@ texts = st.lists(sentences("abcdefg", 0, 8), min_size=1, max_size=30).filter(any
 
 
 def arpa_lines(adika, write, text, *flags):
-    return adika("lm", *flags, "-i", write("text", "".join(" ".join(words) + "\n" for words in text)))
+    with patch("adika.lm.estimate._BUCKET", 16 if len(text) < 100 else 1000):
+        return adika("lm", *flags, "-i", write("text", "".join(" ".join(words) + "\n" for words in text)))
 
 
 def score(model, words):

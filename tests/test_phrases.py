@@ -8,8 +8,9 @@ from generators import bitext_of, links_of, pairs, rngs
 from hypothesis import given
 from hypothesis import strategies as st
 
+from adika.decode.features.feature import phrase_places
 from adika.phrases.build import write_tables
-from adika.phrases.numbering import number_phrases
+from adika.phrases.numbering import Ranked, number_phrases
 from adika.support.files import create, read_lines
 from adika.text.arrays import encode
 
@@ -93,18 +94,19 @@ def test_a_weighted_line_scores_as_that_many_copies_of_it(tmp_path, sentence_pai
 @given(st.lists(st.lists(st.sampled_from(["a", "a!", "ab", "~", "é", "!"]), max_size=6), min_size=1, max_size=4))
 def test_phrases_are_numbered_in_byte_order(lines):
     text = encode(lines)
-    at, size = number_phrases(text, 3)
-    spelled = {
-        at[extra, start]: " ".join(text.words[word] for word in text.ids[start : start + extra + 1]) + " ||| "
-        for extra, start in zip(*np.nonzero(at >= 0), strict=True)
-    }
-    assert [spelled[number] for number in range(size)] == sorted(set(spelled.values()), key=str.encode)
+    starts, lengths = phrase_places(text, 6)
+    # So large a vocabulary has to be numbered afresh on the way.
+    for ranked in (own := Ranked.of(text), own._replace(size=1 << 30)):
+        found = zip(number_phrases(ranked, starts, lengths).tolist(), starts, starts + lengths, strict=True)
+        spelled = {(at, " ".join(text.words[word] for word in text.ids[a:b]) + " ||| ") for at, a, b in found}
+        assert sorted(spelled) == list(enumerate(sorted({own for _, own in spelled}, key=str.encode)))
 
 
 @pytest.mark.parametrize(
     ("flags", "table"), [([], "phrase-table.gz"), (["--good-turing"], "phrase-table.good-turing.gz")]
 )
-def test_tables_equal_moses(adika, small, tmp_path, flags, table):
+def test_tables_equal_moses(adika, small, tmp_path, monkeypatch, flags, table):
+    monkeypatch.setattr("adika.phrases.sorting._BUCKET", 300)
     sides = "--source", small / "train.mg", "--target", small / "train.en"
     adika("phrases", *sides, "--links", small / "grow-diag-final-and.links", "--out", tmp_path, *flags)
     for own, name in (("phrase-table.gz", table), ("reordering-table.gz",) * 2):

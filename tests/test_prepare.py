@@ -2,9 +2,9 @@ import pytest
 from generators import sentences
 from hypothesis import given
 from hypothesis import strategies as st
+from preparing import parts_of, sampled
 
 from adika.data.bigrams import adjacent_bigrams, read_bigrams, write_bigrams
-from adika.data.monolingual import prepare_monolingual
 from adika.data.overlap import HeldOut
 from adika.data.parts import Part
 from adika.data.prepare import prepare_parallel
@@ -115,8 +115,7 @@ def test_wrapped_news_is_cleaned_and_no_bigram_spans_a_lost_word(write, tmp_path
     write("2.txt", "Menu\n\nQ r s t u v w x y z and \nmore. Ff gg")
     parts = [{"folder": str(tmp_path), "name": "news", "files": "*.txt", **reading("mg-news")}]
     held = [write("tune", "First. Then q r s t u v w x y z.")]
-    prepare_monolingual(parts, Tokeniser({}), held, tmp_path / "out", tmp_path / "tally")
-    lines = list(read_lines(tmp_path / "out"))
+    lines = list(read_lines(sampled(parts, tmp_path, held)))
     assert lines == ["TITLE", f"Aa bb {GAP} cc .", "Dd ee", "Menu", "Ff gg"]
     assert tally(tmp_path / "tally")["dropped: repeated lines"] == 1
     assert tally(tmp_path / "tally")["dropped: in a tune or test set"] == 1
@@ -136,19 +135,19 @@ def test_a_blocks_overlapping_lines_are_those_found_one_by_one(held, data):
     lines = [[*before, *line[cut], *after] for line, cut, before, after in data.draw(st.lists(cuts, max_size=6))]
     held_out, texts = HeldOut(held), [" ".join(line) for line in (*lines, *held)]
     expected = [at for at, text in enumerate(texts) if held_out.overlaps(text.split())]
-    assert list(held_out.among([texts, []])) == [(texts, expected), ([], [])]
+    assert held_out.among(encode(map(str.split, texts))) == expected and held_out.among(encode([])) == []
 
 
 @pytest.mark.parametrize("block", [1, 30, 10_000])
 def test_repeats_and_held_out_text_are_found_across_blocks_and_parts(write, tmp_path, monkeypatch, block):
-    monkeypatch.setattr("adika.data.monolingual._BLOCK", block)
+    monkeypatch.setattr("adika.data.shards._BLOCK", block)
     monkeypatch.setattr("adika.text.splitter._REMEMBERED", 3)
     run, kept = "one two three four five six seven eight nine ten", [f"Line {number} ." for number in range(20)]
     write("a", "".join(f"Line {n}.\n\nLine  {n // 2}. \n" for n in range(10)) + f"So, {run.title()}!\nYes.")
     write("b", "".join(f"Line {n}.\n" for n in range(20)) + f"Well. We all went home. Good.\n{run[4:]} more")
     parts = [{"folder": str(tmp_path), "name": "news", "files": name} for name in "ab"]
     held = [write("tune", f"Count {run} again\nyes\nIt rained. We all went home.")]
-    prepare_monolingual(parts, Tokeniser({}), held, out := tmp_path / "out", tmp_path / "tally")
+    out = sampled(parts, tmp_path, held, shards=3)
     assert list(read_lines(out)) == [*kept, f"{run[4:]} more"] == list(map(" ".join, read_text(out).sentences()))
     assert tally(tmp_path / "tally") == {
         "lines read": 44,
@@ -173,9 +172,7 @@ def test_casing_ignores_sentence_starts_and_headings(write):
 @pytest.mark.parametrize("sentence", ["Aa bb {}.", "यह घर {} है।"])
 def test_an_article_on_one_line_is_cut_into_sentences(write, tmp_path, sentence):
     write("article", " ".join(map(sentence.format, range(60))) + "\nOne. Two.")
-    parts = [{"folder": str(tmp_path), "name": "news", "files": "article"}]
-    prepare_monolingual(parts, Tokeniser({}), [], tmp_path / "out", tmp_path / "tally")
-    *article, short = read_lines(tmp_path / "out")
+    *article, short = read_lines(sampled(parts_of(tmp_path, "article"), tmp_path))
     assert (
         article == [" ".join(Tokeniser({})(sentence.format(number))) for number in range(60)] and short == "One . Two ."
     )

@@ -5,13 +5,15 @@ import numpy as np
 from generators import rngs
 from hypothesis import given
 from hypothesis import strategies as st
+from preparing import parts_of, sharded
 
+from adika.data.bigrams import count_pairs
 from adika.evaluate.attachment import branching, parser_statistics
-from adika.syntax.bigrams import dependency_bigrams
+from adika.syntax.bigrams import arcs_of
 from adika.syntax.eisner import best_trees
 from adika.syntax.projected_treebank import settle_tags
 from adika.syntax.projection import project
-from adika.syntax.shards import sample_text
+from adika.syntax.shards import sample_blocks
 from adika.syntax.trees import Word, as_arrays
 from adika.text.marks import GAP
 
@@ -92,15 +94,18 @@ def test_bigrams_are_the_arcs_that_fit_and_span_no_lost_word(rng):
                 head = tree[word.head - 1]
                 expected["object"][head.form, word.form] += head.tag == "VERB" and word.label == "obj"
                 expected["turned"][word.form, head.form] += word.tag == "NOUN"
-    words, counts = dependency_bigrams(*as_arrays(trees), patterns, 100)
+    words, counts = count_pairs(lambda: [arcs_of(*as_arrays(trees), patterns)], patterns, 100)
     for kind, matrix in counts.items():
         assert {(words[a], words[b]): count for (a, b), count in matrix.todok().items()} == +expected[kind]
 
 
-def test_shards_share_out_the_lines_within_the_budget(write):
-    path = write("text", "".join(f"w{line} x y\n" for line in range(50)))
+def test_shards_share_out_the_lines_within_the_budget(write, tmp_path, monkeypatch):
+    monkeypatch.setattr("adika.data.shards._BLOCK", 200)
+    write("text", "".join(f"w{line:02} x y\n" for line in range(50)))
+    prepared = sharded(parts_of(tmp_path, "text"), tmp_path)
     for budget, lines in ((None, 50), (31, 10)):
-        firsts = [words[0] for shard in range(3) for words in sample_text(path, budget, 1, shard, 3).sentences()]
+        texts = [text for shard in range(3) for _, text in sample_blocks(prepared, budget, 1, shard, 3)]
+        firsts = [words[0] for text in texts for words in text.sentences()]
         assert len(firsts) == len(set(firsts)) == lines
 
 

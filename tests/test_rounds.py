@@ -20,7 +20,7 @@ from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.decode.options import Sentence
 from adika.evaluate.studies import stands_in_for
 from adika.formats.lexicon import Entry, write_lexicon
-from adika.lm.estimate import store_language_model
+from adika.lm.build import store_language_model
 from adika.phrases.counts import count_phrases, pair_keys
 from adika.phrases.extract import extract
 from adika.store.loading import loaded
@@ -65,7 +65,7 @@ def files(tmp_path_factory):
         ):
             lines = [pair[side] for pair in pairs(np.random.default_rng(seed), count, unseen)]
             write_lines(folder / f"{text}.{name}", lines)
-        store_language_model(encode(map(str.split, lines)), 3, (), folder / f"{name}.arpa")
+        store_language_model(encode(map(str.split, lines)), 3, (), 10**6, folder / f"{name}.arpa")
     write_lines(folder / "links", ["0-0 1-1 2-2 3-3"] * 60)
     write_lexicon(folder / "induced.tsv", GUESSES, ["spelling", "use", "forms"])
     return folder

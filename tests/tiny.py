@@ -2,8 +2,9 @@
 
 from itertools import product
 
+from preparing import language_model
+
 from adika.formats.lexicon import Entry, write_lexicon
-from adika.lm.estimate import build_language_model
 from adika.phrases.build import build_phrases
 from adika.store.examples import write_examples
 from adika.store.folder import Folder
@@ -42,7 +43,7 @@ def build(folder):
         folder / "more",
         ["the doctor sees rice .", "the cat likes doctor .", "the dog sees nurse .", "the dog sees doctor ."],
     )
-    build_language_model([texts[1], folder / "more"], tokenisers[1], 2, [0], lm := folder / "lm.arpa.gz", 1)
+    lm = language_model([texts[1], folder / "more"], tokenisers[1], 2, folder / "lm.arpa.gz")
     thinning = {"seed": 1, "share": 1, "monolingual": {}}
     build_phrases(texts, tokenisers, folder / "links", 2, False, thinning, folder / "phrases", 1)
     files = folder / "phrases", lm, tokenisers, [folder / "induced.tsv"], [], []

@@ -74,6 +74,15 @@ def texts_of(side):
     return [f"{COMMON}/{text}.{side}" for text in ["train"] + ["monolingual"] * (side in experiment.monolingual_sides)]
 
 
+def shards_of(side):
+    shards = range(settings["monolingual_shards"] * (side in experiment.monolingual_sides))
+    return [f"{COMMON}/shards/{side}.{shard}" for shard in shards]
+
+
+def monolingual_parts(wildcards):
+    return experiment.parts(settings["monolingual"][wildcards.side])
+
+
 def training_texts(monolingual):
     """The bitext's two sides, then any that are wanted of monolingual text in both languages."""
     both = monolingual and len(experiment.monolingual_sides) == len(SIDES)
@@ -170,7 +179,7 @@ def run_hypotheses(systems):
 
 def bigrams_of(wildcards):
     system = system_of(wildcards)
-    return [f"{COMMON}/bigrams/{system.bigram_files}.{side}.npz" for side in SIDES if system.bigrams]
+    return [f"{COMMON}/bigrams/{system.bigram_files(side)}.{side}.npz" for side in SIDES if system.bigrams]
 
 
 def thinning_of(wildcards):

@@ -109,9 +109,9 @@ rule parse_shard:
     """Parse one share of a monolingual text."""
     input:
         parser=lambda wildcards: f"{SYNTAX}/parsers/{experiment.syntax.for_monolingual(wildcards.side)}",
-        text=rules.prepare_monolingual.output.out,
+        prepared=lambda wildcards: shards_of(wildcards.side),
     output:
-        out=f"{SYNTAX}/shards/{{side}}.{{shard}}.npz",
+        out=directory(f"{SYNTAX}/shards/{{side}}.{{shard}}"),
     log:
         f"{OUT}/logs/parse_shard/{{side}}.{{shard}}.log",
     benchmark:

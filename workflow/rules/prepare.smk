@@ -45,7 +45,7 @@ rule make_tokeniser:
             settings=lambda wildcards: experiment.tokenisers[wildcards.side],
             side=lambda wildcards: SIDES.index(wildcards.side),
             parallel=experiment.parts(settings["train"]),
-            monolingual=lambda wildcards: experiment.parts(settings["monolingual"][wildcards.side]),
+            monolingual=monolingual_parts,
             tokenised=[name for name, own in experiment.manifest.items() if own.get("tokenised")],
             seed=settings["seed"],
         ),
@@ -167,36 +167,6 @@ rule prepare_parallel:
             parts=experiment.parts(experiment.training),
             with_sets=experiment.aligns,
             clean=settings["clean"],
-        ),
-        files=files_of(),
-    shell:
-        STAGE
-
-
-rule prepare_monolingual:
-    """Tokenise and clean one language's untranslated text."""
-    input:
-        data=lambda wildcards: experiment.inputs(settings["monolingual"][wildcards.side]),
-        tokeniser=rules.make_tokeniser.output.out,
-        held=held_out("{side}"),
-    output:
-        out=f"{COMMON}/monolingual.{{side}}",
-        arrays=directory(f"{COMMON}/monolingual.{{side}}.index"),
-        tally=f"{COMMON}/monolingual-{{side}}.tally.tsv",
-    log:
-        f"{OUT}/logs/prepare_monolingual/{{side}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/prepare_monolingual/{{side}}.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=grown(1000),
-        runtime=grown(15),
-    params:
-        job=stage(
-            "data.monolingual:prepare_monolingual",
-            parts=lambda wildcards: experiment.parts(settings["monolingual"][wildcards.side]),
         ),
         files=files_of(),
     shell:

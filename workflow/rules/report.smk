@@ -81,7 +81,7 @@ rule write_report:
         studies=expand(rules.plot_study.output.summary, study=settings["report_studies"]),
         tallies=[
             rules.prepare_parallel.output.tally,
-            *expand(rules.prepare_monolingual.output.tally, side=experiment.monolingual_sides),
+            *expand(rules.sample_monolingual.output.tally, side=experiment.monolingual_sides),
             *with_trees(*expand(rules.prepare_treebank.output.tally, treebank=experiment.syntax.treebanks)),
             *with_projection(rules.project_trees.output.tally),
             *with_trees(*expand(rules.count_dependency_bigrams.output.tally, bigrams="dependency", side=SIDES)),

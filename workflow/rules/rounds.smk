@@ -1,6 +1,8 @@
 use rule estimate_language_model as estimate_source_model with:
     input:
-        texts=texts_of("source"),
+        parallel=rules.prepare_parallel.output.source,
+        shards=shards_of("source"),
+        tune=f"{COMMON}/tune.source",
         tokeniser=SPLITTERS[0],
     output:
         out=f"{COMMON}/lm.source.arpa.gz",

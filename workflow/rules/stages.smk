@@ -1,4 +1,5 @@
 include: "prepare.smk"
+include: "monolingual.smk"
 include: "train.smk"
 include: "treebanks.smk"
 include: "parse.smk"

@@ -1,7 +1,7 @@
 rule count_adjacent_bigrams:
     """Count pairs of neighbouring words."""
     input:
-        text=rules.prepare_monolingual.output.out,
+        shards=lambda wildcards: shards_of(wildcards.side),
         tokeniser=rules.make_tokeniser.output.out,
     output:
         out=f"{COMMON}/bigrams/{{bigrams}}.{{side}}.npz",
@@ -15,8 +15,8 @@ rule count_adjacent_bigrams:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=grown(1000),
-        runtime=grown(15),
+        mem_mb=grown(2000),
+        runtime=grown(30),
     params:
         job=stage(
             "data.bigrams:count_adjacent", vocabulary=settings["decipherment"]["vocabulary"], thinning=thinning_of
@@ -27,9 +27,11 @@ rule count_adjacent_bigrams:
 
 
 rule estimate_language_model:
-    """Estimate the one language model that all systems use."""
+    """Estimate the one language model that all systems use, as a mixture of one for each source of text."""
     input:
-        texts=texts_of("target"),
+        parallel=rules.prepare_parallel.output.target,
+        shards=shards_of("target"),
+        tune=f"{COMMON}/tune.target",
         tokeniser=SPLITTERS[1],
     output:
         out=f"{COMMON}/lm.arpa.gz",
@@ -42,11 +44,14 @@ rule estimate_language_model:
         ENVIRONMENT
     threads: 2
     resources:
-        mem_mb=grown(2500),
+        mem_mb=grown(3000),
         runtime=grown(30),
     params:
         job=experiment.engine_stage(
-            "lm.estimate:build_language_model", "train.moses.train:estimate_with_lmplz", **settings["language_model"]
+            "lm.build:build_language_model",
+            "train.moses.train:estimate_with_lmplz",
+            portion=experiment.portion,
+            **settings["language_model"],
         ),
         files=files_of(),
     shell:

@@ -282,6 +282,10 @@ properties:
           description: Learn from this many tokens of each monolingual text, in lines chosen at random. null is all.
           type: [integer, "null"]
           minimum: 1
+        target_tokens:
+          description: The same, for the target's bigrams alone, in a system that deciphers them.
+          type: [integer, "null"]
+          minimum: 1
         shuffled:
           description: Shuffle the words of the monolingual text that is deciphered or translated, so they carry nothing.
           type: boolean
@@ -501,6 +505,10 @@ properties:
         type: array
         items: {type: integer, minimum: 0}
         default: [0, 0, 1]
+      ngrams:
+        description: The most n-grams of two words or more. Those that matter least are left out. Each takes about 15 bytes.
+        $ref: "#/$defs/count"
+        default: 6000000
   decoder:
     type: object
     additionalProperties: false
@@ -553,6 +561,18 @@ properties:
         type: integer
         minimum: 0
         default: 5
+  memory:
+    description: >-
+      The [budget](experiments.md#large-text) in gigabytes, for each two cores that a run uses. It sets the size of the
+      samples of monolingual text.
+    type: number
+    exclusiveMinimum: 0
+    maximum: 40
+    default: 4
+  monolingual_shards:
+    description: The number of jobs that each language's monolingual text is prepared in. It changes no result.
+    $ref: "#/$defs/count"
+    default: 2
   decoding_shards:
     description: The number of jobs that the sets are translated in, for each tuning run. It changes no result.
     $ref: "#/$defs/count"

@@ -18,7 +18,7 @@ from adika.cli.options import (
     column_option,
     columns_option,
     given_bitext,
-    given_text,
+    given_blocks,
     input_option,
     languages_option,
     pairs_option,
@@ -110,13 +110,16 @@ def phrases(
 @column_option
 @threads_option
 def lm(order: int, prune: str, path: Path, column: str | None, threads: int) -> None:
-    """Estimate a modified Kneser-Ney language model: tokenised text in, ARPA out."""
+    """Estimate a modified Kneser-Ney language model: tokenised text in, ARPA out.
+
+    Counts go to temporary files under TMPDIR: about 45 bytes a token at order 5.
+    """
     from adika.lm.estimate import write_language_model
 
     counts = prune.replace(",", " ").split()
     if not all(map(str.isdecimal, counts)):
         raise click.BadParameter("expected counts such as 0,0,1", param_hint="--prune")
-    write_language_model(given_text(path, column), order, [int(count) for count in counts], sys.stdout.buffer, threads)
+    write_language_model(given_blocks(path, column), order, list(map(int, counts)), sys.stdout.buffer, threads)
 
 
 @main.command()

@@ -12,6 +12,7 @@ from adika.support.threads import usable_cores
 if TYPE_CHECKING:
     from adika.formats.reading import Request
     from adika.text.arrays import Bitext, Text
+    from adika.text.vocabulary import Block
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)
@@ -49,11 +50,17 @@ def say(message: str) -> None:
     click.echo(message, err=True)
 
 
-def given_text(path: Path, column: str | None, language: str = "") -> "Text":
-    from adika.data.bitext import read_running_text
+def given_blocks(path: Path, column: str | None, language: str = "") -> Iterable["Block"]:
+    from adika.data.bitext import running_blocks
     from adika.formats.reading import Request
 
-    return read_running_text(Request(path, [language], [column] if column else (), say=say))
+    return running_blocks(Request(path, [language], [column] if column else (), say=say))
+
+
+def given_text(path: Path, column: str | None, language: str = "") -> "Text":
+    from adika.data.texts import gathered
+
+    return gathered(given_blocks(path, column, language), path).text()
 
 
 def given_lines(path: Path, column: str | None, language: str, composed: bool = True) -> list[str]:

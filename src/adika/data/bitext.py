@@ -1,18 +1,20 @@
 """Reading sentence pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from adika.data.scripture import RANGE, paired_verses, usfm_files, without_ranges
-from adika.data.texts import read_text
+from adika.data.texts import read_text, text_blocks
 from adika.formats.delimited import require_line_feeds
 from adika.formats.reading import Request, pair_of
 from adika.formats.registry import format_of, read_rows, running_text, side_by_side
 from adika.support.errors import FileError, require_same_length
 from adika.support.files import split_words
-from adika.text.arrays import MAX_TOKENS, Bitext, Text, encode, require_short
+from adika.text.arrays import MAX_TOKENS, Bitext, encode, require_short
+from adika.text.vocabulary import Block, batches
 
 # A cell is a source token with a target token of its sentence pair. Their word pairs are numbered in 32 bits.
 MAX_CELLS = 2_000_000_000
@@ -20,6 +22,7 @@ TOO_MANY_CELLS = (
     f"the pairs so far pass the limit of {MAX_CELLS:,} for the sum of source length times target length; "
     "use fewer or shorter pairs"
 )
+_BLOCK = 1 << 22  # characters
 
 
 def require_alignable(bitext: Bitext, source: Path, target: Path) -> Bitext:
@@ -35,13 +38,13 @@ def _is_plain(request: Request) -> bool:
     return format_of(request) == "text" if request.path.is_file() else not request.columns
 
 
-def read_running_text(request: Request) -> Text:
+def running_blocks(request: Request) -> Iterator[Block]:
     """Tokenised text in any format."""
     if not _is_plain(request):
-        return encode(split_words(line) for _, _, line in running_text(request))
-    if len(text := read_text(request.path)) == 1 and request.path.is_file():
-        require_line_feeds(request, list(request.lines()))
-    return text
+        return map(Block.split, batches((line for _, _, line in running_text(request)), _BLOCK))
+    if request.path.is_file():
+        require_line_feeds(request, list(islice(request.lines(), 2)))
+    return text_blocks(request.path)
 
 
 def read_sides(source: Request, target: Request) -> Bitext:

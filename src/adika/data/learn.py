@@ -15,10 +15,12 @@ from adika.text.tokeniser import Line, Tokeniser
 
 # The most that is learned from.
 _LINES, _CHARACTERS, _PAIRED = 30_000, 2_000_000, 3000
+# So much of each part is looked at, in characters. A huge one then costs no more, and does not drown the others.
+_LOOKED_AT = 64_000_000
 
 
 def sample(lines: Iterable[Line], seed: int) -> list[Line]:
-    """Distinct lines, drawn evenly from all of the text in one pass."""
+    """Distinct lines, drawn evenly from these in one pass."""
     drawn = heapq.nsmallest(_LINES, lines, key=lambda line: zlib.crc32(line.text.encode(), seed))
     size = 0
     return [line for line in dict.fromkeys(drawn) if (size := size + len(line.text)) - len(line.text) < _CHARACTERS]
@@ -30,7 +32,11 @@ def training_lines(
     """`tokenised` names the parts whose blanks are not their language's own."""
     for number, part in enumerate(Part(**own) for own in (*parallel, *monolingual)):
         texts = (pair[side] for pair in part.pairs()) if number < len(parallel) else part.monolingual_lines()
-        yield from (Line(text, part.name in tokenised, part.wrapped) for text in progress(texts, part.name) if text)
+        left = _LOOKED_AT
+        for text in filter(None, progress(texts, part.name)):
+            if (left := left - len(text)) < 0:
+                break
+            yield Line(text, part.name in tokenised, part.wrapped)
 
 
 def rough_tokeniser(settings: Settings, lines: Iterable[Line], seed: int) -> Tokeniser:
@@ -79,6 +85,6 @@ def make_tokeniser(
 
 
 def learn_casing(tokeniser: Tokeniser, texts: Sequence[Path], out: Path) -> None:
-    """Complete a tokeniser from all the text that it has split."""
+    """Complete a tokeniser from text that it has split."""
     tokeniser.casing = usual_forms(map(read_text, texts), tokeniser.lower)
     tokeniser.save(out)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from adika.support.arrays import find
 from adika.support.files import read_lines
 from adika.support.hashing import hash_runs, split_fields
 from adika.support.jit import Array
+from adika.text.arrays import Text
 from adika.text.marks import has_letter
 from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
@@ -72,6 +73,7 @@ class HeldOut:
     def __init__(self, lines: Iterable[Sequence[str]]) -> None:
         self._known: set[tuple[str, ...]] = set()
         self._openings: set[tuple[str, ...]] = set()  # of the known ones
+        self._hashes: tuple[Array, Array] | None = None  # of those two
         for tokens in lines:
             self.add(tokens)
 
@@ -79,6 +81,7 @@ class HeldOut:
         if words := _words(tokens):
             self._known.update(found := [words, *_sentences(tokens), *_runs(words, _RUN)])
             self._openings.update(own[:_SHORTEST] for own in found)
+            self._hashes = None
 
     def overlaps(self, tokens: Sequence[str]) -> bool:
         words, known = _words(tokens), self._known
@@ -86,18 +89,19 @@ class HeldOut:
             return words in known
         return words in known or not known.isdisjoint(chain(_runs(words, _RUN), _sentences(tokens)))
 
-    def among(self, blocks: Iterable[list[str]]) -> Iterator[tuple[list[str], list[int]]]:
-        """Each block of lines of tokens, with the places of those that overlap. Hashes rule out nearly all at once."""
-        known, openings = _whole(own for own in self._known if len(own) <= _RUN), _whole(self._openings)
-        for lines in blocks:
-            words, offsets = _hashed(lines)
-            suspects = [np.flatnonzero(find(known, hash_runs(words, offsets[:-1], offsets[1:])) >= 0)]
-            starts = np.arange(len(words) - _SHORTEST + 1)
-            starts = starts[find(openings, hash_runs(words, starts, starts + _SHORTEST)) >= 0]
-            for size in range(_SHORTEST, _RUN + 1):
-                found = find(known, hash_runs(words, starts, np.minimum(starts + size, len(words))))
-                suspects.append(np.searchsorted(offsets, starts[found >= 0], "right") - 1)
-            yield lines, [at for at in np.unique(np.concatenate(suspects)).tolist() if self.overlaps(lines[at].split())]
+    def among(self, text: Text) -> list[int]:
+        """The lines that overlap. Hashes rule out nearly all at once."""
+        self._hashes = self._hashes or (_whole(own for own in self._known if len(own) <= _RUN), _whole(self._openings))
+        (known, openings), tokens = self._hashes, Text([], *_hashed(text.words)).lines(text.ids)
+        words, offsets = tokens.ids, tokens.offsets[text.offsets]
+        suspects = [np.flatnonzero(find(known, hash_runs(words, offsets[:-1], offsets[1:])) >= 0)]
+        starts = np.arange(len(words) - _SHORTEST + 1)
+        starts = starts[find(openings, hash_runs(words, starts, starts + _SHORTEST)) >= 0]
+        for size in range(_SHORTEST, _RUN + 1):
+            found = find(known, hash_runs(words, starts, np.minimum(starts + size, len(words))))
+            suspects.append(np.searchsorted(offsets, starts[found >= 0], "right") - 1)
+        lines = np.unique(np.concatenate(suspects))
+        return list(compress(lines.tolist(), map(self.overlaps, text.lines(lines).sentences())))
 
 
 def read_held_out(paths: Sequence[Path], tokenise: Tokeniser) -> HeldOut:

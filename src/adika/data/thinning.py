@@ -33,6 +33,12 @@ def thinned_text(text: Text, seed: int, tokens: int | None = None, shuffled: boo
     return Text(words, ids, text.offsets)
 
 
+def thinned_block(text: Text, total: int, seed: int, tokens: int | None = None, shuffled: bool = False) -> Text:
+    """The same, for a block of a text of `total` tokens."""
+    share = None if tokens is None else tokens * len(text.ids) // max(total, 1)
+    return thinned_text(text, seed, share, shuffled) if shuffled or tokens else text
+
+
 def thinned_bitext(bitext: Bitext, seed: int, share: float = 1) -> Bitext:
     """The bitext with all but this share of its pairs emptied."""
     if share == 1:

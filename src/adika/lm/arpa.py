@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -19,7 +19,7 @@ from adika.support.hashing import hash_words
 from adika.support.jit import Array, kernel
 from adika.support.progress import note, progress
 from adika.support.scan import Fields, parse_numbers, read_fields
-from adika.support.threads import ordered_map, spans
+from adika.support.threads import ordered_map
 
 _CAPITAL_UNKNOWN = "<UNK>"
 _CONVERT = "convert it with IRSTLM's `compile-lm --text=yes`"
@@ -35,9 +35,9 @@ _OTHER_FORMATS = {
 
 
 class Ngrams(NamedTuple):
-    """N-grams of one length to write: where each starts in a text, and its log10 values."""
+    """N-grams of one length to write: word numbers [n-grams, length] and log10 values."""
 
-    start: Array
+    words: Array
     probability: Array
     backoff: Array
 
@@ -52,32 +52,36 @@ class Entries(NamedTuple):
 
 
 @kernel
-def _format(spelling: Spelling, ids: Array, ngrams: Ngrams, length: int, top: bool, span: tuple[int, int]) -> Array:
-    size = 0
-    for row in range(span[0], span[1]):
-        for word in ids[ngrams.start[row] : ngrams.start[row] + length]:
-            size += spelling.offsets[word + 1] - spelling.offsets[word] + 1
-    out = np.empty(size + 2 * NUMBER_BYTES * (span[1] - span[0]), np.uint8)
-    at = 0
-    for row in range(span[0], span[1]):
+def _format(spelling: Spelling, ngrams: Ngrams, top: bool) -> Array:
+    ids, length, size, at = ngrams.words.reshape(-1), ngrams.words.shape[1], 0, 0
+    for word in ids:
+        size += spelling.offsets[word + 1] - spelling.offsets[word] + 1
+    out = np.empty(size + 2 * NUMBER_BYTES * len(ngrams.words), np.uint8)
+    for row in range(len(ngrams.words)):
         at = put_byte(out, put_number(out, at, np.float64(ngrams.probability[row]), 7), TAB)
-        at = put_words(out, at, spelling, ids, ngrams.start[row], length)
+        at = put_words(out, at, spelling, ids, row * length, length)
         if not top:
             at = put_number(out, put_byte(out, at, TAB), np.float64(ngrams.backoff[row]), 7)
         at = put_byte(out, at, NEWLINE)
     return out[:at]
 
 
-def write_arpa(out: BinaryIO, words: Sequence[str], ids: Array, model: Sequence[Ngrams], threads: int) -> None:
-    spelling = spell(words)
-    sizes = "".join(f"ngram {length}={len(ngrams.start)}\n" for length, ngrams in enumerate(model, 1))
-    out.write(f"\\data\\\n{sizes}".encode())
-    for length, ngrams in enumerate(model, 1):
-        out.write(f"\n\\{length}-grams:\n".encode())
-        piece = partial(_format, spelling, ids, ngrams, length, length == len(model))
-        pieces = spans(len(ngrams.start), 100_000)
-        for text in progress(ordered_map(piece, pieces, threads), f"writing {length}-grams", len(pieces)):
-            out.write(text.data)
+def write_arpa(
+    out: BinaryIO, words: Sequence[str], sizes: Sequence[int], pieces: Iterable[Ngrams], threads: int
+) -> None:
+    """The pieces come shortest first."""
+    spelling, opened = spell(words), 0
+
+    def formatted(piece: Ngrams) -> tuple[int, Array]:
+        return piece.words.shape[1], _format(spelling, piece, piece.words.shape[1] == len(sizes))
+
+    counts = "".join(f"ngram {length}={size}\n" for length, size in enumerate(sizes, 1))
+    out.write(f"\\data\\\n{counts}".encode())
+    # The last opens any sections that have no n-grams.
+    for length, text in chain(ordered_map(formatted, pieces, threads), [(len(sizes), np.empty(0, np.uint8))]):
+        out.writelines(f"\n\\{own}-grams:\n".encode() for own in range(opened + 1, length + 1))
+        out.write(text.data)
+        opened = length
     out.write(b"\n\\end\\\n")
 
 

@@ -10,9 +10,8 @@ from adika.support.arrays import find
 from adika.support.hashing import as_fields, chain, hash_run, hash_words
 from adika.support.jit import Array, inner, kernel
 from adika.support.progress import progress
-from adika.text.arrays import Text
+from adika.text.arrays import Text, wrap_sentences
 from adika.text.marks import bare
-from adika.text.ngrams import wrap_sentences
 
 # Each word has a coarse class and a fine one.
 SIZES = 40, 200
@@ -154,7 +153,7 @@ def _votes(keys: Array, numbers: Array) -> tuple[Array, Array]:
 def cluster(text: Text) -> Classes:
     kept = min(int((text.counts >= _LEAST).sum()), _MOST)
     # The rare words, and the ends of sentences, have a class each that no other word joins.
-    ids, _ = wrap_sentences(np.minimum(text.ids, kept), text.offsets, kept + 1, kept + 1)
+    ids = wrap_sentences(np.minimum(text.ids, kept), text.offsets, kept + 1, kept + 1)
     bigrams = coo_array((np.ones(len(ids[1:]), np.int32), (ids[:-1], ids[1:])), (kept + 2, kept + 2))
     sides = tuple((own.indptr, own.indices, own.data) for own in (bigrams.tocsr(), bigrams.T.tocsr()))
     numbers = np.stack([np.append(np.minimum(np.arange(kept), size - 1), [size, size + 1]) for size in SIZES])

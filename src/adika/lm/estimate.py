@@ -1,34 +1,45 @@
-"""Interpolated modified Kneser-Ney estimation (Chen and Goodman 1998), with the conventions of KenLM's lmplz."""
+"""Interpolated modified Kneser-Ney estimation (Chen and Goodman 1998), with the conventions of KenLM's lmplz.
 
-from bisect import bisect_left
-from collections.abc import Sequence
+The text and its counts lie on disk. Memory holds the vocabulary, and for each thread one bucket of tokens.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from adika.data.texts import read_text
 from adika.lm.arpa import Ngrams, write_arpa
+from adika.lm.contexts import HIGHEST, MARKED_BEGIN, ROW, VALUE, grouped, histories, interpolate, statistics
 from adika.lm.model import BEGIN, END, UNKNOWN
-from adika.lm.reading import read_model
+from adika.support.disk import require_room
 from adika.support.errors import AdikaError
-from adika.support.files import create
-from adika.support.index import write_index
-from adika.support.jit import Array, kernel
+from adika.support.jit import Array
 from adika.support.progress import note, progress
-from adika.text.arrays import Text
-from adika.text.ngrams import Level, ngram_levels, wrap_sentences
+from adika.support.spill import Spill, buckets_for, spills, temporary
+from adika.support.threads import ordered_map
+from adika.text.arrays import Text, wrap_sentences
 from adika.text.reserved import escape
-from adika.text.tokeniser import Tokeniser
+from adika.text.vocabulary import Block, Vocabulary, added
 
-_MARKERS = [UNKNOWN, BEGIN, END]
-_BEGIN, _END = _MARKERS.index(BEGIN), _MARKERS.index(END)
+MARKERS = [UNKNOWN, BEGIN, END]
+MARKED_END = MARKERS.index(END)
 _FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])
+# A bucket has about this many tokens, unless there would be more buckets than the next.
+_BUCKET, _BUCKETS = 1 << 19, 256
+# Places are numbered in 32 bits.
+_MOST_TOKENS = 4_000_000_000
 
 
-def _discounts(adjusted: Array, length: int) -> Array:
+class Estimate(NamedTuple):
+    sizes: list[int]  # of each length
+    pieces: Iterator[Ngrams]  # shortest first
+
+
+def _discounts(n: Array, length: int) -> Array:
     """D(k) = k - (k + 1) Y n(k + 1) / n(k) for k of 1, 2 and 3 or more, where Y = n(1) / (n(1) + 2 n(2))."""
-    n = np.array([np.count_nonzero(adjusted == count) for count in range(5)])
     k = np.arange(1, 4)
     if n[k].all():
         discounts = k - (k + 1) * n[1] / (n[1] + 2 * n[2]) * n[k + 1] / n[k]
@@ -38,94 +49,128 @@ def _discounts(adjusted: Array, length: int) -> Array:
     return _FALLBACK_DISCOUNTS
 
 
-@kernel
-def _interpolate(
-    prefix: Array, suffix: Array, adjusted: Array, kept: Array, discounts: Array, lower: Array
-) -> tuple[Array, Array]:
-    """p(w | c) of each n-gram, and b(c) of each shorter one, from `lower`, which is p of the shorter ones."""
-    found, backoff = np.empty(len(prefix)), np.ones(len(lower))
-    start, total, mass = 0, 0, 0.0
-    for row in range(len(prefix)):
-        found[row] = kept[row] * (adjusted[row] - discounts[min(adjusted[row], 3)])
-        total, mass = total + adjusted[row], mass + found[row]
-        if row + 1 == len(prefix) or prefix[row + 1] != prefix[row]:
-            backoff[prefix[row]] = 1 - mass / max(total, 1)
-            for own in range(start, row + 1):
-                found[own] = found[own] / max(total, 1) + backoff[prefix[row]] * lower[suffix[own]]
-            start, total, mass = row + 1, 0, 0.0
-    return found, backoff
-
-
-@kernel
-def _continuations(level: Level, above: Level, opening: tuple[int, int]) -> tuple[Array, Array]:
-    """Each longer n-gram's suffix, and the adjusted counts. The n-grams that start with <s> lie in `opening`."""
-    suffix, adjusted = np.empty(len(above.start), np.int32), np.zeros(len(level.start), np.int32)
-    for row in range(len(suffix)):
-        suffix[row] = level.at[above.start[row] + 1]
-    for row in range(len(suffix)):
-        adjusted[suffix[row]] += 1
-    adjusted[opening[0] : opening[1]] = level.frequency[opening[0] : opening[1]]
-    return suffix, adjusted
-
-
-def _thresholds(prune: Sequence[int], order: int) -> list[int]:
+def thresholds_of(prune: Sequence[int], order: int) -> list[int]:
     if len(prune) > order or list(prune) != sorted(prune) or any(prune[:1]):
         raise AdikaError(f"pruning takes up to {order} counts that start at 0 and never fall, such as 0 0 1")
     return [*prune, *[max(prune, default=0)] * (order - len(prune))]
 
 
-def estimate(text: Text, order: int, prune: Sequence[int] = ()) -> tuple[list[str], Array, list[Ngrams]]:
-    """Return the vocabulary, the tokens that n-grams point into, and the n-grams of each length.
+def _raised(thresholds: list[int], raw: Array, most: int | None) -> list[int]:
+    """Until at most `most` longer n-grams are left: one length after another, from the longest, and round again."""
+    raised, depths = thresholds.copy(), range(len(thresholds) - 1, 0, -1)
+    for least, depth in ((least, depth) for least in range(1, HIGHEST) for depth in depths):
+        if most is None or sum(raw[own, raised[own] + 1 :].sum() for own in depths) <= most:
+            break
+        raised[depth] = max(raised[depth], least)
+    return raised
 
-    p(w | c) = (a(cw) - D(a(cw))) / a(c.) + b(c) p(w | c without its first word), where a counts the distinct
-    words before an n-gram, or the n-gram itself at the top order and after <s>. An n-gram seen no more often
-    than its length's threshold in `prune` is left out, and its mass goes to b(c).
+
+def _unigrams(adjusted: Array, listed: Array) -> Array:
+    discounts = _discounts(np.bincount(np.minimum(adjusted, 5), minlength=6), 1)
+    own = (adjusted - discounts[np.minimum(adjusted, 3)]) / adjusted.sum()
+    return own + (1 - own.sum()) / (len(listed) - 1)
+
+
+class _Counts:
+    """The steps of one estimate, in order."""
+
+    def __init__(self, texts: Iterable[Text], order: int, spill: Callable[[Any], Spill], threads: int) -> None:
+        self._order, self._spill, self._threads = order, spill, threads
+        self.text, self.words = spill(np.int32), np.zeros(len(MARKERS), np.int64)
+        for number, text in enumerate(progress(texts, "reading")):
+            self.text.add(number, ids := wrap_sentences(text.ids, text.offsets, MARKED_BEGIN, MARKED_END))
+            self.words = added(self.words, ids, len(text.words))
+            if self.text.size > _MOST_TOKENS:
+                raise AdikaError(f"a language model's text is over the limit of {_MOST_TOKENS:,} tokens; use less")
+        if not self.words[len(MARKERS) :].any():
+            raise AdikaError("the text for the language model has no words")
+        self._span = max(_BUCKET, self.text.size // _BUCKETS)
+        self._spans, self._bucket = -(-self.text.size // self._span), buckets_for(self.words, self._span)
+        self._buckets = int(self._bucket[-1]) + 1 if order > 1 else 0
+        self._rows = spill(ROW)
+        # By length, and in a bucket for each span of the text.
+        self.probabilities, self._backoffs = ([spill(VALUE) for _ in range(order + 1)] for _ in range(2))
+
+    def _each(self, function: Callable[[int], Any], count: int, label: str) -> Iterable[Any]:
+        return progress(ordered_map(function, range(count), self._threads), label, count)
+
+    def _ids(self, span: int) -> tuple[Array, int]:
+        """The span's, after as many before it as the second says."""
+        first = span * self._span
+        return self.text.between(max(first - self._order, 0), first + self._span), min(first, self._order)
+
+    def sort(self) -> tuple[Array, Array]:
+        """Returns the sums of `statistics`."""
+        tokens, size = self._spill((np.uint32, 1 + self._order)), len(self.words)
+
+        def deal(span: int) -> None:
+            own = histories(*self._ids(span), span * self._span, self._order)
+            tokens.add(span, own, self._bucket[own[:, 2]])
+
+        def count(bucket: int) -> tuple[Array, Array]:
+            rows = grouped(tokens.read(bucket), size)
+            self._rows.add(bucket, rows)
+            return statistics(rows, self._order, size)
+
+        list(self._each(deal, self._spans * (self._order > 1), "dealing"))
+        counts, before = np.zeros((self._order, 2, HIGHEST + 1), np.int64), self.words * (self._order == 1)
+        for own, more in self._each(count, self._buckets, "counting"):
+            counts, before = counts + own, before + more
+        tokens.discard()
+        before[MARKED_BEGIN] = 0
+        return counts, before
+
+    def interpolate(self, unigrams: Array, discounts: Sequence[Array], thresholds: Sequence[int]) -> None:
+        def score(bucket: int) -> None:
+            lower = unigrams[(rows := self._rows.piece(bucket))["word"]]
+            for depth in range(1, self._order):
+                found = interpolate(rows, depth, discounts[depth - 1], thresholds[depth], lower, len(unigrams))
+                for spill, own in zip((self.probabilities[depth + 1], self._backoffs[depth]), found, strict=True):
+                    spill.add(bucket, own, own["place"] // self._span)
+
+        list(self._each(score, self._buckets, "interpolating"))
+        self._rows.discard()
+
+    def _longer(self, length: int, span: int) -> Ngrams:
+        (ids, skipped), own = self._ids(span), self.probabilities[length].read(span)
+        backoffs, contexts = np.zeros(self._span, np.float32), self._backoffs[length].read(span)
+        backoffs[contexts["place"] % self._span], places = contexts["value"], own["place"] % self._span
+        words = ids[(places.astype(np.int64) + skipped)[:, None] + np.arange(1 - length, 1)]
+        return Ngrams(words, own["value"].copy(), backoffs[places])
+
+    def pieces(self, unigrams: Array, listed: Array) -> Iterator[Ngrams]:
+        probability, backoff = np.log10(unigrams).astype(np.float32), np.zeros(len(unigrams), np.float32)
+        for span in range(self._spans):
+            (ids, skipped), own = self._ids(span), self._backoffs[1].read(span)
+            backoff[ids[skipped + own["place"] % self._span]] = own["value"]
+        probability[MARKED_BEGIN] = 0
+        yield Ngrams(listed[:, None].astype(np.int32), probability[listed], backoff[listed])
+        for length in range(2, self._order + 1):
+            yield from self._each(partial(self._longer, length), self._spans, f"{length}-grams")
+
+
+@contextmanager
+def estimated(
+    texts: Iterable[Text], order: int, prune: Sequence[int], most: int | None, folder: Path | None, threads: int
+) -> Iterator[Estimate]:
+    """The texts share a vocabulary that starts with MARKERS. Its counts go to `folder`, or else to TMPDIR.
+
+    An n-gram seen no more often than its length's threshold in `prune` is left out. Those are raised to leave `most`.
     """
-    thresholds = _thresholds(prune, order)
-    if not len(text.ids):
-        raise AdikaError("the text for the language model has no words")
-    words = [*_MARKERS, *text.words]
-    ids, offsets = wrap_sentences(text.ids + len(_MARKERS), text.offsets, _BEGIN, _END)
-    # <unk> goes last as a sentence of its own, so that every word has a unigram.
-    ids, offsets = np.append(ids, np.int32(0)), np.append(offsets, len(ids) + 1)
-    levels = ngram_levels(ids, offsets, order)
-    level, suffix = next(levels), np.zeros(len(words), np.int32)
-    lower = np.array([1 / (len(words) - 1)])
-    kept_before = np.empty(0, np.bool_)
-    model: list[Ngrams] = []
-    for length in progress(range(1, order + 1), "n-grams"):
-        above = next(levels, None)
-        adjusted = level.frequency.copy()
-        if above:
-            first, last = (bisect_left(level.start, word, key=ids.__getitem__) for word in (_BEGIN, _BEGIN + 1))
-            suffix_above, adjusted = _continuations(level, above, (first, last))
-        if length == 1:
-            adjusted[[0, _BEGIN]] = 0
-        kept = level.frequency > thresholds[length - 1]
-        lower, backoff = _interpolate(level.prefix, suffix, adjusted, kept, _discounts(adjusted, length), lower)
-        if model:
-            model[-1].backoff[:] = np.log10(backoff[kept_before])
-        probability = np.log10(lower[kept]).astype(np.float32)
-        model.append(Ngrams(level.start[kept], probability, np.zeros_like(probability)))
-        if above:
-            level, suffix, kept_before = above, suffix_above, kept
-    model[0].probability[_BEGIN] = 0
-    return words, ids, model
+    thresholds = thresholds_of(prune, order)
+    with spills(folder) as spill:
+        counts = _Counts(texts, order, spill, threads)
+        require_room(temporary(folder), counts.text.size * (4 * (1 + order) + ROW.itemsize) * (order > 1))
+        (found, before), listed = counts.sort(), np.append(0, np.flatnonzero(counts.words))
+        unigrams = _unigrams(before, listed)
+        discounts = [_discounts(found[depth, 1], depth + 1) for depth in range(1, order)]
+        counts.interpolate(unigrams, discounts, _raised(thresholds, found[:, 0], most))
+        yield Estimate([len(listed), *(own.size for own in counts.probabilities[2:])], counts.pieces(unigrams, listed))
 
 
-def write_language_model(text: Text, order: int, prune: Sequence[int], out: BinaryIO, threads: int) -> None:
-    write_arpa(out, *estimate(text.respelled(escape), order, prune), threads)
-
-
-def store_language_model(text: Text, order: int, prune: Sequence[int], out: Path, threads: int = 1) -> None:
-    """Write it with its index."""
-    with create(out) as stream:
-        write_language_model(text, order, prune, stream, threads)
-    write_index(out, read_model(out))
-
-
-def build_language_model(
-    texts: Sequence[Path], tokeniser: Tokeniser, order: int, prune: Sequence[int], out: Path, threads: int
+def write_language_model(
+    blocks: Iterable[Block], order: int, prune: Sequence[int], out: BinaryIO, threads: int
 ) -> None:
-    """The workflow's model, of lowercased text."""
-    store_language_model(read_text(*texts).respelled(tokeniser.modelled), order, prune, out, threads)
+    vocabulary = Vocabulary(escape, MARKERS)
+    with estimated(map(vocabulary.read, blocks), order, prune, None, None, threads) as model:
+        write_arpa(out, vocabulary.words, *model, threads)

@@ -1,54 +1,68 @@
-"""A back-off model as an automaton, so that a decoder's whole history is one integer."""
+"""A back-off model as a trie of packed bits, like KenLM's (Heafield 2011).
+
+Each n-gram also names the state that follows it, so that a decoder's whole history is one integer.
+"""
 
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from adika.support.arrays import find
-from adika.support.hashing import SCATTER
 from adika.support.jit import Array, inner, kernel, wide
 
 UNKNOWN, BEGIN, END = "<unk>", "<s>", "</s>"
-
-ARC = np.dtype([("key", np.int64), ("score", np.float32), ("next", np.int32)])
-STATE = np.dtype([("backoff", np.float32), ("suffix", np.int32)])
-FREE = -1
-# The state with no history.
+# The state with no history. Its arcs are the first, one for each word.
 EMPTY = 0
+_WORD, _ARC, _VALUE, _STATE = range(4)
 
 
 class LanguageModel(NamedTuple):
     """Scores are natural logarithms. A word's number is its place in `words`."""
 
     words: Annotated[Array, "words"]  # sorted hashes
-    unigrams: Annotated[Array, "unigrams"]  # [words] arcs from EMPTY
-    arcs: Annotated[Array, "arcs"]  # a hash table of the longer n-grams, keyed by (state, word)
-    states: Annotated[Array, "states"]  # EMPTY, then one for each n-gram
+    arcs: Annotated[Array, "ngrams"]  # by state, then by word: the word, its score's number, and the next state
+    states: Annotated[Array, "histories"]  # the first arc, the back-off weight's number, and the state to back off to
+    values: Annotated[Array, "values"]
+    widths: Annotated[Array, "widths"]  # the bits of a word, an arc, a value and a state
     markers: Annotated[Array, "markers"]  # the numbers of <unk>, <s> and </s>
 
 
 @inner
-def slot_of(arcs: Array, state: int, word: int) -> int:
-    """The slot that holds this arc, or the free one where it would go."""
-    key = (wide(state) << 32) | word
-    mixed = (np.uint64(key) * SCATTER) >> np.uint64(32)
-    slot = wide((mixed * np.uint64(len(arcs))) >> np.uint64(32))
-    while arcs[slot]["key"] != key and arcs[slot]["key"] != FREE:
-        slot = slot + 1 if slot + 1 < len(arcs) else 0
-    return slot
+def _field(data: Array, bit: int, width: int) -> int:
+    at, shift = np.uint64(bit >> 6), np.uint64(bit & 63)
+    bits = data[at] >> shift | data[at + np.uint64(1)] << np.uint64(1) << (np.uint64(63) - shift)
+    return wide(bits) & (1 << width) - 1
+
+
+@inner
+def _rest(model: LanguageModel, data: Array, bit: int) -> tuple[float, int]:
+    """The value and the state that end an arc or a state."""
+    width = model.widths[_VALUE]
+    both = _field(data, bit, width + model.widths[_STATE])
+    return model.values[np.uint64(both & (1 << width) - 1)], both >> width
 
 
 @inner
 def advance(model: LanguageModel, state: int, word: int) -> tuple[float, int]:
-    """Return log p(word | state) and the state after the word."""
+    """Return log p(word | state) and the state after the word. A state's arcs are found by interpolation search."""
+    words, arcs, rest = model.widths[_WORD], model.widths[_ARC], model.widths[_VALUE] + model.widths[_STATE]
     score = 0.0
     while state != EMPTY:
-        arc = model.arcs[slot_of(model.arcs, state, word)]
-        if arc["key"] != FREE:
-            return score + arc["score"], arc["next"]
-        score += model.states[state]["backoff"]
-        state = model.states[state]["suffix"]
-    return score + model.unigrams[word]["score"], model.unigrams[word]["next"]
+        at, least, most = state * (arcs + rest), 0, len(model.words)
+        low, high = _field(model.states, at, arcs), _field(model.states, at + arcs + rest, arcs)
+        while low < high:
+            middle = low + wide(np.uint64((word - least) * (high - low)) // np.uint64(most - least))
+            found = _field(model.arcs, middle * (words + rest), words)
+            if found == word:
+                value, state = _rest(model, model.arcs, middle * (words + rest) + words)
+                return score + value, state
+            low, high, least, most = (
+                (middle + 1, high, found + 1, most) if found < word else (low, middle, least, found)
+            )
+        value, state = _rest(model, model.states, at + arcs)
+        score += value
+    value, state = _rest(model, model.arcs, word * (words + rest) + words)
+    return score + value, state
 
 
 @inner
@@ -62,7 +76,7 @@ def advance_over(model: LanguageModel, state: int, words: Array, start: int, sto
 
 @inner
 def sentence_start(model: LanguageModel) -> int:
-    return model.unigrams[model.markers[1]]["next"]
+    return advance(model, wide(EMPTY), model.markers[1])[1]
 
 
 @inner

@@ -1,107 +1,51 @@
-"""From an ARPA file to the automaton that scores words."""
+"""From an ARPA file to the trie that scores words."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
 import numpy as np
 
 from adika.lm.arpa import Entries, read_arpa
-from adika.lm.model import ARC, BEGIN, EMPTY, END, FREE, STATE, UNKNOWN, LanguageModel, advance, slot_of
+from adika.lm.model import BEGIN, END, UNKNOWN, LanguageModel
+from adika.lm.packing import packed
+from adika.lm.tree import Tree, keys_of
 from adika.support.arrays import find
 from adika.support.errors import AdikaError, FileError
 from adika.support.hashing import hash_words
 from adika.support.index import load_indexed
-from adika.support.jit import Array, kernel, wide
+from adika.support.jit import Array
 
 # KenLM's log10 probability for an unknown word in a model without <unk>.
 _UNLISTED = -100.0
 
 
-@kernel
-def _insert(model: LanguageModel, words: Array, scores: Array, first_state: int, continued: Array) -> int:
-    """Add n-grams [n, length] as states from `first_state` on. Return a row that is at fault, or -1.
-
-    Its context is missing, or it is there already. <unk> has two spellings, so of its repeats the first counts.
-    """
-    for row in range(len(words)):
-        context = wide(words[row, 0] + 1)
-        for word in words[row, 1:-1]:
-            arc = model.arcs[slot_of(model.arcs, context, word)]
-            if arc["key"] == FREE:
-                return row
-            context = arc["next"]
-        word = words[row, -1]
-        model.states[first_state + row]["suffix"] = advance(model, model.states[context]["suffix"], word)[1]
-        arc = model.arcs[slot_of(model.arcs, context, word)]
-        if arc["key"] != FREE:
-            if (words[row] == model.markers[0]).any():
-                continue
-            return row
-        arc["key"], arc["score"], arc["next"] = (context << 32) | word, scores[row], first_state + row
-        continued[context] = True
-    return -1
-
-
-def _skip_idle_states(model: LanguageModel, continued: Array) -> None:
-    """Skip each history that no n-gram continues and that costs nothing to leave, so more hypotheses merge."""
-    needed = continued | (model.states["backoff"] != 0)
-    needed[EMPTY] = True
-    nearest = np.arange(len(needed), dtype=np.int32)
-    while (idle := ~needed[nearest]).any():
-        nearest[idle] = model.states["suffix"][nearest[idle]]
-    for links in (model.arcs["next"], model.unigrams["next"], model.states["suffix"]):
-        links[:] = nearest[links]
-
-
-def _refuse(path: Path, pieces: Sequence[Entries], ngram: Array, line: int) -> NoReturn:
-    for piece in (piece for piece in pieces if piece.words.shape[1] == len(ngram)):
-        for earlier in piece.lines[(piece.words == ngram).all(axis=1) & (piece.lines < line)][:1]:
-            raise FileError(path, line, f"this n-gram is listed already, on line {earlier}")
-    raise FileError(path, line, "the file does not list this n-gram's context")
+def _extended(path: Path, tree: Tree, pieces: Sequence[Entries], words: Array, unknown: int) -> Tree:
+    """<unk> has two spellings. Of its repeats KenLM keeps the later 1-gram, and the earlier of any longer n-gram."""
+    numbers = np.concatenate([find(words, piece.words).astype(np.int32) for piece in pieces])
+    probability, backoff, lines = (np.concatenate([piece[field] for piece in pieces]) for field in (1, 2, 3))
+    for line in lines[numbers.min(axis=1) < 0][:1]:
+        raise FileError(path, line, "a word of this n-gram is not among the 1-grams")
+    for line in lines[(parents := tree.nodes(numbers[:, :-1])) < 0][:1]:
+        raise FileError(path, line, "the file does not list this n-gram's context")
+    rows = np.argsort(keys := keys_of(parents, numbers[:, -1]), kind="stable")
+    repeats = np.flatnonzero(np.diff(keys[rows]) == 0)
+    for at in sorted(repeats[(numbers[rows[repeats]] != unknown).all(axis=1)], key=lambda at: rows[at + 1])[:1]:
+        raise FileError(path, lines[rows[at + 1]], f"this n-gram is listed already, on line {lines[rows[at]]}")
+    rows = np.delete(rows, repeats + bool(tree.sizes))
+    return tree.extended(keys[rows], probability[rows], backoff[rows])
 
 
 def read_model(path: Path) -> LanguageModel:
-    pieces = read_arpa(path)
-    singles = [piece for piece in pieces if piece.words.shape[1] == 1]
-    longer = pieces[len(singles) :]
     marker_hashes = hash_words([UNKNOWN, BEGIN, END])
-    words = np.unique(np.concatenate([marker_hashes[:1], *(piece.words[:, 0] for piece in singles)]))
-    markers = find(words, marker_hashes)
-    if markers.min() < 0:
+    unlisted = Entries(marker_hashes[:1, None], np.array([_UNLISTED]), np.zeros(1), np.zeros(1, np.int64))
+    pieces, tree = [unlisted, *read_arpa(path)], Tree()
+    words = np.unique(np.concatenate([piece.words[:, 0] for piece in pieces if piece.words.shape[1] == 1]))
+    if (markers := find(words, marker_hashes)).min() < 0:
         raise AdikaError(f"{path}: the language model lacks {BEGIN} or {END}")
-    size = sum(len(piece.words) for piece in longer)
-    arcs, states = np.zeros(2 * size + 1, ARC), np.zeros(1 + len(words) + size, STATE)
-    unigrams = np.zeros(len(words), ARC)
-    arcs["key"], unigrams["score"], unigrams["next"] = (FREE, _UNLISTED * np.log(10), 1 + np.arange(len(words)))
-    model = LanguageModel(words, unigrams, arcs, states, markers)
-    continued = np.zeros(len(states), np.bool_)
-    listed = np.zeros(len(words), np.bool_)
-    first_state = 1 + len(words)
-    for piece in pieces:
-        numbers = find(words, piece.words)
-        for line in piece.lines[numbers.min(axis=1) < 0][:1]:
-            raise FileError(path, line, "a word of this n-gram is not among the 1-grams")
-        scores, backoffs = piece.probability * np.log(10), piece.backoff * np.log(10)
-        if numbers.shape[1] == 1:
-            own = numbers[:, 0]
-            repeats = np.ones(len(own), np.bool_)
-            first = np.unique(own, return_index=True)[1]
-            repeats[first] = listed[own[first]]
-            listed[own] = True
-            unigrams["score"][own[first]], states["backoff"][own[first] + 1] = scores[first], backoffs[first]
-            for row in np.flatnonzero(repeats).tolist():
-                if own[row] != markers[0]:
-                    _refuse(path, pieces, piece.words[row], piece.lines[row])
-                # Of <unk> and <UNK>, KenLM keeps the later.
-                unigrams["score"][own[row]], states["backoff"][own[row] + 1] = scores[row], backoffs[row]
-            continue
-        states["backoff"][first_state : first_state + len(numbers)] = backoffs
-        if (row := _insert(model, numbers, scores, first_state, continued)) >= 0:
-            _refuse(path, pieces, piece.words[row], piece.lines[row])
-        first_state += len(numbers)
-    _skip_idle_states(model, continued)
-    return model
+    while pieces:
+        count = sum(piece.words.shape[1] == pieces[0].words.shape[1] for piece in pieces)
+        tree, pieces = _extended(path, tree, pieces[:count], words, markers[0]), pieces[count:]
+    return packed(tree, words, markers)
 
 
 def load_model(path: Path) -> LanguageModel:

@@ -7,7 +7,7 @@ import numpy as np
 
 from adika.align.links import Links
 from adika.phrases.extract import extract
-from adika.support.arrays import find
+from adika.support.arrays import distinct, find
 from adika.support.hashing import SCATTER, hash_runs
 from adika.support.jit import Array, kernel
 from adika.text.arrays import Bitext
@@ -19,12 +19,6 @@ def pair_keys(sources: Array, targets: Array) -> Array:
     return sources * SCATTER + targets
 
 
-def _distinct(keys: Array) -> Array:
-    """Sorted. For hashes this is several times as fast as numpy.unique."""
-    keys = np.sort(keys)
-    return np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
-
-
 class Counted(NamedTuple):
     keys: Annotated[Array, "keys"]  # sorted hashes
     counts: Annotated[Array, "counts"]  # [keys, kinds]
@@ -32,7 +26,7 @@ class Counted(NamedTuple):
     @staticmethod
     def among(keys: Array, seen: Iterable[Array]) -> "Counted":
         """How often each of the keys is in each kind's array."""
-        keys = _distinct(keys)
+        keys = distinct(keys)
         counts = [np.searchsorted(own, keys, "right") - np.searchsorted(own, keys) for own in map(np.sort, seen)]
         return Counted(keys, np.column_stack(counts).astype(np.float32))
 
@@ -80,7 +74,7 @@ def count_phrases(bitext: Bitext, links: Links, kinds: Array, trusted: Sequence[
     keys, own = pair_keys(*hashes), np.repeat(kinds, bitext.source.lengths)[instances["source"]]
     sure = np.array(trusted)[own]
     others = np.sort(keys[~sure])
-    kept = _distinct(np.append(keys[sure], others[1:][others[1:] == others[:-1]]))
+    kept = distinct(np.append(keys[sure], others[1:][others[1:] == others[:-1]]))
     del starts, others
     firsts = np.empty(len(kept), np.int64)
     counts, turns = np.zeros((len(kept), len(trusted)), np.float32), np.zeros((len(kept), 6), np.float32)

@@ -92,9 +92,11 @@ def _extract(source: Array, target: Array, links: Links, longest: int, out: Arra
     return size
 
 
-def extract(bitext: Bitext, links: Links, longest: int) -> Array:
+def extract(bitext: Bitext, links: Links, longest: int, lines: tuple[int, int] | None = None) -> Array:
     """One INSTANCE for each occurrence of a phrase pair. Its `source` and `target` are places in the texts."""
-    arguments = bitext.source.offsets, bitext.target.offsets, links, longest
+    own = slice(lines[0], lines[1] + 1) if lines else slice(None)
+    source, target = (text.offsets[own] for text in bitext)
+    arguments = source, target, links._replace(offsets=links.offsets[own]), longest
     instances = np.empty(_extract(*arguments, np.empty(0, INSTANCE)), INSTANCE)
     _extract(*arguments, instances)
     return instances

@@ -50,10 +50,16 @@ class Pairs(NamedTuple):
     estimates: tuple[Estimates, ...]
 
 
-def good_turing(counts: Array) -> Array:
-    """c* / c, where c* = (c + 1) n(c + 1) / n(c). By Moses' guards, the ratio never falls, and is at most 1."""
-    n = np.bincount(np.minimum(counts, _DISCOUNTED + 1), minlength=_DISCOUNTED + 2) + 0.1
-    c = np.arange(1, _DISCOUNTED)
+def counts_of_counts(counts: Array) -> Array:
+    return np.bincount(np.minimum(counts, _DISCOUNTED + 1), minlength=_DISCOUNTED + 2)
+
+
+def good_turing(counts: Array, frequencies: Array) -> Array:
+    """c* / c, where c* = (c + 1) n(c + 1) / n(c). By Moses' guards, the ratio never falls, and is at most 1.
+
+    `frequencies` are the `counts_of_counts` of all pairs.
+    """
+    n, c = frequencies + 0.1, np.arange(1, _DISCOUNTED)
     ratios = np.maximum.accumulate(np.clip((c + 1) / c * n[c + 1] / n[c], 0.01, 1))
     return np.append(ratios, 1)[np.minimum(counts, _DISCOUNTED) - 1]
 

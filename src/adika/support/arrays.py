@@ -29,6 +29,19 @@ def ranges(starts: Array, lengths: Array) -> Array:
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
 
 
+def distinct(keys: Array) -> Array:
+    """Sorted. This is several times as fast as numpy.unique."""
+    keys = np.sort(keys)
+    return np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
+
+
+def equal_shares(wanted: Array, total: int) -> Array:
+    """What each gets if all get the same, but none more than it wants."""
+    ordered = np.sort(wanted)
+    levels = (total - offsets_of(ordered)[:-1]) // np.arange(len(ordered), 0, -1)
+    return np.minimum(wanted, levels.max(initial=0))
+
+
 def pack_words(words: Iterable[str]) -> Array:
     """The words' UTF-8, with a line feed after each."""
     return np.frombuffer("".join(f"{word}\n" for word in words).encode(), np.uint8)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.support.arrays import offsets_of
-from adika.support.jit import Array, inner
+from adika.support.jit import Array, inner, kernel
 
 BLANK, TAB, NEWLINE, MINUS = 32, 9, 10, 45
 # No number takes more bytes, with the blank after it.
@@ -41,6 +41,17 @@ def put_words(out: Array, at: int, spelling: Spelling, ids: Array, start: int, l
         for byte in range(spelling.offsets[ids[place]], spelling.offsets[ids[place] + 1]):
             at = put_byte(out, at, spelling.data[byte])
     return at
+
+
+@kernel
+def text_lines(spelling: Spelling, ids: Array, offsets: Array) -> Array:
+    size, at = len(offsets), 0
+    for word in ids:
+        size += spelling.offsets[word + 1] - spelling.offsets[word] + 1
+    out = np.empty(size, np.uint8)
+    for line in range(len(offsets) - 1):
+        at = put_byte(out, put_words(out, at, spelling, ids, offsets[line], offsets[line + 1] - offsets[line]), NEWLINE)
+    return out[:at]
 
 
 @inner

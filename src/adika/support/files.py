@@ -20,6 +20,7 @@ from typing import IO, Any, BinaryIO, cast
 from xopen import xopen
 from zlib_ng import zlib_ng
 
+from adika.support.disk import writing_in
 from adika.support.errors import FileError
 from adika.support.remembered import remembered
 
@@ -87,7 +88,7 @@ def scratch(path: Path) -> Iterator[Path]:
     prefix = f".partial-{zlib.crc32(os.fsencode(path.name)):08x}-"
     for left_by_a_kill in path.parent.glob(f"{prefix}*"):
         shutil.rmtree(left_by_a_kill, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix=prefix, dir=path.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=path.parent) as folder, writing_in(path.parent):
         yield Path(folder)
 
 

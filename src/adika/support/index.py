@@ -39,16 +39,22 @@ def checks_itself(path: Path) -> bool:
     return path.suffix == ".npy" and path.with_name(_CHECKSUMS).is_file()
 
 
-def load_indexed(path: Path, kind: Any, read: Callable[[Path], _Arrays]) -> _Arrays:
-    """Map the index of `path` if it has one made from these very bytes, with checksums. Otherwise read the text."""
+def _mapped(path: Path, kind: Any) -> Any:
     if not index_of(path).is_dir() or not ((stamped := index_of(path) / _stamp(path)) / _CHECKSUMS).is_file():
-        return read(path)
+        return None
     arrays = [stamped / f"{name}.npy" for name in stored_fields(kind)]
     try:
         recorded = read_json(stamped / _CHECKSUMS)
+        if recorded.keys() == {own.name for own in stamped.glob("*.npy")} != {own.name for own in arrays}:
+            return None
         for array in (array for array in arrays if checksum(array) != recorded[array.name]):
             raise AdikaError(f"{array.name} is not as it was saved")
         # Copy-on-write arrays count as writable, so kernels need not be compiled again for them.
         return kind(*(np.asarray(np.load(array, mmap_mode="c")) for array in arrays))
     except (AdikaError, OSError, ValueError, EOFError, KeyError, TypeError) as error:
         raise AdikaError(f"{index_of(path)} is damaged ({error}); delete it to use {path.name}") from None
+
+
+def load_indexed(path: Path, kind: Any, read: Callable[[Path], _Arrays]) -> _Arrays:
+    """Map the index of `path` if it has this kind, made from these very bytes, with checksums. Else read the text."""
+    return _mapped(path, kind) or read(path)

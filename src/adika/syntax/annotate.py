@@ -1,13 +1,14 @@
 """The stages that run a parser."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from adika.data.texts import read_text
-from adika.support.files import read_json
+from adika.support.files import read_json, staged
 from adika.support.stored import read_stored
 from adika.syntax.conllu import read_trees, write_trees
 from adika.syntax.predict import parse
-from adika.syntax.shards import sample_text, write_shard
+from adika.syntax.shards import sample_blocks, write_parsed
 from adika.syntax.trees import Parse, as_trees
 from adika.syntax.weights import WEIGHTS, Weights
 from adika.text.arrays import Text, encode
@@ -34,6 +35,10 @@ def reparse(parser: Path, gold: Path, out: Path) -> None:
     write_trees(out, as_trees(sentences, parse_with(parser, sentences)))
 
 
-def parse_shard(parser: Path, text: Path, budget: int | None, seed: int, shard: int, shards: int, out: Path) -> None:
-    sentences = sample_text(text, budget, seed, shard, shards)
-    write_shard(out, sentences, parse_with(parser, sentences))
+def parse_shard(
+    parser: Path, prepared: Sequence[Path], budget: int | None, seed: int, shard: int, shards: int, out: Path
+) -> None:
+    with staged(out) as folder:
+        folder.mkdir()
+        for name, sentences in sample_blocks(prepared, budget, seed, shard, shards):
+            write_parsed(folder / name, sentences, parse_with(parser, sentences))

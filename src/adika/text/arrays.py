@@ -64,7 +64,11 @@ class Text:
     def without(self, word: str) -> "Text":
         """The text with this word taken out, and with no word in its list that it does not use."""
         kept = self.ids != self.number(word)
-        text = by_frequency(self.words, self.ids[kept], offsets_of(kept)[self.offsets])
+        return Text(self.words, self.ids[kept], offsets_of(kept)[self.offsets]).trimmed()
+
+    def trimmed(self) -> "Text":
+        """With only the words that it uses, from the commonest."""
+        text = by_frequency(self.words, self.ids, self.offsets)
         return Text(text.words[: np.count_nonzero(text.counts)], text.ids, text.offsets)
 
 
@@ -87,6 +91,16 @@ def concatenate(texts: Sequence[Text]) -> Text:
     ids = np.concatenate([text.ids + np.int32(first) for text, first in zip(texts, firsts, strict=False)])
     offsets = offsets_of(np.concatenate([text.lengths for text in texts]))
     return Text([word for text in texts for word in text.words], ids, offsets).respelled(str)
+
+
+def wrap_sentences(ids: Array, offsets: Array, begin: int, end: int) -> Array:
+    """The ids, with a marker before and after each sentence."""
+    starts = offsets + 2 * np.arange(len(offsets))
+    wrapped, inside = np.empty(starts[-1], np.int32), np.ones(starts[-1], np.bool_)
+    for places, marker in ((starts[:-1], begin), (starts[1:] - 1, end)):
+        wrapped[places], inside[places] = marker, False
+    wrapped[inside] = ids
+    return wrapped
 
 
 def require_short(path: Path, lengths: Array, limit: int, first_line: int = 1) -> None:

@@ -24,14 +24,19 @@ from adika.text.pieces import cutter
 from adika.text.protected import protected
 
 CUTTING = "characters", "pieces"
-_REMEMBERED, _LONGEST = 1 << 19, 40  # runs, and the characters of one
+_REMEMBERED, _LONGEST = 1 << 20, 40  # runs, and the characters of one
 _FORMS = {"–": "-", "…": "..."}
 _THIN = r"[ \xa0\u2009\u202f]"
 # Digits and signs of money, and all rare scripts to be sure. `re` has no such classes, but is thrice as fast.
 _NUMERIC = "".join(regex.findall(r"[\d\p{Sc}]", "".join(map(chr, range(1 << 16))))) + "\U00010000-\U0010ffff"
-# No other blank is inside a token or decides one, unless its line has one of _SPANNING.
-_JOINING = re.compile(rf" (?<=[{_NUMERIC})] )(?=[{_NUMERIC}(%‰٪.\-‐‑−])")
-_SPANNING = "<", "{", "`", "\\", "$("
+# No other blank is inside a token or decides one, unless its line `_is_spanning`.
+_BEFORE, _AFTER = f"[{_NUMERIC})]", rf"[{_NUMERIC}(%‰٪.\-‐‑−]"
+_JOINING, _ENDING, _STARTING = map(re.compile, (f" (?<={_BEFORE} )(?={_AFTER})", _BEFORE, _AFTER))
+# A run between blanks is split ALONE, unless it JOINS_NEXT and the next JOINS_LAST.
+ALONE, JOINS_NEXT, JOINS_LAST = 1, 2, 4
+_is_spanning = re.compile(r"[<{`\\]|\$\(").search
+# Most distinct runs are a plain word and one mark.
+_CLOSED = re.compile(r"([a-zA-Z]{2,})([.,;!?])")
 _JOINED = "\0"  # which no visible line has
 _TELEPHONE = rf"""
     (?: \+\d{{1,3}} (?:{_THIN}?\(\d{{1,4}}\){_THIN}?\d+)? | \(\d{{2,3}}\)(?={_THIN}\d{{3,4}}[ \-]\d{{4}}) | 0\d{{2,4}} )
@@ -93,7 +98,9 @@ class Splitter:
         self._token = regex.compile(r"[^\s\u200b]+" if split == "blanks" else f"(?V1x){token}")
         self._clitic = regex.compile(rf"(?V1)(?<=\w){clitic}") if split != "blanks" else None
         self._protects = split != "blanks"
-        self._runs = None if across else _Runs(self._forms)
+        self._runs = None if across else _Runs(self._run_forms)
+        self._apart = set(".,;!?").difference(letters) if self._protects else set()
+        self._abbreviations = {own.casefold() for own in settings.get("abbreviations", ())}
 
     def _matches(self, line: str, plained: str) -> Iterator[regex.Match[str]]:
         start = 0
@@ -138,10 +145,27 @@ class Splitter:
     def _forms(self, line: str) -> list[str]:
         return [form for form, _, _ in self._spans(line)]
 
+    def _run_forms(self, run: str) -> list[str]:
+        found = _CLOSED.fullmatch(run)
+        if found and found[2] in self._apart and found[1].lower() not in self._abbreviations:
+            return [found[1], found[2]]
+        return self._forms(run)
+
+    def bonds(self, run: str) -> int:
+        """What a run between blanks has of ALONE, JOINS_NEXT and JOINS_LAST."""
+        if self._runs is None or (run.isascii() and run.isalpha()):
+            return ALONE * (self._runs is not None)
+        if _CLOSED.fullmatch(run):
+            return ALONE
+        alone = visible(run) == run and not _is_spanning(run)
+        return ALONE * alone | JOINS_NEXT * bool(_ENDING.match(run[-1])) | JOINS_LAST * bool(_STARTING.match(run))
+
     def spaced(self, line: str) -> str:
         """Its tokens, with one blank between each two."""
+        if self._runs and (known := self._runs.get(line)):
+            return known
         line = visible(line)
-        if self._runs is None or any(map(line.__contains__, _SPANNING)):
+        if self._runs is None or _is_spanning(line):
             return " ".join(self._forms(line))
         return " ".join(filter(None, map(self._runs.__getitem__, _JOINING.sub(_JOINED, line).split(" "))))
 

@@ -91,6 +91,9 @@ class Tokeniser:
     def spaced(self, line: str) -> str:
         return self._splitter.spaced(line)
 
+    def bonds(self, run: str) -> int:
+        return self._splitter.bonds(run)
+
     def read(self, line: str) -> list[Token]:
         return self._splitter.tokens(line)
 

@@ -62,6 +62,7 @@ class System:
     rounds: Settings  # of back-translation; empty for a system that has none
     parallel_only: bool  # it has no monolingual text but that of the language models
     pretrained: Settings  # the model of each of its features that has one
+    target_tokens: int | None  # the most whose bigrams it reads
 
     @staticmethod
     def named(name: str, config: Settings, **changes: Any) -> "System":
@@ -97,6 +98,8 @@ class System:
             raise AdikaError(f"recipes.{name}: {error}") from None
         if share < 1 and (aligner.files or without == "aligner" or config["task"] == "alignment"):
             raise AdikaError(f"{name}: parallel_share would leave out lines that have given, gold or baseline links")
+        if own.get("target_tokens") and not aligner.bigrams:
+            raise AdikaError(f"{name}: target_tokens is for a system that deciphers bigrams; see monolingual_tokens")
         alone, texts = without == "monolingual", config["monolingual"].values()
         second = own.get("second_table") and without != "second-table" and not alone
         off = {without, ROUNDS * (alone or not recipe["rounds"] or not any(texts) or config["engine"] == "moses")}
@@ -114,6 +117,7 @@ class System:
             {key: recipe[key] for key in ("rounds", "round_tokens") if ROUNDS in features},
             alone,
             {key: model for key, model in own["pretrained"].items() if model and key in features},
+            own.get("target_tokens"),
         )
 
     @property
@@ -133,11 +137,14 @@ class System:
     def bigrams(self) -> str | None:
         return self.aligner.bigrams
 
-    @property
-    def bigram_files(self) -> str:
+    def bigram_thinning(self, side: str) -> Settings:
+        return self.monolingual | ({"tokens": self.target_tokens} if self.target_tokens and side == "target" else {})
+
+    def bigram_files(self, side: str) -> str:
         """The name under which its bigrams are counted, once for all systems that use the same."""
-        size = [str(self.monolingual["tokens"])] if "tokens" in self.monolingual else []
-        return "-".join([self.bigrams or "", *size, *["shuffled"] * ("shuffled" in self.monolingual)])
+        own = self.bigram_thinning(side)
+        size = [str(own["tokens"])] if "tokens" in own else []
+        return "-".join([self.bigrams or "", *size, *["shuffled"] * ("shuffled" in own)])
 
     def draw(self, run: int) -> "System":
         """As it is in a tuning run. An aligner that takes no seed is trained again for each."""
@@ -151,6 +158,7 @@ class System:
         parts = {
             f"{self.share:.0%} of the parallel text": self.share < 1,
             f"{self.monolingual.get('tokens', 0):,} monolingual tokens": "tokens" in self.monolingual,
+            f"{self.target_tokens or 0:,} target tokens": self.target_tokens,
             "monolingual words shuffled": "shuffled" in self.monolingual,
             "no monolingual text but the language models'": self.parallel_only,
             f"up to {self.rounds.get('rounds')} rounds of back-translation": self.rounds,

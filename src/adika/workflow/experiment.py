@@ -32,6 +32,8 @@ SIDES = ("source", "target")
 DEMO = "demo"
 _PATHS = (*SIDES, "files", "links", "listed")
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+# The tokens that a gigabyte allows: in each language's sample, and in the text of one n-gram model.
+_SAMPLE, _PORTION = 3_000_000, 80_000_000
 # Folders and files of these names stand beside the systems' and the test sets' own.
 _RESERVED = {
     "systems": {"common", "logs", "benchmarks", "report.html", "studies", "scores.tsv", "parsers.tsv", "words.tsv"}
@@ -130,8 +132,12 @@ class Experiment:
         if any(self.trainable[name].bigrams == "dependency" for name in run) and not can_parse():
             raise AdikaError(f"dependency bigrams need {INSTALL}. Or set `bigrams: adjacent`")
         self.thinnings = {
-            system.bigram_files: system.monolingual for system in self.trainable.values() if system.bigrams
+            system.bigram_files(side): system.bigram_thinning(side)
+            for system in self.trainable.values()
+            for side in SIDES
+            if system.bigrams
         }
+        self.sample, self.portion = (round(own * config["memory"]) for own in (_SAMPLE, _PORTION))
         patterns = read_resource("resources/patterns.yaml")
         if (name := config["parsing"]["patterns"]) not in patterns:
             raise AdikaError(f"parsing.patterns: {unknown('set', name, patterns)}")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from adika.lm.model import ARC, FREE
 from adika.phrases.extract import LONGEST
 from adika.support.arrays import ranges
 from adika.support.hashing import hash_runs
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 
 FACTORS = {"input-factor": ("0",), "output-factor": ("0",)}
 _MOST_REMEMBERED = 1 << 14
+_STEP = np.dtype([("key", np.int64), ("score", np.float32), ("next", np.int32)])
 # Among an entry's links, those of its phrase's first word.
 FIRST_WORD = int.from_bytes(b"\1" * LONGEST)
 
@@ -114,7 +114,7 @@ class Move(NamedTuple):
 class Tally(NamedTuple):
     weights: Array
     values: Array  # where n-best lists sum the unweighted values; empty in the search
-    memo: Array  # of ARC: the language models' steps that were taken lately, by their hashes
+    memo: Array  # of _STEP: the language models' steps that were taken lately, by their hashes
 
 
 @kernel
@@ -123,9 +123,9 @@ def new_memo(steps: int) -> Array:
     size = 16
     while size < min(steps, _MOST_REMEMBERED):
         size *= 2
-    memo = np.empty(size, ARC)
+    memo = np.empty(size, _STEP)
     for slot in range(size):
-        memo[slot]["key"] = FREE
+        memo[slot]["key"] = -1
     return memo
 
 

@@ -1,18 +1,20 @@
 """The language model by lmplz, and the tables by train-model.perl."""
 
 import html
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from adika.align.files import lines_of
-from adika.data.texts import read_text
-from adika.lm.reading import read_model
+from adika.lm.arpa import Ngrams, read_arpa
+from adika.lm.build import build_language_model
 from adika.phrases.build import PHRASE_TABLE, REORDERING_TABLE, read_material
+from adika.support.arrays import find
 from adika.support.errors import AdikaError
 from adika.support.files import create, read_lines, staged, write_lines
-from adika.support.index import write_index
+from adika.support.hashing import hash_words
 from adika.text.arrays import Text
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
@@ -24,22 +26,29 @@ def _write_text(path: Path, text: Text) -> None:
 
 
 def estimate_with_lmplz(
-    texts: Sequence[Path],
+    parallel: Path,
+    shards: Sequence[Path],
+    tune: Path,
     tokeniser: Tokeniser,
-    order: int,
-    prune: Sequence[int],
     installation: str,
     out: Path,
     threads: int,
+    **settings: Any,
 ) -> None:
-    """lmplz chooses its own threads."""
-    with workshop(installation) as moses:
-        _write_text(moses.folder / "text", read_text(*texts).respelled(tokeniser.modelled).respelled(escape))
-        pruning = ["--prune", *prune] if any(prune) else []
-        moses.run("lmplz", "-o", order, "-S", "1G", "-T", ".", "--discount_fallback", *pruning, read="text", write="lm")
-        with (moses.folder / "lm").open("rb") as made, create(out) as stream:
-            shutil.copyfileobj(made, stream)
-    write_index(out, read_model(out))
+    """lmplz makes each source's model, on threads of its own choice. They are mixed as adika's are."""
+
+    def estimator(texts: Iterable[Text], _: int) -> list[Ngrams]:
+        with workshop(installation) as moses:
+            with create(moses.folder / "text") as stream:
+                for text in texts:
+                    stream.writelines(f"{' '.join(words)}\n".encode() for words in text.sentences())
+            options = ["-S", "1G", "-T", ".", "--discount_fallback"]
+            pruning = ["--prune", *settings["prune"]] if any(settings["prune"]) else []
+            moses.run("lmplz", "-o", settings["order"], *options, *pruning, read="text", write="lm")
+            numbers, pieces = np.argsort(hashes := hash_words(text.words)), read_arpa(moses.folder / "lm")
+        return [Ngrams(numbers[find(hashes[numbers], own.words)], own.probability, own.backoff) for own in pieces]
+
+    build_language_model(parallel, shards, tune, tokeniser, **settings, out=out, threads=threads, estimator=estimator)
 
 
 def _unmarked(lines: Iterable[str]) -> Iterator[str]:
