@@ -29,7 +29,7 @@ benchmarks: $(INSTALLED)
 claims: $(INSTALLED)
 	$(BIN)/snakemake all studies --cores all --configfile config/config.yaml config/claims.yaml
 	for name in controls peers; do $(BIN)/snakemake --cores all --configfile config/config.yaml config/$$name.yaml || exit; done
-	for name in es-align es-en es-en-small; do $(BIN)/snakemake all studies --cores all --configfile config/$$name.yaml || exit; done
+	for name in paper-scale es-commentary es-align es-en es-en-small; do $(BIN)/snakemake all studies --cores all --configfile config/$$name.yaml || exit; done
 	$(MAKE) ablation ARGS=
 	$(BIN)/python benchmarks/ciphers.py
 	$(BIN)/python benchmarks/e_steps.py

@@ -20,7 +20,7 @@ experiment = plan.experiments[0]
 
 if workflow.is_main_process:
     clear_dead_locks()
-    console = Console(workflow, logger, f"results/{plan.name}/summary.txt")
+    console = Console(workflow, logger, f"results/{plan.name}/summary.txt", plan.disk_bytes)
     for warning in plan.warnings():
         logger.warning(warning)
 

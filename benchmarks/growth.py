@@ -6,39 +6,13 @@ from pathlib import Path
 
 import click
 import numpy as np
-from measure import THREADS, Measured, adika, measure, publish, stage
+from generating import LENGTH, generate, spelled
+from measure import Measured, adika, measure, publish
 
 from adika.data.texts import read_text
-from adika.support.config import defaults
 from adika.support.files import write_lines
-from adika.text.tokeniser import Tokeniser
 
 SIDES = ("source", "target")
-SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
-COMMON_WORDS, LENGTH = 5000, 25
-
-
-def spelled(word: int, side: str) -> str:
-    rest, last = divmod(word, len(SYLLABLES))
-    return (spelled(rest, side) if rest else "") + SYLLABLES[last][:: 1 if side == "target" else -1]
-
-
-def generate(tokens: int, seed: int) -> np.ndarray:
-    """Sentences of word numbers. Common words follow Zipf's law, and the rest a steeper one with no last word.
-
-    The vocabulary then grows as about the 0.6th power of the text, as real text's does. Half the words are among
-    the favourites of the word before.
-    """
-    rng = np.random.default_rng(seed)
-    words = (COMMON_WORDS ** rng.random(tokens)).astype(np.int64)
-    rare = np.flatnonzero(rng.random(tokens) < 0.1)
-    words[rare] = np.minimum(COMMON_WORDS * (1 + rng.pareto(0.8, len(rare))), 1e12)
-    favourites = (COMMON_WORDS ** np.random.default_rng(0).random((COMMON_WORDS, 8))).astype(np.int64)
-    words = words.reshape(-1, LENGTH)
-    for place in range(1, LENGTH):
-        chosen = favourites[words[:, place - 1] % COMMON_WORDS, rng.integers(8, size=len(words))]
-        words[:, place] = np.where(rng.random(len(words)) < 0.5, chosen, words[:, place])
-    return words
 
 
 def write_text(path: Path, words: np.ndarray, side: str) -> Path:
@@ -64,19 +38,7 @@ def monolingual_stages(folder: Path, tokens: int) -> Iterator[tuple[str, Measure
     """Beside a bitext of one small size."""
     source, target = (write_text(folder / f"train.{side}", generate(50_000, 1), side) for side in SIDES)
     texts = tuple(write_text(folder / side, generate(tokens, 2 + place), side) for place, side in enumerate(SIDES))
-    Tokeniser({}).save(tokeniser := folder / "tokeniser.json")
-    settings = defaults()["language_model"]
-    yield (
-        "language model",
-        stage(
-            "lm.estimate:build_language_model",
-            texts=texts[1],
-            tokeniser=tokeniser,
-            out=folder / "lm.gz",
-            threads=THREADS,
-            **settings,
-        ),
-    )
+    yield "language model", adika("lm", "--prune", "0,0,1", read=texts[1])
     flags = "--source", source, "--target", target, "--source-mono", texts[0], "--target-mono", texts[1]
     for system in ("joint", "joint-plus"):
         yield f"{system} links", adika("align", *flags, "--system", system)

@@ -18,8 +18,10 @@ from aligners import eflomal, fast_align, mgiza
 from measure import THREADS, Measured, adika, in_turn, measure, publish, run, stage
 from sacrebleu import corpus_bleu
 
+from adika.data.shards import block_paths, tokens_in
 from adika.data.texts import read_text
 from adika.decode.features.distortion import Distortion
+from adika.lm.build import store_language_model
 from adika.lm.model import score_phrases, word_numbers
 from adika.lm.reading import read_model
 from adika.store.folder import Folder
@@ -30,7 +32,6 @@ from adika.support.arrays import offsets_of
 from adika.support.config import defaults
 from adika.support.files import read_json, read_lines, write_json, write_lines
 from adika.support.hashing import hash_words
-from adika.syntax.shards import read_shards
 from adika.text.reserved import escape
 from adika.text.tokeniser import Tokeniser
 from adika.train.moses.decoder import install, run_mert
@@ -102,14 +103,7 @@ class Bench:
     @cached_property
     def language_model(self) -> Path:
         out = self.work / "lm.arpa.gz"
-        stage(
-            "lm.estimate:build_language_model",
-            texts=self.text / "lm.target",
-            tokeniser=self.tokeniser,
-            out=out,
-            threads=THREADS,
-            **DEFAULTS["language_model"],
-        )
+        store_language_model(read_text(self.text / "lm.target"), **DEFAULTS["language_model"], out=out)
         return out
 
     @cached_property
@@ -186,7 +180,7 @@ class Bench:
         lines = [["<s>", *words, "</s>"] for words in read_text(self.text / "tune.target").sentences()]
         words = word_numbers(model, hash_words([word for line in lines for word in line]))
         total = score_phrases(model, words, offsets_of(np.array(list(map(len, lines))))).sum()
-        total -= len(lines) * model.unigrams["score"][model.markers[1]]
+        total -= len(lines) * score_phrases(model, words[:1], np.arange(2))[0]
         return "perplexity {:.2f}", [np.exp(-total / (len(words) - len(lines)))]
 
     def lm(self) -> Iterator[Row]:
@@ -255,8 +249,8 @@ class Bench:
 
     def parsing(self) -> Iterator[Row]:
         """A process for each thread, as in the workflow."""
-        outs = [self.folder() / "shard.npz" for _ in range(THREADS)]
-        files = {"parser": COMMON / "syntax/parsers/target", "text": COMMON / "monolingual.target"}
+        outs = [self.folder() / "shard" for _ in range(THREADS)]
+        files = {"parser": COMMON / "syntax/parsers/target", "prepared": tuple(COMMON.glob("shards/target.[0-9]*"))}
 
         def shard(number: int) -> Measured:
             return stage(
@@ -272,7 +266,7 @@ class Bench:
         start = time.perf_counter()
         with ThreadPoolExecutor(THREADS) as pool:
             done = in_turn(list(pool.map(shard, range(THREADS))))._replace(seconds=time.perf_counter() - start)
-        yield Row("adika", done, "{:,.0f} tokens a second", [len(read_shards(outs)[0].ids) / done.seconds])
+        yield Row("adika", done, "{:,.0f} tokens a second", [tokens_in(block_paths(outs)) / done.seconds])
 
     def start(self) -> Iterator[Row]:
         line = self.saved(next(read_lines(COMMON / "tune.source")))

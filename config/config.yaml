@@ -39,12 +39,15 @@ monolingual:
   target:
     - {dataset: news-commentary, files: es-en/*.en}
     - {dataset: en-african-news, files: data/text_files/*/*.en}
+    - {dataset: allsides, files: data/jsons/*.json, column: content_original}
 
 dictionary:
   - {dataset: mg-dictionary, files: backend/data/translations.json, format: glosses}
 
 systems: [baseline, disjoint, joint, joint-plus, joint-plus-placebo]
 
+# Parsing all the English would double the run's time. paper-scale.yaml does.
+parsing: {budget: 10000000}
 parsers:
   target:
     treebank:

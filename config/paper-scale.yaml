@@ -64,7 +64,7 @@ studies:
   english:
     systems: [joint]
     vary: target_tokens
-    values: &sizes [1000000, 7000000, 52000000]
+    values: &sizes [1000000, 7000000, null]
     translate: *sizes
   links:
     systems: [baseline, joint]

@@ -49,7 +49,7 @@ def script_of(page):
 def quicker(script, systems, iterations):
     """With less to train, to save time."""
     less = f"systems: {systems}\ntuning: {{runs: 1, iterations: {iterations}}}\n"
-    less += "decoding_shards: 1\ndecipherment: {rounds: 0}"
+    less += "decoding_shards: 1\nmonolingual_shards: 1\ndecipherment: {rounds: 0}"
     edit = f"grep -v ^systems: config.yaml > less\necho '{less}' >> less\nmv less config.yaml\n"
     return script.replace("adika check\n", f"{edit}adika check\n")
 

@@ -37,6 +37,7 @@ def test_each_shipped_config_is_valid(name):
         ),
         ({"recipes": {"joint": {"alpha": 2}}}, "recipes.joint: that system is built in"),
         ({"parsers": {}, "bigrams": "dependency"}, "dependency bigrams, which need parsers.target"),
+        ({"systems": ["a"], "recipes": {"a": {"extends": "baseline", "target_tokens": 9}}}, "deciphers bigrams"),
         ({"parsers": {"target": {}}}, "parsers.target: give either treebank or stanza"),
         ({"monolingual": {}}, "the system disjoint needs monolingual.source and monolingual.target"),
         (
@@ -49,6 +50,13 @@ def test_a_fault_in_the_config_is_named(change, message):
     with pytest.raises(AdikaError) as failure:
         Experiment(DEMO | change)
     assert message in str(failure.value)
+
+
+def test_target_tokens_thins_only_the_targets_bigrams():
+    recipes = {"mine": {"extends": "joint", "target_tokens": 9, "shuffled": True}}
+    experiment = Experiment(DEMO | {"systems": ["mine"], "recipes": recipes})
+    found = [experiment.thinnings[experiment.systems["mine"].bigram_files(side)] for side in ("source", "target")]
+    assert found == [{"shuffled": True}, {"shuffled": True, "tokens": 9}]
 
 
 def test_a_recipe_overrides_the_config_which_overrides_the_defaults():

@@ -22,6 +22,7 @@ _spec.loader.exec_module(render)
 PAGES = render.pages(ROOT)
 MAIN = ["baseline", "disjoint", "joint", "eflomal-plus", "joint-plus"]
 CONTROLS = [f"joint-plus-{name}" for name in ("lm-only", "placebo", "no-rounds")]
+CASED = "bleu-cased", "chrf-cased"
 BANDS = [f"{kind}-{band}" for kind, band in product(("hit", "top1", "top5"), ("unseen", "rare", "common"))]
 
 
@@ -66,12 +67,15 @@ def write_scores(path, systems, sets=("tune", "all"), metrics=("bleu", "chrf")):
 def write_everything(results):
     """Mock results of every experiment and benchmark."""
     systems = [*MAIN, *CONTROLS, "eflomal", "one-direction", "joint-100k", "joint-700k", "joint-placebo"]
-    systems += ["joint-adjacent", "joint+e_step=sampled"]
+    systems += ["joint-adjacent", "joint+e_step=sampled", "joint+target_tokens=1000000", "joint+target_tokens=7000000"]
+    systems += map("{0[0]}+links={0[1]}".format, product(MAIN, ("forward", "reverse", "grow-diag-final")))
     folders = [f"{name}/common" for name in ("mg-en", "mg-en-moses", "mg-en-peers", "es-en", "es-en-small", "es-align")]
-    folders += ["mg-en/studies/placebo", "es-align/studies/sampler"]
+    folders += ["es-align/studies/sampler", "paper-scale/studies/english", "paper-scale/studies/links"]
+    folders += [f"news/{own}/common" for own in ("hau-en", "lug-en", "yor-en", "bam-fr")]
+    folders += ["paper-scale/common", "es-commentary/common"]
     treebanks = "ud-english-ewt", "mg-pos", "mg-trees", "ud-spanish-pud"
     for folder in (results / name for name in folders):
-        write_scores(folder / "scores.json", systems, ("all", "gv", "web"), ("bleu", "chrf", "f1"))
+        write_scores(folder / "scores.json", systems, ("all", "gv", "web"), ("bleu", "chrf", "f1", *CASED))
         write_scores(folder / "words.json", systems, ("all", "dictionary"), BANDS)
         write_scores(folder / "parsers.json", ["target", "source-seed", "source"], treebanks, ["uas"])
     points = product((CONTROLS[0], "joint-plus"), [0.1], ["all"], ["bleu"], [1])
@@ -83,16 +87,14 @@ def write_everything(results):
     for name, word in {"common/mafand.source": "f", "joint-plus/mafand.hyp": "|", "common/mafand.target": "e"}.items():
         write(results / "news/lug-en" / name, "".join(f"{word} " * length + "\n" for length in (5, 14, 15, 6, 7, 8)))
     compared = ("adika", "joint-plus"), ("published", "M2M-100")
-    news = product(("en-hau", "hau-en", "mean"), compared, ("bleu-cased", "chrf-cased"))
+    news = product(("en-hau", "hau-en", "mean"), compared, CASED)
     rows = [(direction, system, metric, 1, origin) for direction, (origin, system), metric in news]
     write_table(results / "news/scores.tsv", "direction system metric value origin", *rows)
     rows = product(("en-hau", "mean"), (100, 200), [1], [2], [3])
     write_table(results / "benchmarks/search.tsv", "direction pop_limit seconds bleu chrf", *rows)
     header = "direction set plain reverse taught neural length oracle_gain"
     write_table(results / "benchmarks/neural.tsv", header, ["mean", "all", *[1] * 6], ["mg-en", "gv", *[2] * 6])
-    write_table(
-        results / "benchmarks/preparing.tsv", "seconds millions_a_second speed_ratio megabytes", [1] * 4, [2] * 4
-    )
+    write_table(results / "benchmarks/large-lmplz.tsv", "seconds ratio megabytes", [1] * 3, [2] * 3)
     stages = "links", "tables", "lm", "decoding", "parsing"
     for name, header in {
         "letter-cipher": "accuracy seconds",
@@ -106,6 +108,7 @@ def write_everything(results):
         "confidence": "direction shipped other_languages words posterior",
         "rescoring": "direction words lines_a_second time_ratio start_seconds megabytes",
         "paper-scale": "seconds megabytes",
+        **{f"large-{own}": "words minutes speed gigabytes disk" for own in ("allsides", "bigrams", "model")},
         **{f"speed-{stage}": "program runs seconds time_ratio megabytes quality" for stage in stages},
     }.items():
         write_table(results / f"benchmarks/{name}.tsv", header, [1] * len(header.split()))
@@ -184,7 +187,7 @@ def test_each_command_on_a_page_names_only_what_exists():
 
 def test_each_benchmark_is_mentioned():
     text = "".join(map(prose, PAGES))
-    scripts = {path.name for path in ROOT.glob("benchmarks/*.py")} - {"aligners.py", "measure.py"}
+    scripts = {path.name for path in ROOT.glob("benchmarks/*.py")} - {"aligners.py", "generating.py", "measure.py"}
     assert {name for name in scripts if f"benchmarks/{name}" not in text} == set()
 
 
@@ -201,12 +204,12 @@ def test_without_results_every_block_is_left_and_named(copy, capsys):
 
 
 def test_only_the_blocks_whose_systems_have_run_are_rewritten(copy, capsys):
-    for name in ("mg-en", "mg-en-peers"):
-        write_scores(copy / f"results/{name}/common/scores.json", MAIN)
+    for name in ("mg-en", "mg-en-peers", "es-en-small"):
+        write_scores(copy / f"results/{name}/common/scores.json", MAIN, metrics=("bleu", "chrf", *CASED))
     render.rewrite(copy, copy / "results")
     old, new = blocks(ROOT), blocks(copy)
-    assert {name for name in old if old[name] != new[name]} == {"mg-en", "mg-en-paper"}
-    assert "| `joint` | 42.25 (41.8–42.8) | 42.25 (41.8–42.8) |\n" in new["mg-en-paper"]
+    assert {name for name in old if old[name] != new[name]} == {"mg-en"}
+    assert "by +1.00 (+0.50 to +1.50) BLEU" in new["mg-en"]
     assert re.search(r"left monolingual as it stands: .* has no joint-plus-lm-only", capsys.readouterr().err)
     for page, original in zip(render.pages(copy), PAGES, strict=True):
         assert render.BLOCK.sub("", prose(page)) == render.BLOCK.sub("", prose(original))
@@ -218,6 +221,7 @@ def test_every_template_renders_tables_of_even_width(copy, capsys):
     assert not capsys.readouterr().err
     for name, block in blocks(copy).items():
         assert len({line.count("|") for line in block.splitlines() if "|" in line}) <= 1, name
+    assert (copy / "docs/paper-claim.svg").read_text() != (ROOT / "docs/paper-claim.svg").read_text()
     rows = blocks(copy)["readme-lines"].splitlines()[3:-1]
     assert [(row.count("f"), row.count("e")) for row in rows] == [(14, 14), (6, 6), (7, 7)]
 

@@ -47,6 +47,7 @@ def test_chrf_of_a_small_spanish_translator(shared, tmp_path):
         "tuning": {"runs": 1, "iterations": 3, "nbest": 50},
         "decoder": {"pop_limit": 50},
         "decoding_shards": 1,
+        "monolingual_shards": 1,
     }
     snakemake(tmp_path, "results/floor/joint-plus/test.hyp", base=config)
     found = list(read_lines(tmp_path / "results/floor/joint-plus/test.hyp"))

@@ -15,8 +15,8 @@ from adika.data.domain import mixture_weights
 from adika.lm.build import build_language_model
 from adika.lm.estimate import MARKERS, estimated
 from adika.lm.mixture import mixed, pruned
+from adika.lm.ngrams import Tree
 from adika.lm.reading import load_model, read_model
-from adika.lm.tree import Tree
 from adika.support.files import read_lines, write_lines
 from adika.text.arrays import encode
 from adika.text.vocabulary import Block, Vocabulary
@@ -116,6 +116,10 @@ def test_much_text_of_another_kind_does_no_harm(topics):
 
     alone, helped = perplexity(), perplexity("like")
     assert helped < 0.97 * alone and perplexity("like", "unlike") < 1.02 * helped
+
+
+def test_a_part_that_only_repeats_another_adds_nothing(topics):
+    assert built(topics / "once", ["like"]).read_bytes() == built(topics / "twice", ["like", "like"]).read_bytes()
 
 
 def test_the_stored_trie_is_that_of_the_arpa_file_on_any_number_of_threads(topics, capsys):

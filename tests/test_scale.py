@@ -1,5 +1,7 @@
 """Text that is larger than memory: spills, blocks, shards and samples."""
 
+import errno
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -11,8 +13,10 @@ from preparing import PLAIN, parts_of, sampled, sharded
 
 from adika.data.bigrams import count_adjacent, read_bigrams
 from adika.data.monolingual import tokenised
+from adika.data.parts import Part
 from adika.support.arrays import equal_shares
-from adika.support.files import read_lines, write_lines
+from adika.support.errors import AdikaError
+from adika.support.files import create, read_lines, write_lines
 from adika.support.resources import read_resource
 from adika.support.spill import spills
 from adika.text.marks import GAP
@@ -130,3 +134,42 @@ def test_bigrams_are_counted_across_blocks_and_buckets(tmp_path, small_blocks):
     assert {(words[a], words[b]): count for (a, b), count in counts["adjacent"].todok().items()} == pairs
     count_adjacent(shards, PLAIN, 10**6, {"seed": 1, "tokens": 4500}, tmp_path / "some.npz")
     assert 3900 < read_bigrams(tmp_path / "some.npz").counts["adjacent"].sum() <= 4000
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("a.tsv", '{0}\t"Line {0}\nsays ""a"""'),
+        ("a.tsv", '{0}\t"Line {0} says\n{0}\tb "a" c'),
+        ("a.csv", '{0},"a, {0}\nb"'),
+    ],
+)
+def test_a_large_table_is_read_as_a_small_one_is(write, tmp_path, monkeypatch, name, row):
+    content = "\n".join(["id,text" if "csv" in name else "id\ttext", *map(row.format, range(40)), ""])
+    part = Part(str(write(name, content).parent), "", files=name, column="text")
+    whole = list(part.placed_lines())
+    assert len(whole) == 80
+    for head in range(200, 230):
+        monkeypatch.setattr("adika.formats.delimited._HEAD", head)
+        assert list(part.placed_lines()) == whole
+    write(name, content + '1\t2\t,"3')
+    with pytest.raises(AdikaError, match="line 82"):
+        list(part.placed_lines())
+
+
+def test_the_check_counts_only_the_start_of_a_large_text(adika, generated, monkeypatch):
+    monkeypatch.setattr("adika.data.check.survey._COUNTED", 1000)
+    sides = "--source", generated / "train.source", "--target", generated / "train.target"
+    found = "\n".join(adika("check", *sides, "--target-mono", path := generated / "monolingual.target"))
+    counted, further = (int(own.replace(",", "")) for own in re.search(r"(\S+) words;.*About (\S+)", found).groups())
+    assert 1000 <= counted < 1020 and counted + further == pytest.approx(len(path.read_text().split()), abs=20)
+    assert "of disk" in found
+
+
+def test_a_full_disk_is_named_with_the_room_that_is_needed(adika, write, tmp_path, monkeypatch):
+    monkeypatch.setattr("adika.support.disk.free_bytes", lambda _: 2_000_000)
+    found = adika("lm", "-i", write("text", "a b c d e f g h\n" * 30_000), fails=True)
+    assert "this step needs about 11 MB, and 2 MB is free" in found
+    with pytest.raises(AdikaError, match=r"needs over 2 MB\. Make room"), create(tmp_path / "out"):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert list(tmp_path.iterdir()) == [tmp_path / "text"]

@@ -24,6 +24,7 @@ CONFIG = {
     "recipes": {"plain": {"extends": "joint-plus", "features": []}, "given": {"links_file": "links"}},
     "tuning": {"runs": 1, "iterations": 1, "nbest": 10},
     "decoding_shards": 1,
+    "monolingual_shards": 1,
     "resamples": 100,
 }
 
@@ -48,8 +49,8 @@ def removed(folder):
 EDITS = {
     "training text": (backdated("train.source"), "prepare_parallel"),
     "tuning text": (backdated("tune.target"), "prepare_set"),
-    "a file added to a folder": (backdated("news/c", lambda _: ["Zz yy."]), "prepare_monolingual"),
-    "a file taken from a folder": (removed, "prepare_monolingual"),
+    "a file added to a folder": (backdated("news/c", lambda _: ["Zz yy."]), "split_monolingual"),
+    "a file taken from a folder": (removed, "split_monolingual"),
     "a word list": (backdated("words"), "prepare_parallel"),
     "the dictionary": (backdated("dictionary"), "score_words"),
     "given links": (backdated("links", lambda lines: ["0-1", *lines[1:]]), "train_system"),

@@ -44,6 +44,15 @@ def test_damage_to_a_mapped_array_is_seen(tmp_path):
         read_stored(path, Arrays)
 
 
+def test_a_repetitive_array_is_compressed_and_damage_to_it_is_seen(tmp_path):
+    write_stored(path := tmp_path / "a.npz", ARRAYS._replace(large=np.ones(10**6), turned=np.ones(1)))
+    assert path.stat().st_size < 50_000 and read_stored(path, Arrays).large.sum() == 10**6
+    content = path.read_bytes()
+    path.write_bytes(content[:2000] + b"\xff" * 100 + content[2100:])
+    with pytest.raises(zipfile.BadZipFile, match="not as it was saved"):
+        read_stored(path, Arrays)
+
+
 def test_a_check_is_repeated_only_after_a_change_even_one_that_keeps_size_and_date(tmp_path, monkeypatch):
     monkeypatch.setattr("adika.support.remembered.user_cache_path", lambda _: tmp_path / "cache")
     checked = []

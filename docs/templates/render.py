@@ -6,15 +6,18 @@ It reads one experiment or benchmark. Where those results are absent, the block 
 
 import argparse
 import csv
+import io
 import json
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from matplotlib.figure import Figure
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -123,6 +126,27 @@ def signed(value: float, digits: int = 2) -> str:
     return f"{value:+.{digits}f}".replace("-", "−")
 
 
+@matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "adika", "font.size": 9})
+def forest_plot(claimed: tuple[float, float], groups: Mapping[str, Sequence[tuple[str, Scores, str, str]]]) -> str:
+    """Differences in BLEU, as SVG. A row has a label, the scores, a system, and the one that it is set against."""
+    sizes = [len(rows) for rows in groups.values()]
+    figure = Figure((6.5, 0.6 + 0.35 * len(sizes) + 0.22 * sum(sizes)), layout="constrained")
+    panels = figure.subplots(len(sizes), sharex=True, height_ratios=sizes)
+    for axes, (title, rows) in zip(panels, groups.items(), strict=True):
+        found = [scores.difference(system, "all", "bleu", other) for _, scores, system, other in rows]
+        values, lows, highs = ([own[key] for own in found] for key in ("value", "low", "high"))
+        axes.axvspan(*claimed, color="0.9")
+        axes.axvline(0, color="grey", linewidth=0.8)
+        axes.hlines(range(len(rows)), lows, highs)
+        axes.plot(values, range(len(rows)), "o")
+        axes.set_yticks(range(len(rows)), [label for label, *_ in rows])
+        axes.set_ylim(len(rows) - 0.5, -0.5)
+        axes.set_title(title, loc="left", fontsize=9, fontweight="bold")
+    panels[-1].set_xlabel("Gain in BLEU, with its 95% interval. The paper's gains are shaded.")
+    figure.savefig(text := io.StringIO(), format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    return text.getvalue()
+
+
 def pages(root: Path) -> list[Path]:
     return [root / "README.md", *sorted((root / "docs").glob("*.md"))]
 
@@ -143,7 +167,13 @@ def rewrite(root: Path, results: Path, chosen: Collection[str] = (), templates: 
     environment = Environment(
         loader=FileSystemLoader(templates), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals.update(results=Results(results), signed=signed)
+    plots: dict[Path, str] = {}
+
+    def plot(name: str, title: str, *content: Any) -> str:
+        plots[root / f"docs/{name}.svg"] = forest_plot(*content)
+        return f"![{title}]({name}.svg)"
+
+    environment.globals.update(results=Results(results), signed=signed, plot=plot)
 
     def rendered(block: re.Match[str]) -> str:
         name = block[1]
@@ -161,6 +191,8 @@ def rewrite(root: Path, results: Path, chosen: Collection[str] = (), templates: 
     for page, text in new.items():
         if text != old[page]:
             page.write_text(text, encoding="utf-8")
+    for path, picture in plots.items():
+        path.write_text(picture, encoding="utf-8")
 
 
 if __name__ == "__main__":

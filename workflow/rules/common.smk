@@ -46,7 +46,7 @@ def grown(amount, rescored=None):
 
     def for_job(wildcards, attempt):
         own = rescored if rescored and system_of(wildcards).pretrained else amount
-        return round(own * settings["resource_scale"] * 2 ** (attempt - 1))
+        return round(own * settings["resource_scale"] * max(settings["memory"] / 4, 1) * 2 ** (attempt - 1))
 
     return for_job
 

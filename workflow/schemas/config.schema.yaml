@@ -508,7 +508,7 @@ properties:
       ngrams:
         description: The most n-grams of two words or more. Those that matter least are left out. Each takes about 15 bytes.
         $ref: "#/$defs/count"
-        default: 6000000
+        default: 3000000
   decoder:
     type: object
     additionalProperties: false
@@ -580,7 +580,7 @@ properties:
   resource_scale:
     description: >-
       Multiplies the memory and time that each rule asks a cluster for. 1 suits a million tokens of parallel text
-      and ten million of monolingual text.
+      and a hundred million of monolingual text. A `memory` above 4 raises them too.
     type: number
     exclusiveMinimum: 0
     default: 1

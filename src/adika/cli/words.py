@@ -1,4 +1,4 @@
-"""The commands for lexicons."""
+"""The commands that show and export what a model knows."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,16 +8,19 @@ import click
 from adika.api import Lexicon
 from adika.apps.details import Translation
 from adika.cli.options import (
+    FILE,
     FOLDER,
     NEW_FILE,
+    column_option,
     print_lines,
     say,
+    threads_option,
 )
 from adika.cli.overwriting import Writing
 from adika.support.files import read_lines
 from adika.support.output import STANDARD, output, write_output
 
-_KINDS = "lift", "xlsx", "tsv"
+_KINDS = "lift", "xlsx", "tsv", "jsonl"
 
 
 def _shown(word: str, translations: Sequence[Translation]) -> Iterator[str]:
@@ -51,15 +54,35 @@ def lookup(folder: Path, words: Sequence[str], top: int, examples: int, reverse:
 @click.argument("out", type=NEW_FILE)
 @click.option("--format", "kind", type=click.Choice(_KINDS), help="[default: by the ending of OUT; tsv for -]")
 @click.option("--reverse", is_flag=True, help="For LIFT: the target language has the headwords.")
-@click.option("--languages", nargs=2, metavar="SOURCE TARGET", help="For LIFT: their codes.  [default: the model's]")
+@click.option("--languages", nargs=2, metavar="SOURCE TARGET", help="For LIFT or pairs: codes.  [default: the model's]")
 @click.option("--examples", is_flag=True, help="For LIFT: add sentences from the training text and the corrections.")
+@click.option("--text", type=FILE, help="For pairs: raw text in the source language, which the model translates.")
+@column_option
+@click.option(
+    "--best",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.5,
+    show_default=True,
+    help="The share of pairs kept.",
+)
+@threads_option
 def export(
-    folder: Path, out: Path, kind: str | None, reverse: bool, languages: tuple[str, str] | None, examples: bool
+    folder: Path,
+    out: Path,
+    kind: str | None,
+    reverse: bool,
+    languages: tuple[str, str] | None,
+    examples: bool,
+    text: Path | None,
+    column: str | None,
+    best: float,
+    threads: int,
 ) -> None:
-    """Write the lexicon of a model or a saved aligner to OUT, with its probabilities.
+    """Write the lexicon of a model or a saved aligner to OUT, with its probabilities; or a model's synthetic pairs.
 
     OUT ends in .lift for a dictionary that FieldWorks and WeSay open, or in .xlsx or .tsv for a table. A spreadsheet
-    runs no word of either as a formula.
+    runs no word of either as a formula. With --text it ends in .jsonl, and gets the sentences of that text that the
+    model translates best, with their translations and scores.
     """
     from adika.apps.headwords import headwords
     from adika.apps.lookup import Wordbook
@@ -68,11 +91,20 @@ def export(
     from adika.formats.workbook import workbook_of
     from adika.store.folder import Folder
 
+    endings = [own[1:].lower() for own in out.suffixes] + ["jsonl" if text else "tsv"] * (out == STANDARD)
+    if not (kind := kind or next((own for own in reversed(endings) if own in _KINDS), None)):
+        cause = "its name should end in .lift, .xlsx or .tsv, or for pairs in .jsonl; or give --format"
+        raise click.BadParameter(cause, param_hint="OUT")
+    if text or kind == "jsonl":
+        from adika.apps.synthetic import synthetic_lines
+        from adika.translate.translator import Translator
+
+        if not text or kind != "jsonl" or reverse or examples:
+            raise click.UsageError("synthetic pairs take --text and a .jsonl file, and no --reverse or --examples")
+        write_output(out, synthetic_lines(Translator(folder, threads, languages), text, column, best))
+        return
     stored = Folder.for_words(folder)
     named, rows = stored.languages, (line.split("\t") for line in read_lines(stored.lexicon))
-    endings = [own[1:].lower() for own in out.suffixes] + ["tsv"] * (out == STANDARD)
-    if not (kind := kind or next((own for own in reversed(endings) if own in _KINDS), None)):
-        raise click.BadParameter("its name should end in .lift, .xlsx or .tsv; or give --format", param_hint="OUT")
     if kind == "lift":
         if not (languages or named):
             say(f"{folder} does not name its languages, so they are {' and '.join(UNNAMED)}; see --languages")

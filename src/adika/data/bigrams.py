@@ -34,9 +34,9 @@ class Bigrams(NamedTuple):
     counts: dict[str, csr_array]
 
 
-def _pairs(text: Text, first: Array, second: Array, numbers: Array) -> tuple[Array, Array]:
-    """The two words' `numbers`, where neither is -1."""
-    a, b = numbers[text.ids[first]], numbers[text.ids[second]]
+def _pairs(ids: Array, first: Array, second: Array) -> tuple[Array, Array]:
+    """The ids at these places, where neither is -1."""
+    a, b = ids[first], ids[second]
     return a[known := (a >= 0) & (b >= 0)], b[known]
 
 
@@ -54,10 +54,9 @@ def count_pairs(
     """Count the pairs whose words are both among the commonest in pairs. The blocks share a vocabulary."""
     words, frequency = list[str](), np.empty(0, np.int64)
     for text, places in read():
-        words, usable = text.words, np.arange(len(text.words), dtype=np.int32)
-        usable[usable == text.number(GAP)] = -1
+        words, usable = text.words, np.where(text.ids == text.number(GAP), -1, text.ids)
         for own in places.values():
-            frequency = added(frequency, np.concatenate(_pairs(text, *own, usable)), len(words))
+            frequency = added(frequency, np.concatenate(_pairs(usable, *own)), len(words))
     chosen = np.argsort(-frequency, kind="stable")[: min(vocabulary, np.count_nonzero(frequency))]
     numbers, size = np.full(len(words), -1, np.int32), max(len(chosen), 1)
     numbers[chosen], buckets = np.arange(len(chosen)), buckets_for(frequency[chosen], _BUCKET)
@@ -65,7 +64,7 @@ def count_pairs(
         counted = {kind: spill((np.int32, 3)) for kind in kinds}
         for piece, (text, places) in enumerate(read()):
             for kind, own in places.items():
-                first, second = _pairs(text, *own, numbers)
+                first, second = _pairs(numbers[text.ids], *own)
                 keys, counts = np.unique(first.astype(np.int64) * size + second, return_counts=True)
                 records = np.column_stack([*np.divmod(keys, size), counts]).astype(np.int32)
                 counted[kind].add(piece, records, buckets[records[:, 0]])

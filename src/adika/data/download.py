@@ -18,6 +18,7 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
+from adika.support.disk import DiskFullError
 from adika.support.errors import AdikaError
 from adika.support.files import DAMAGED, staged
 from adika.support.progress import note, progress
@@ -96,6 +97,8 @@ def download(
                 if (found := folder_digest(folder)) != digest:
                     raise AdikaError(f"the files have digest {found}, not {digest}")
             return
+        except DiskFullError:
+            raise
         except (AdikaError, OSError, EOFError, tarfile.TarError, lzma.LZMAError) as error:
             failures.append(f"\n  {place}: {error}")
     raise AdikaError(f"could not get the data set {name}. Tried:{''.join(failures)}")

@@ -1,7 +1,8 @@
 """Finding a table's header, and the wanted columns in it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from adika.formats.reading import ROLES, Request, Row
@@ -182,8 +183,11 @@ def _unheaded(request: Request, row: Cells, used: Sequence[int], separator: str)
     raise FileError(request.path, row.line, f"{cause}; {quote}choose columns by name or number, {_how(request)}")
 
 
-def chosen_cells(request: Request, rows: Sequence[Cells], separator: str) -> Iterator[Row]:
-    """A Row for each line of a table. `separator` is the name of what stands between its cells, or empty in a sheet."""
+def chosen_cells(request: Request, rows: Sequence[Cells], separator: str, more: Iterable[Cells] = ()) -> Iterator[Row]:
+    """A Row for each line of a table. `separator` is the name of what stands between its cells, or empty in a sheet.
+
+    `more` rows are read as the first ones show.
+    """
     path, places, header = request.path, _numbered(request), list[str]()
     if found := find_header(request, rows):
         header, line, start = [cell.strip() for cell in rows[found[0]].cells], rows[found[0]].line, found[0] + 1
@@ -196,7 +200,7 @@ def chosen_cells(request: Request, rows: Sequence[Cells], separator: str) -> Ite
     elif _may_be_names(request, rows):
         request.say(f"{request.name}, line 1: read as text. If it is a header, name its columns {_how(request)}")
     used = [] if places else sorted({place for row in rows[start:] for place in filled(row.cells)})
-    for at, row in enumerate(rows):
+    for at, row in enumerate(chain(rows, more)):
         cells: Sequence[str] = [""] * len(request.names)
         if at < start:
             cells = ()

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from adika.formats.columns import Cells, chosen_cells, filled, find_header
 from adika.formats.reading import Format, Request, Row
@@ -20,21 +21,27 @@ _BARS = "|||"
 _NAMES = {_BARS: "'|||'", "\t": "tab", ";": "semicolon", ",": "comma"}
 _QUOTED = re.compile(r' *"((?:[^"]|"")*+)" *')
 _SAMPLE = 2000
+# Where one column is wanted, at most this many characters are held.
+_HEAD = 1 << 25
 _BAD_QUOTE = 'a quoted cell does not end at a separator; close it, and write each quote inside it twice, as ""'
 
 
-def _quoted_rows(lines: Sequence[str], separator: str) -> tuple[list[Cells], int | None]:
-    """Rows as a spreadsheet writes them (RFC 4180), up to the line of the first one that is not."""
+def _quoted(lines: Iterable[str], separator: str) -> Iterator[Cells]:
+    """Rows as a spreadsheet writes them (RFC 4180). The first that is not has no cells, and the last line 0."""
     csv.field_size_limit(2**31 - 1)
     ended = (line.replace("\r", " ") + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, strict=True, skipinitialspace=True)
-    rows, last = [], 0
+    reader, last = csv.reader(ended, delimiter=separator, strict=True, skipinitialspace=True), 0
     try:
         for cells in reader:
-            rows.append(Cells(cells, last + 1, last := reader.line_num))
+            yield Cells(cells, last + 1, last := reader.line_num)
     except csv.Error:
-        return rows, last + 1
-    return rows, None
+        yield Cells([], last + 1, 0)
+
+
+def _quoted_rows(lines: Sequence[str], separator: str) -> tuple[list[Cells], int | None]:
+    """Up to the line of any fault."""
+    rows = list(_quoted(lines, separator))
+    return (rows[:-1], rows[-1].line) if rows and not rows[-1].last else (rows, None)
 
 
 def _widths(rows: Sequence[Cells]) -> Counter[int]:
@@ -147,16 +154,45 @@ def _refuse_prose(request: Request, lines: Sequence[str], separator: str, rows: 
         raise FileError(request.path, cut[0], f"{cause}; put a tab between the two, or add a header row")
 
 
+def _head(lines: Iterator[str]) -> list[str]:
+    found, left = [], _HEAD
+    while left > 0 and (line := next(lines, None)) is not None:
+        found.append(line)
+        left -= len(line) + 1
+    return found
+
+
+def _streamed(request: Request, head: list[str], rest: Iterator[str], separator: str | None) -> Iterator[Cells]:
+    """The rows of a table that is too large to hold. Its `head`, less any row that is cut short, shows its quoting."""
+    rows, fault = _quoted_rows(head, mark := separator if separator in (",", ";") else "\t")
+    whole = head[: fault - 1] if fault and 2 * fault > len(head) else head
+    if mark != "\t" or _rows(request, whole, separator)[0] == rows != _plain_rows(request, whole, separator):
+        for row in _quoted(chain(head, rest), mark):
+            if not row.last:
+                raise FileError(request.path, row.line, _BAD_QUOTE)
+            yield row
+        return
+    done = 0
+    while head:
+        yield from (Cells(cells, done + line, done + line) for cells, line, _ in _plain_rows(request, head, separator))
+        done, head = done + len(head), _head(rest)
+
+
 def delimited_rows(request: Request) -> Iterator[Row]:
-    lines = list(request.lines())
-    require_line_feeds(request, lines)
+    rest = request.lines()
+    lines = _head(rest) if len(request.names) == 1 else list(rest)
+    require_line_feeds(request, lines + (following := list(islice(rest, 1))))
     separator = _separator(request, lines)
+    name = _NAMES[separator or (_BARS if any(_BARS in own for own in lines) else "\t")]
+    if following:
+        more = _streamed(request, lines, chain(following, rest), separator)
+        return chosen_cells(request, list(islice(more, _SAMPLE)), name, more)
     rows, fault = _rows(request, lines, separator)
     if fault:
         raise FileError(request.path, fault, _BAD_QUOTE)
     if separator in (",", ";") and len(request.names) > 1 and not request.words:
         _refuse_prose(request, lines, separator, rows)
-    return chosen_cells(request, rows, _NAMES[separator or (_BARS if any(_BARS in own for own in lines) else "\t")])
+    return chosen_cells(request, rows, name)
 
 
 def inert_lines(rows: Iterable[Sequence[str]]) -> Iterator[str]:

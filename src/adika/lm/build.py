@@ -13,8 +13,8 @@ from adika.lm.arpa import Ngrams, write_arpa
 from adika.lm.contexts import MARKED_BEGIN
 from adika.lm.estimate import MARKED_END, MARKERS, estimated
 from adika.lm.mixture import mixed, pruned
+from adika.lm.ngrams import Tree
 from adika.lm.packing import packed
-from adika.lm.tree import Tree
 from adika.support.arrays import equal_shares
 from adika.support.files import create, read_lines, scratch
 from adika.support.hashing import hash_words
@@ -27,8 +27,8 @@ from adika.text.vocabulary import Block, Vocabulary
 
 # log10 values are rounded to this many decimals, so that ten bits hold one.
 _DECIMALS = 2
-# Before they are mixed, the sources have up to this many times the n-grams that are wanted.
-_SPARE = 3
+# Before they are mixed and pruned, the sources have this many n-grams in all, or as many as are wanted if that is more.
+_MIXED = 15_000_000
 # From the texts of one source, and the most n-grams that it may have.
 Estimator = Callable[[Iterable[Text], int], list[Ngrams]]
 Source = tuple[int, Iterable[Block]]  # with its number of tokens
@@ -53,7 +53,7 @@ def store_mixture(
 ) -> None:
     """`change` respells the sources' words and those of `tune`, which gives the sources their weights."""
     vocabulary = Vocabulary(lambda word: escape(change(word)), MARKERS)
-    shares = equal_shares(np.array([(order - 1) * tokens for tokens, _ in sources]), _SPARE * ngrams).tolist()
+    shares = equal_shares(np.array([(order - 1) * tokens for tokens, _ in sources]), max(_MIXED, ngrams)).tolist()
     estimates = [estimator(map(vocabulary.read, own), most) for (_, own), most in zip(sources, shares, strict=True)]
     # The trie's search needs numbers that are spread evenly.
     places = np.argsort(hashes := hash_words(vocabulary.words))
@@ -102,7 +102,8 @@ def build_language_model(
     estimator: Estimator | None = None,
 ) -> None:
     """The workflow's model, of all the text as decoders see it."""
-    sources, held = list(sources_of(parallel, shards, portion)), encode(map(tokeniser, read_lines(tune)))
+    sources = [(tokens, blocks) for tokens, blocks in sources_of(parallel, shards, portion) if tokens]
+    held = encode(map(tokeniser, read_lines(tune)))
     with scratch(out.with_name(f"{out.name}.counts")) as folder:
         estimator = estimator or partial(_estimate, order, prune, folder, threads)
         store_mixture(sources, held, tokeniser.modelled, estimator, order, ngrams, out, threads)

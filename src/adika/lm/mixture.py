@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adika.lm.tree import Tree, keys_of
+from adika.lm.ngrams import Tree, keys_of
 from adika.support.arrays import distinct
 from adika.support.jit import Array
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from adika.lm.model import LanguageModel
-from adika.lm.tree import Tree
+from adika.lm.ngrams import Tree
 from adika.support.arrays import distinct
 from adika.support.jit import Array, kernel, wide
 

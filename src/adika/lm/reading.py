@@ -7,8 +7,8 @@ import numpy as np
 
 from adika.lm.arpa import Entries, read_arpa
 from adika.lm.model import BEGIN, END, UNKNOWN, LanguageModel
+from adika.lm.ngrams import Tree, keys_of
 from adika.lm.packing import packed
-from adika.lm.tree import Tree, keys_of
 from adika.support.arrays import find
 from adika.support.errors import AdikaError, FileError
 from adika.support.hashing import hash_words

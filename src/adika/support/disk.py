@@ -14,6 +14,7 @@ _NOTHING = 1 << 20  # bytes
 
 class DiskFullError(AdikaError):
     def __init__(self, folder: Path, cause: str) -> None:
+        folder = next(own for own in (folder, *folder.parents) if not own.name.startswith("."))
         super().__init__(f"the disk of {folder} {NO_ROOM}: {cause}. Make room, and run the command again")
 
 

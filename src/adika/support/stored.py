@@ -1,10 +1,11 @@
 """Named tuples of arrays, words and numbers in one .npz file. Nothing is pickled, so opening one runs no code."""
 
+import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from struct import Struct
 from typing import IO, Any
-from zipfile import ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 from numpy.lib import format as npy
@@ -17,6 +18,7 @@ from adika.support.remembered import remembered
 
 _SPARSE = ("data", "indices", "indptr", "shape")
 _MAPPED, _HEADER, _ZIP64 = 1 << 16, 30, 20  # bytes
+_SHRINKING = 12
 # The zip format's field for padding.
 _PADDING, _ALIGNMENT_FIELD = Struct("<HH"), 0xA11E
 
@@ -40,12 +42,19 @@ def _built(name: str, kind: Any, arrays: Mapping[str, Array]) -> Any:
     return unpack_words(arrays[name]) if kind == list[str] else float(arrays[name]) if kind is float else arrays[name]
 
 
+def _is_repetitive(array: Array) -> bool:
+    """Whether it shrinks so much that it is read about as fast as it would be mapped. Its start is tried."""
+    start = array.flat[:_MAPPED].tobytes()
+    return array.nbytes > _MAPPED and _SHRINKING * len(zlib.compress(start)) < len(start)
+
+
 def write_stored(path: Path, value: Any) -> None:
-    """As numpy.savez would, but with each array at a place from which it can be mapped."""
+    """As numpy.savez would, but with each array at a place from which it can be mapped, or else compressed."""
     with staged(path) as partial, partial.open("wb") as stream, ZipFile(stream, "w") as archive:
         for name, array in _flat("model", value):
             member = ZipInfo(f"{name}.npy")
             spare = -(stream.tell() + _HEADER + len(member.filename) + _ZIP64 + _PADDING.size) % npy.ARRAY_ALIGN
+            member.compress_type = ZIP_DEFLATED if _is_repetitive(array) else ZIP_STORED
             member.extra = _PADDING.pack(_ALIGNMENT_FIELD, spare) + bytes(spare)
             with archive.open(member, "w", force_zip64=True) as out:
                 npy.write_array(out, array, allow_pickle=False)
@@ -54,7 +63,10 @@ def write_stored(path: Path, value: Any) -> None:
 @remembered
 def _damaged_member(path: Path) -> str:
     with ZipFile(path) as archive:
-        return archive.testzip() or ""
+        try:
+            return archive.testzip() or ""
+        except zlib.error:
+            return "a compressed array"
 
 
 def _mapped(path: Path, archive: ZipFile, member: ZipInfo) -> Array:

@@ -1,6 +1,6 @@
 """Text that comes a block at a time, and one numbering of its words."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -37,7 +37,7 @@ class Block(NamedTuple):
 class Vocabulary:
     """Words are numbered as they come, after the `first` ones. Those that `change` makes equal are one."""
 
-    def __init__(self, change: Callable[[str], str] | None = None, first: Iterable[str] = ()) -> None:
+    def __init__(self, change: Callable[[str], str] | None = None, first: Sequence[str] = ()) -> None:
         self.words, self._change = list(first), change or (str if first else None)
         self._index = {word: number for number, word in enumerate(self.words)}
         self._spellings, self._numbers = HashNumbering(), np.empty(0, np.int32)
@@ -62,12 +62,14 @@ class Vocabulary:
 
 
 def added(counts: Array, ids: Array, size: int) -> Array:
-    """The counts of a vocabulary that has grown to `size`, with these tokens too."""
-    return np.bincount(ids, minlength=size) + np.pad(counts, (0, size - len(counts)))
+    """The counts of a vocabulary that has grown to `size`, with these tokens too. They are changed in place."""
+    counts.resize(size, refcheck=False)
+    np.add.at(counts, ids, 1)
+    return counts
 
 
 def batches(lines: Iterable[str], size: int, ends: Callable[[str], bool] = lambda _: True) -> Iterator[str]:
-    """The lines, each with its line feed, joined until they have `size` characters and one `ends` a batch."""
+    """The lines, joined until they have `size` characters and the last `ends` a batch, or twice that many."""
     batch, left = [], size
     for line in lines:
         batch.append(line)

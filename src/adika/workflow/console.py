@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from threading import Event, RLock, Thread
 from typing import Any
@@ -13,6 +13,8 @@ from typing import Any
 from snakemake_interface_logger_plugins.common import LogEvent
 from tqdm import tqdm
 
+from adika.support.disk import NO_ROOM, amount, free_bytes, is_full
+from adika.support.files import files_under
 from adika.support.progress import WARNING, note
 from adika.workflow.forecast import Forecast
 from adika.workflow.launch import BRIEF
@@ -41,7 +43,9 @@ def cause(lines: Sequence[str]) -> list[str]:
 class Console:
     """Follows Snakemake's messages. If the run is brief, it shows its own in their place, and those stay in the log."""
 
-    def __init__(self, workflow: Any, logger: logging.Logger, summary: str) -> None:
+    def __init__(self, workflow: Any, logger: logging.Logger, summary: str, needed: Callable[[], float]) -> None:
+        """`needed` gives the bytes of disk that the whole run takes."""
+        self._needed, self._full = needed, False
         self._workflow, self._summary, self._wanted = workflow, Path(summary), bool(os.environ.pop(BRIEF, ""))
         self._executing = self._succeeded = self._explained = False
         self._lock = RLock()
@@ -51,6 +55,8 @@ class Console:
         self._names: dict[int, str] = {}
         self._said: set[str] = set()
         logger.addFilter(self._follow)
+        # On a full disk, each message that its file cannot take would be shown with a traceback.
+        logging.raiseExceptions = False
         for handler in logger.handlers:
             if not isinstance(handler, logging.FileHandler):
                 handler.addFilter(self._passes)
@@ -99,6 +105,8 @@ class Console:
         event = getattr(record, "event", None)
         self._executing |= event == LogEvent.WORKFLOW_STARTED
         self._succeeded |= str(record.msg).startswith(_NOTHING) and not self._workflow.dryrun
+        if event == LogEvent.JOB_ERROR:
+            self._full |= is_full(Path()) or any(NO_ROOM in line for line in _log_lines(record.log))
         if self._brief:
             with self._lock:
                 self._show(event, record, time.monotonic())
@@ -120,7 +128,7 @@ class Console:
                     self._once(line)
         elif event == LogEvent.JOB_ERROR:
             self._explained = True
-            lines = cause(list(_log_lines(record.log)))
+            lines = ["The disk is full."] if is_full(Path()) else cause(list(_log_lines(record.log)))
             self._once("\n  ".join([f"The job {self._names.get(record.jobid, record.rule_name)} failed.", *lines]))
 
     def _passes(self, record: logging.LogRecord) -> bool:
@@ -128,10 +136,16 @@ class Console:
             return True
         # Before and after a job's failure, Snakemake says only that it failed.
         known = record.levelno > logging.WARNING and (self._explained or "CalledProcessError" in str(record.msg))
-        return record.levelno >= logging.WARNING and not known
+        return record.levelno >= logging.WARNING and not known and not is_full(Path())
 
     def _close(self) -> None:
         """The summary is shown only if it was among what was asked for, and so is up to date."""
         self.end(self._succeeded)
+        if self._executing and not self._succeeded and (self._full or is_full(Path())):
+            # Where the estimate falls short, what was free has shown itself to be too little.
+            free, used = free_bytes(Path()), sum(own.stat().st_size for own in files_under(self._summary.parent))
+            more = max(self._needed() - used, 2 * free + 1e7)
+            needed = f"needs about {amount(more)} more, and {amount(free)} is free"
+            note(f"Error: the disk is full. This run {needed}. Make room and start it again, and it goes on from here.")
         if self._succeeded and any(str(self._summary) in job.output for job in self._workflow.dag.jobs):
             print("", self._summary.read_text("utf-8"), sep="\n", end="", file=self._output, flush=True)

@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from adika.data.check.cost import disk_bytes
 from adika.data.download import is_url, place_of
 from adika.data.parts import Part
 from adika.decode.features.registry import OPTIONAL
@@ -300,6 +301,7 @@ class Experiment:
             "deciphering": sum(bool(own.bigrams) for own in systems),
             "parses": self.uses_trees,
             "runs": 0 if self.aligns else len(self.runs),
+            "sample": self.sample,
         }
         return {
             "train": training[: len(config["train"])],
@@ -314,6 +316,23 @@ class Experiment:
             "clean": config["clean"],
             "seed": config["seed"],
         }
+
+    def disk_bytes(self) -> float:
+        """About what the run needs, by the sizes of its files. Any that is not yet downloaded counts as empty."""
+        absent = {place for place in self.urls if not Path(place).exists()}
+
+        def tokens(parts: Sequence[Settings]) -> int:
+            named = (
+                (Part(**part), part[key]) for part in self.parts(parts) for key in ("source", "files") if key in part
+            )
+            here = (own for own in named if Path(own[0].folder).is_dir() and own[1] not in absent)
+            paths = (path for part, name in here for path in part.paths(name))
+            return sum(path.stat().st_size * (3 if path.suffix in (".gz", ".xz", ".bz2") else 1) for path in paths) // 6
+
+        monolingual, featured = map(tokens, self.config["monolingual"].values()), map(self.features, self.systems)
+        return disk_bytes(
+            tokens(self.training), list(monolingual), len(self.systems), sum(map(bool, featured)), self.sample
+        )
 
     def download_job(self, name: str) -> str:
         """Like `stage`, with no digest of code: the data set's own digest fixes the result."""

@@ -87,5 +87,8 @@ class Plan:
         folders = (f"results/{system}/model" for system in systems)
         return {f"{start}{own}{end}": own for own in folders for start in ("", "./") for end in ("", "/")}
 
+    def disk_bytes(self) -> float:
+        return sum(own.disk_bytes() for own in self.experiments)
+
     def fetch_job(self, place: str) -> str:
         return next(own for own in self.experiments if place in own.urls).fetch_job(place)

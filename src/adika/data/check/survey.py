@@ -10,7 +10,7 @@ from sys import intern
 from typing import NamedTuple
 
 from adika.data.bitext import MAX_CELLS, TOO_MANY_CELLS
-from adika.data.check.cost import PRETRAINED_GIGABYTES, Sizes, estimate, pretrained_seconds, round_seconds
+from adika.data.check.cost import PRETRAINED_GIGABYTES, Sizes, disk_bytes, estimate, pretrained_seconds, round_seconds
 from adika.data.check.findings import Body, drifted, dropped, empty, marked_up, repeated, swapped, tokenised_badly
 from adika.data.check.markup import Markup
 from adika.data.check.outlook import outlook
@@ -19,10 +19,10 @@ from adika.data.learn import findings, rough_tokeniser, training_lines
 from adika.data.overlap import HeldOut
 from adika.data.parts import Part
 from adika.data.sides import Sides
-from adika.data.texts import MAX_TEXT, TOO_MUCH_TEXT
 from adika.formats.reading import SIDES
 from adika.neural.knowledge import examine
 from adika.support.config import Settings
+from adika.support.disk import amount
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import write_lines
 from adika.support.progress import WARNING, note, progress
@@ -30,6 +30,8 @@ from adika.text.sentences import MAX_DECODED, split_sentences
 from adika.text.tokeniser import Tokeniser
 
 _SAMPLE = 2000
+# The words of a part of the monolingual text that are looked at closely.
+_COUNTED = 10_000_000
 _MANY_UNSEEN, _FEW_PAIRS, _LONG_LINES = 0.2, 200, 300
 
 
@@ -87,25 +89,28 @@ def _check_set(body: Body, tokeniser: Tokeniser, seen: Counter[str], found: Surv
     found.warnings.extend(empty(body))
 
 
-def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, found: Survey) -> Counter[str]:
-    """Returns the counts of what stands between its blanks, without repeated lines."""
-    name, lines, words = f"monolingual {SIDES[side]} {part.name}", 0, 0
+def _check_monolingual(
+    part: Part, side: int, split: Tokeniser, sides: Sides, found: Survey
+) -> tuple[Counter[str], int]:
+    """Returns the counts of what stands between the blanks of its start, without repeated lines, and all its words."""
+    name, lines, words, further = f"monolingual {SIDES[side]} {part.name}", 0, 0, 0
     hashes: set[int] = set()
     markup, counts = Markup(), Counter[str]()
     for path, number, line in progress(replace(part, say=found.facts.append).placed_lines(), f"checking {name}"):
-        if not (own := line.split()):
-            continue
-        markup.see(path, number, line)
-        lines += 1
-        if (key := hash(tuple(own))) not in hashes:
-            hashes.add(key)
-            words += len(own)
-            counts.update(own)
-        if words > MAX_TEXT:
-            raise AdikaError(f"{name}: {TOO_MUCH_TEXT}")
+        if words >= _COUNTED:
+            further += line.count(" ") + bool(line)
+        elif own := line.split():
+            markup.see(path, number, line)
+            lines += 1
+            if (key := hash(tuple(own))) not in hashes:
+                hashes.add(key)
+                words += len(own)
+                counts.update(own)
     if not lines:
         raise AdikaError(f"{name} has no text; take it out of the config")
-    found.facts.append(f"{name}: {lines:,} lines, {words:,} words; {lines - len(hashes):,} repeated lines are left out")
+    rest = f". About {further:,} more words follow, which were only read" * bool(further)
+    repeats = f"{lines - len(hashes):,} repeated lines are left out"
+    found.facts.append(f"{name}: {lines:,} lines, {words:,} words; {repeats}{rest}")
     found.warnings.extend(markup.findings(name))
     if words > _LONG_LINES * len(hashes):
         found.warnings.append(
@@ -114,7 +119,7 @@ def _check_monolingual(part: Part, side: int, split: Tokeniser, sides: Sides, fo
     votes = Counter(sides.side_of(split(line.lower())) for line in islice(part.monolingual_lines(), _SAMPLE))
     if votes[1 - side] > votes[side]:
         found.warnings.append(f"{name}: it looks swapped, like the {SIDES[1 - side]} language. List it on that side.")
-    return counts
+    return counts, words + further
 
 
 def _tokens(words: Counter[str], split: Tokeniser) -> Counter[str]:
@@ -161,11 +166,11 @@ def _cost(sizes: Sizes, plan: Settings, further: float, found: Survey) -> None:
         found.facts.append(f"rounds: {most}, in about {round_seconds(sizes, **own) / 120:.1f} minutes on two cores")
     minutes, gigabytes = estimate(sizes, **plan)
     minutes, gigabytes = minutes + further / 120, max(gigabytes, PRETRAINED_GIGABYTES * bool(further))
-    found.facts.append(
-        f"estimate: about {minutes:.0f} minutes on two cores, and {gigabytes:.1f} GB of memory for the largest job"
-    )
+    disk = disk_bytes(sizes.parallel, sizes.monolingual, len(plan["aligners"]), plan["featured"], plan["sample"])
+    memory_and_disk = f"{gigabytes:.1f} GB of memory for the largest job, and {amount(disk)} of disk"
+    found.facts.append(f"estimate: about {minutes:.0f} minutes on two cores, {memory_and_disk}")
     if gigabytes > (memory := os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 1e9):
-        found.warnings.append(f"this machine has only {memory:.0f} GB. Use a larger one, or less text by `lines`.")
+        found.warnings.append(f"this machine has only {memory:.0f} GB. Use a larger one, less text or less `memory`.")
 
 
 def survey(
@@ -219,11 +224,12 @@ def survey(
         tokens[name] = size * counts[0].total() // max(len(pairs), 1)
         unseen = f"about {once / max(counts[0].total(), 1):.1%} of source tokens will be unseen"
         found.facts.append(f"set {name}: {size:,} lines will be held out of the training text; {unseen}")
-    heard = [Counter[str](), Counter[str]()]
+    heard, words = [Counter[str](), Counter[str]()], [0, 0]
     for side, name in enumerate(SIDES):
         for part in monolingual[name]:
-            heard[side] += _check_monolingual(Part(**part), side, splitters[side], sides, found)
-    words = [own.total() for own in heard]
+            own, size = _check_monolingual(Part(**part), side, splitters[side], sides, found)
+            heard[side] += own
+            words[side] += size
     if plan["rounds"] or (plan["featured"] and not any(heard)):
         found.facts.extend(outlook(*_unseen([*given.values()], counts[0]), [_tokens(heard[0], splitters[0]), heard[1]]))
     cells = sum(_cells(pair, clean["max_tokens"]) for pair in pairs)

@@ -15,8 +15,7 @@ from adika.support.errors import AdikaError
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.threads import ordered_map
-from adika.text.arrays import Text, encode
-from adika.text.ngrams import wrap_sentences
+from adika.text.arrays import Text, encode, wrap_sentences
 
 MAX_LETTERS, MAX_SYMBOLS = 300, 5000
 _BREAK = "\n"
@@ -79,7 +78,7 @@ def solve_letters(sample: Text, cipher: Text, restarts: int, seed: int, threads:
     for name, size, limit in (("sample", len(letters.words) - 1, MAX_LETTERS), ("cipher", symbols, MAX_SYMBOLS)):
         if size > limit:
             raise AdikaError(f"the {name} has {size} distinct symbols, and the limit for a letter cipher is {limit}")
-    wrapped, _ = wrap_sentences(cipher.ids, np.unique(cipher.offsets), -1, symbols)
+    wrapped = wrap_sentences(cipher.ids, np.unique(cipher.offsets), -1, symbols)
     ids = np.append(np.int32(symbols), wrapped[wrapped >= 0])
     pieces = np.array_split(ids, -(-len(ids) // _PIECE))
     solver = _Solver(letters, symbols)

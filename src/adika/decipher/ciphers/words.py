@@ -14,8 +14,7 @@ from adika.decipher.slice import Ranked, look_up, rank
 from adika.support.arrays import ranks_within
 from adika.support.jit import Array, kernel, wide
 from adika.support.progress import progress
-from adika.text.arrays import Text
-from adika.text.ngrams import wrap_sentences
+from adika.text.arrays import Text, wrap_sentences
 
 UNKNOWN = "<unk>"
 # Vocabulary sizes, and the iterations at each.
@@ -66,7 +65,8 @@ def _capped(text: Text, size: int) -> Array:
 
 
 def _bigrams(text: Text, size: int) -> csr_array:
-    ids, offsets = wrap_sentences(_capped(text, size), np.unique(text.offsets), _EDGE, _EDGE)
+    lines = np.unique(text.offsets)
+    ids, offsets = wrap_sentences(_capped(text, size), lines, _EDGE, _EDGE), lines + 2 * np.arange(len(lines))
     first = np.delete(np.arange(len(ids)), offsets[1:] - 1)
     shape = (min(size, len(text.words)) + _FIRST,) * 2
     return coo_array((np.ones(len(first)), (ids[first], ids[first + 1])), shape).tocsr()

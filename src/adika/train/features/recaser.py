@@ -17,6 +17,8 @@ from adika.train.features.material import Material
 # The weights are fitted on each of this many stretches of the bitext, with the counts of the others.
 _FOLDS = 10
 _RIDGE, _NEWTON_STEPS, _MOST_EXAMPLES = 2.0, 10, 300_000
+# Of the monolingual text. The rarest are left out.
+_MOST_CONTEXTS = 500_000
 
 
 def _telling(cased: Text, in_headings: bool) -> Array:
@@ -41,7 +43,10 @@ def _monolingual(material: Material) -> tuple[CaseCounts, Array]:
     telling, capital = _telling(cased, in_headings=False), has_capital(cased)
     keys = case_contexts(text)
     keys[~np.isin(text.ids, text.ids[telling & capital]), 1:] = 0
-    return CaseCounts.of(keys[telling], capital[telling]), telling & capital
+    counts = CaseCounts.of(keys[telling], capital[telling])
+    totals = counts.counts.sum(axis=1)
+    kept = totals > np.sort(totals)[-_MOST_CONTEXTS - 1 :][0]
+    return CaseCounts(counts.keys[kept[:-1]], counts.counts[np.append(kept[:-1], True)]), telling & capital
 
 
 def learn_recaser(material: Material, path: Path) -> None:
