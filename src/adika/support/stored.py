@@ -18,7 +18,7 @@ from adika.support.remembered import remembered
 
 _SPARSE = ("data", "indices", "indptr", "shape")
 _MAPPED, _HEADER, _ZIP64 = 1 << 16, 30, 20  # bytes
-_SHRINKING = 12
+_SHRINKING = 6
 # The zip format's field for padding.
 _PADDING, _ALIGNMENT_FIELD = Struct("<HH"), 0xA11E
 
