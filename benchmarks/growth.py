@@ -38,7 +38,6 @@ def monolingual_stages(folder: Path, tokens: int) -> Iterator[tuple[str, Measure
     """Beside a bitext of one small size."""
     source, target = (write_text(folder / f"train.{side}", generate(50_000, 1), side) for side in SIDES)
     texts = tuple(write_text(folder / side, generate(tokens, 2 + place), side) for place, side in enumerate(SIDES))
-    yield "language model", adika("lm", "--prune", "0,0,1", read=texts[1])
     flags = "--source", source, "--target", target, "--source-mono", texts[0], "--target-mono", texts[1]
     for system in ("joint", "joint-plus"):
         yield f"{system} links", adika("align", *flags, "--system", system)

@@ -151,7 +151,9 @@ def test_news_has_eight_directions_with_published_scores_and_no_text_that_holds_
     plan = Plan(read_resource("config/news.yaml"))
     assert len(plan.directions) == 8
     assert all(list(scores) == list(plan.directions) for scores in plan.published["scores"].values())
-    assert all(set(own.credits()) == {"mafand", "masakhanews"} for own in plan.experiments)
+    for name, own in plan.directions.items():
+        further = {"en": ["allsides"], "fr": ["orangesum"]}.get(name.partition("-")[2], [])
+        assert set(own.credits()) == {"mafand", "masakhanews", *further}
 
 
 @pytest.fixture

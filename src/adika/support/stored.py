@@ -43,9 +43,9 @@ def _built(name: str, kind: Any, arrays: Mapping[str, Array]) -> Any:
 
 
 def _is_repetitive(array: Array) -> bool:
-    """Whether it shrinks so much that it is read about as fast as it would be mapped. Its start is tried."""
-    start = array.flat[:_MAPPED].tobytes()
-    return array.nbytes > _MAPPED and _SHRINKING * len(zlib.compress(start)) < len(start)
+    """Whether it shrinks so much that it is read about as fast as it would be mapped. Two stretches are tried."""
+    tried = b"".join(array.flat[start : start + _MAPPED // 2].tobytes() for start in (0, array.size // 2))
+    return array.nbytes > _MAPPED and _SHRINKING * len(zlib.compress(tried)) < len(tried)
 
 
 def write_stored(path: Path, value: Any) -> None:
