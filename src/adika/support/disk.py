@@ -1,6 +1,7 @@
 """Saying that a disk is full, and how much room is needed."""
 
 import errno
+import math
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,8 +23,9 @@ def amount(size: float) -> str:
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.0f} MB"
 
 
-def free_bytes(folder: Path) -> int:
-    return shutil.disk_usage(folder).free
+def free_bytes(folder: Path) -> float:
+    """Some network file systems give no sizes."""
+    return usage.free if (usage := shutil.disk_usage(folder)).total else math.inf
 
 
 def is_full(folder: Path) -> bool:
