@@ -12,7 +12,7 @@ from preparing import PLAIN, parts_of, sharded
 from twins import log_probability, parse_arpa
 
 from adika.data.domain import mixture_weights
-from adika.lm.build import build_language_model
+from adika.lm.build import build_language_model, store_language_model
 from adika.lm.estimate import MARKERS, estimated
 from adika.lm.mixture import mixed, pruned
 from adika.lm.ngrams import Tree
@@ -116,6 +116,11 @@ def test_much_text_of_another_kind_does_no_harm(topics):
 
     alone, helped = perplexity(), perplexity("like")
     assert helped < 0.97 * alone and perplexity("like", "unlike") < 1.02 * helped
+
+
+def test_a_small_text_loses_no_ngram(tmp_path):
+    store_language_model(encode(["ab", "cd"]), 2, [0], 100, path := tmp_path / "lm.arpa")
+    assert sum(len(gram) == 2 for gram in parse_arpa(read_lines(path))) == 6
 
 
 def test_a_part_that_only_repeats_another_adds_nothing(topics):

@@ -19,7 +19,9 @@ class Arrays(NamedTuple):
     turned: Annotated[Array, "turned"]
 
 
-ARRAYS = Arrays(["a", "é"], np.arange(3, dtype=np.uint8), np.sqrt(np.arange(300_000.0)), np.arange(60_000).reshape(3, -1).T)
+ARRAYS = Arrays(
+    ["a", "é"], np.arange(3, dtype=np.uint8), np.sqrt(np.arange(300_000.0)), np.arange(60_000).reshape(3, -1).T
+)
 
 
 @pytest.mark.parametrize("save", [None, np.savez, np.savez_compressed])

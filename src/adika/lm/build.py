@@ -29,13 +29,13 @@ from adika.text.vocabulary import Block, Vocabulary
 _DECIMALS = 2
 # Before they are mixed and pruned, the sources have this many n-grams in all, or as many as are wanted if that is more.
 _MIXED = 15_000_000
-# From the texts of one source, and the most n-grams that it may have.
-Estimator = Callable[[Iterable[Text], int], list[Ngrams]]
+# From the texts of one source, and any limit on its n-grams.
+Estimator = Callable[[Iterable[Text], int | None], list[Ngrams]]
 Source = tuple[int, Iterable[Block]]  # with its number of tokens
 
 
 def _estimate(
-    order: int, prune: Sequence[int], folder: Path, threads: int, texts: Iterable[Text], most: int
+    order: int, prune: Sequence[int], folder: Path, threads: int, texts: Iterable[Text], most: int | None
 ) -> list[Ngrams]:
     with estimated(texts, order, prune, most, folder, threads) as model:
         return list(model.pieces)
@@ -53,7 +53,9 @@ def store_mixture(
 ) -> None:
     """`change` respells the sources' words and those of `tune`, which gives the sources their weights."""
     vocabulary = Vocabulary(lambda word: escape(change(word)), MARKERS)
-    shares = equal_shares(np.array([(order - 1) * tokens for tokens, _ in sources]), max(_MIXED, ngrams)).tolist()
+    wanted = np.array([(order - 1) * tokens for tokens, _ in sources])
+    given = equal_shares(wanted, max(_MIXED, ngrams)).tolist()
+    shares = [share if share < own else None for share, own in zip(given, wanted, strict=True)]
     estimates = [estimator(map(vocabulary.read, own), most) for (_, own), most in zip(sources, shares, strict=True)]
     # The trie's search needs numbers that are spread evenly.
     places = np.argsort(hashes := hash_words(vocabulary.words))

@@ -70,10 +70,12 @@ class Sorter:
         self._spills[1].discard()
         return frequencies
 
-    def lines(self, words: Sequence[tuple[WordTable, WordTable]], frequencies: Array | None) -> Iterator[list[Array]]:
+    def lines(
+        self, words: Sequence[tuple[WordTable, WordTable]], frequencies: Array | None
+    ) -> Iterator[tuple[Array, Array]]:
         """Pieces of the two tables. `words` has each weighting's w(f|e) and w(e|f). `frequencies` discount."""
 
-        def scored(bucket: int) -> list[tuple[Array, Array]]:
+        def scored(bucket: int) -> tuple[Side, Side, Pairs]:
             f, e = self._numbers((records := self._spills[0].read(bucket))["own"])
             order = np.lexsort((records["own"]["links"], keys := f * len(e) + e))
             offsets = np.append(np.flatnonzero(np.diff(keys[order], prepend=-1)), len(order))
@@ -86,7 +88,8 @@ class Sorter:
                 estimates.append(Estimates(kept * mass / totals[firsts], inverse, kept * mass / theirs, direct))
             source = Side(self._bitext.source.ids, self._spellings[0], np.bincount(f)[f[firsts]])
             target = Side(self._bitext.target.ids, self._spellings[1], records["count"][firsts])
-            pairs = Pairs(instances, offsets, tuple(estimates))
-            return [table_lines(source, target, pairs, span) for span in spans(len(counts), _WRITTEN)]
+            return source, target, Pairs(instances, offsets, tuple(estimates))
 
-        return (list(own) for found in self._each(scored, range(self._buckets[0][-1] + 1), "phrases") for own in found)
+        buckets = self._each(scored, range(self._buckets[0][-1] + 1), "phrases")
+        pieces = ((f, e, pairs, span) for f, e, pairs in buckets for span in spans(len(pairs.offsets) - 1, _WRITTEN))
+        return ordered_map(lambda piece: table_lines(*piece), pieces, self._threads)

@@ -37,7 +37,7 @@ def estimate_with_lmplz(
 ) -> None:
     """lmplz makes each source's model, on threads of its own choice. They are mixed as adika's are."""
 
-    def estimator(texts: Iterable[Text], _: int) -> list[Ngrams]:
+    def estimator(texts: Iterable[Text], _: int | None) -> list[Ngrams]:
         with workshop(installation) as moses:
             with create(moses.folder / "text") as stream:
                 for text in texts:
