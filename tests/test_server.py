@@ -78,7 +78,7 @@ def test_a_faulty_request_gets_its_cause(address, fields, status, message):
 
 def test_a_model_must_name_its_languages_and_the_extra_is_asked_for(adika, monkeypatch):
     assert "give them by --languages" in adika("serve", STORED / "1/model-baseline", fails=True)
-    monkeypatch.setattr("adika.cli.workbench.find_spec", lambda _: None)
+    monkeypatch.setattr("adika.cli.listen.find_spec", lambda _: None)
     assert ".[serve]" in adika("serve", STORED / "1/model-baseline", fails=True)
 
 

@@ -54,7 +54,7 @@ class Wordbook:
             source, target = map(" ".join, own.tokens)
             yield shown(source, target, " ".join(f"{i}-{j}" for i, j in own.links), True)
         yield from (
-            shown(source, target, links, False) for source, target, links in read_examples(self.folder.examples)
+            shown(source, target, links, False) for source, target, links, *_ in read_examples(self.folder.examples)
         )
 
     def words(self, sentence: Shown) -> list[list[str]]:

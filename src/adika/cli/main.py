@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from adika.cli.links import align, project
+from adika.cli.listen import serve
 from adika.cli.metrics import compare, score, score_links
 from adika.cli.options import (
     FILE,
@@ -29,7 +30,7 @@ from adika.cli.options import (
 from adika.cli.overwriting import Writing, inputs
 from adika.cli.stages import stage
 from adika.cli.words import export, lookup
-from adika.cli.workbench import corrections, learn, serve, translate
+from adika.cli.workbench import corrections, learn, translate
 from adika.cli.workflow import check, init, run
 from adika.support.errors import AdikaError
 from adika.support.output import STANDARD, output

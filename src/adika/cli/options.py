@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+MODEL = click.Path(exists=True, path_type=Path)  # a folder, or a packed model
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 threads_option = click.option(
     "--threads",
@@ -36,6 +37,15 @@ columns_option = click.option(
     nargs=2,
     metavar="SOURCE TARGET",
     help="The columns of a file of pairs, by name, code or number from 1.  [default: by --languages]",
+)
+terms_option = click.option(
+    "--terms",
+    type=FILE,
+    multiple=True,
+    help="A word list or LIFT file of translations to obey. It may be repeated.",
+)
+as_is_option = click.option(
+    "--as-is", is_flag=True, help="Take terms or pairs that seem exchanged, or otherwise wrong."
 )
 column_option = click.option(
     "--column", metavar="NAME", help="The column of untranslated text in a table.  [default: its language's, or text]"

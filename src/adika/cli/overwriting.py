@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from adika.cli.options import FOLDER, NEW_FILE
+from adika.cli.options import FOLDER, MODEL, NEW_FILE
 from adika.support.errors import AdikaError
 from adika.support.output import STANDARD, require_writable
 
@@ -24,7 +24,7 @@ def inputs() -> list[Path]:
     from adika.store.manifest import own_files
 
     given = [(kind, path) for kind, path in _paths(click.get_current_context()) if kind.exists]
-    return [own for kind, path in given for own in (own_files(path) if kind is FOLDER else [path])]
+    return [own for kind, path in given for own in (own_files(path) if kind in (FOLDER, MODEL) else [path])]
 
 
 class Writing(click.Command):

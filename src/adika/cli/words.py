@@ -9,7 +9,7 @@ from adika.api import Lexicon
 from adika.apps.details import Translation
 from adika.cli.options import (
     FILE,
-    FOLDER,
+    MODEL,
     NEW_FILE,
     column_option,
     print_lines,
@@ -34,7 +34,7 @@ def _shown(word: str, translations: Sequence[Translation]) -> Iterator[str]:
 
 
 @click.command()
-@click.argument("folder", type=FOLDER)
+@click.argument("folder", type=MODEL)
 @click.argument("words", nargs=-1, required=True)
 @click.option("--top", type=click.IntRange(1), default=5, show_default=True, help="Translations of a word.")
 @click.option("--examples", type=click.IntRange(0), default=1, show_default=True, help="Sentences for a translation.")
@@ -50,7 +50,7 @@ def lookup(folder: Path, words: Sequence[str], top: int, examples: int, reverse:
 
 
 @click.command(cls=Writing)
-@click.argument("folder", type=FOLDER)
+@click.argument("folder", type=MODEL)
 @click.argument("out", type=NEW_FILE)
 @click.option("--format", "kind", type=click.Choice(_KINDS), help="[default: by the ending of OUT; tsv for -]")
 @click.option("--reverse", is_flag=True, help="For LIFT: the target language has the headwords.")

@@ -1,37 +1,27 @@
-"""The commands that translate with a model, correct it and serve it."""
+"""The commands that translate with a model, and correct it."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from importlib.util import find_spec
-from itertools import zip_longest
 from pathlib import Path
 
 import click
 
 from adika.cli.options import (
     FILE,
-    FOLDER,
+    MODEL,
     NEW_FILE,
+    as_is_option,
     columns_option,
     input_option,
     print_lines,
     say,
+    terms_option,
     threads_option,
 )
 from adika.cli.overwriting import Writing
-from adika.support.errors import AdikaError
 from adika.support.output import STANDARD, write_output
 
 _PATH = click.Path(exists=True, allow_dash=True, path_type=Path)
-_terms_option = click.option(
-    "--terms",
-    type=FILE,
-    multiple=True,
-    help="A word list or LIFT file of translations to obey. It may be repeated.",
-)
-_as_is_option = click.option(
-    "--as-is", is_flag=True, help="Take terms or pairs that seem exchanged, or otherwise wrong."
-)
 _languages_option = click.option(
     "--languages", nargs=2, metavar="SOURCE TARGET", help="Codes such as mg en.  [default: the model's]"
 )
@@ -51,7 +41,7 @@ class _Formats(click.Choice[str]):
 
 
 @click.command(cls=Writing)
-@click.argument("model", type=FOLDER)
+@click.argument("model", type=MODEL)
 @input_option
 @click.option("-o", "--output", type=NEW_FILE, default="-", help="Write this file. An earlier one is kept as a backup.")
 @click.option(
@@ -61,11 +51,11 @@ class _Formats(click.Choice[str]):
     help="jsonl reads text, and says where each draft is weak. A document keeps its markup.  "
     "[default: by the input's name or first bytes]",
 )
-@_terms_option
+@terms_option
 @_languages_option
 @click.option("--columns", nargs=2, metavar="SOURCE TARGET", help="The columns of the terms.  [default: by language]")
 @click.option("--alternatives", type=click.IntRange(0, 100), default=3, show_default=True, help="For jsonl.")
-@_as_is_option
+@as_is_option
 @threads_option
 def translate(
     model: Path,
@@ -99,13 +89,13 @@ def translate(
 
 
 @click.command()
-@click.argument("model", type=FOLDER)
+@click.argument("model", type=MODEL)
 @click.argument("pairs", type=FILE, required=False)
 @click.option("--source", type=_PATH, help="Source sentences or USFM, with --target in place of PAIRS.")
 @click.option("--target", type=_PATH, help="Their corrected translations.")
 @_languages_option
 @columns_option
-@_as_is_option
+@as_is_option
 @threads_option
 def learn(
     model: Path,
@@ -144,7 +134,7 @@ def learn(
 
 
 @click.command()
-@click.argument("model", type=FOLDER)
+@click.argument("model", type=MODEL)
 @click.option(
     "--undo",
     "number",
@@ -162,75 +152,3 @@ def corrections(model: Path, number: int | None) -> None:
     folder = Folder.for_words(model)
     for own in history(folder) if number is None else undo(folder, number or None):
         print_lines([f"{own.number}  {own.state}", f"    {own.source}", f"  = {own.target}"])
-
-
-@click.command()
-@click.argument("models", type=FOLDER, nargs=-1, required=True)
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on. There is no password.")
-@click.option("--allow-host", multiple=True, metavar="NAME", help="A further name to answer to. It may be repeated.")
-@click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True, help="0 takes any free one.")
-@click.option("--max-bytes", type=click.IntRange(1), default=100_000, show_default=True, help="Of a request's body.")
-@_terms_option
-@click.option(
-    "--languages",
-    nargs=2,
-    multiple=True,
-    metavar="SOURCE TARGET",
-    help="Codes such as mg en, once for each model.  [default: the models' own]",
-)
-@_as_is_option
-@threads_option
-def serve(
-    models: Sequence[Path],
-    host: str,
-    allow_host: Sequence[str],
-    port: int,
-    max_bytes: int,
-    terms: Sequence[Path],
-    languages: Sequence[tuple[str, str]],
-    as_is: bool,
-    threads: int,
-) -> None:
-    """Answer LibreTranslate's /translate and /languages with these models. It needs the extra `serve`."""
-    if not (find_spec("flask") and find_spec("waitress")):
-        raise AdikaError("this needs the extra `serve`: run `pip install '.[serve]'` in adika's folder")
-    from waitress import create_server
-
-    from adika.apps.server import Served, application
-    from adika.translate.doubts import Exchanged
-    from adika.translate.term_lists import read_terms
-    from adika.translate.translator import Job, Passage, Translator
-
-    if languages and len(languages) != len(models):
-        raise click.UsageError("give --languages once for each model, or not at all")
-    served: dict[tuple[str, str], Served] = {}
-    exchanged = 0
-    for model, codes in zip_longest(models, languages):
-        if not (translator := Translator(model, threads, codes)).languages:
-            raise AdikaError(f"{model} does not name its languages; give them by --languages")
-        if (pair := (translator.languages[0], translator.languages[1])) in served:
-            raise AdikaError(f"{model} is the second model from {pair[0]} to {pair[1]}; serve one of them")
-        try:
-            own_terms = read_terms(translator, terms, as_is=as_is)
-        except Exchanged:
-            # A file with no header can suit only one of two opposite models.
-            if (exchanged := exchanged + 1) == len(models):
-                raise
-            own_terms = read_terms(translator, terms, as_is=True)
-        served[pair] = Served(translator, own_terms)
-        # So that the first request does not wait for code to be compiled.
-        list(translator.translate([Passage("a", model, 1)], Job()))
-    names = [host, *allow_host]
-    # The server takes in a whole body before the application can refuse it in JSON, so it has a limit of its own.
-    try:
-        server = create_server(
-            application(served, max_bytes, names), host=host, port=port, max_request_body_size=10 * max_bytes
-        )
-    except (OSError, ValueError) as error:
-        raise AdikaError(f"cannot listen on {host}, port {port} ({error})") from None
-    # A name such as localhost may have several addresses.
-    listening = getattr(server, "effective_listen", None) or [(server.effective_host, server.effective_port)]
-    names += [address for address, _ in listening]
-    address, port = listening[0]
-    say(f"Serving {', '.join(map('-'.join, served))} at http://{f'[{address}]' if ':' in address else address}:{port}")
-    server.run()

@@ -23,9 +23,12 @@ class Folder:
         found = read_manifest(manifest, kind, only)
         with self.reading():
             self.manifest, self._converted = converted(self.path, found)
-        self.lexicon, self.induced, self.examples, self.corrections = (
-            self.path / name for name in (LEXICON, INDUCED, EXAMPLES, CORRECTIONS)
-        )
+        self.lexicon, self.induced, self.examples = (self.path / name for name in (LEXICON, INDUCED, EXAMPLES))
+        self.corrections = self.kept(CORRECTIONS)
+
+    def kept(self, name: str) -> Path:
+        """The place for a user's own work with this model, which no run touches."""
+        return self.path / name
 
     @staticmethod
     def model(path: Path) -> "Folder":

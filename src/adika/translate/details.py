@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 class DraftWord:
     """A word or mark of a draft: `translation[start:end]`. `links` are the positions of the source tokens behind it.
 
-    `origin` is "seen", "induced", "term", "copied" or "corrected". `confidence` is the estimated chance that a
-    person's translation would have the word too.
+    `origin` is "seen", "induced", "term", "copied", "corrected" or "memory". `confidence` is the estimated chance
+    that a person's translation would have the word too.
     """
 
     text: str
@@ -17,6 +17,22 @@ class DraftWord:
     links: list[int]
     origin: str
     confidence: float
+
+
+@dataclass(frozen=True)
+class Match:
+    """The pair in the memory that is most like the sentence at `start:end` of a draft's source.
+
+    `score` is from 0 to 1. Each of `differences` is (start, end) in the draft's source, and then (start, end) of what
+    this `source` has in its place. Either may be empty.
+    """
+
+    start: int
+    end: int
+    source: str
+    target: str
+    score: float
+    differences: list[tuple[int, int, int, int]]
 
 
 @dataclass(frozen=True)
@@ -33,3 +49,4 @@ class Draft:
     words: list[DraftWord]
     alternatives: list[str]
     dropped: list[int] = field(default_factory=list)
+    matches: list[Match] = field(default_factory=list)
