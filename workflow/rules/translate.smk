@@ -121,34 +121,6 @@ rule join_shards:
         STAGE
 
 
-rule gather_examples:
-    """Gather the sentences that `adika lookup` shows."""
-    input:
-        source=rules.prepare_parallel.output.source,
-        target=rules.prepare_parallel.output.target,
-        links=lambda wildcards: trained("links.txt", wildcards.system),
-        lexicon=lambda wildcards: trained("lexicon.tsv", wildcards.system),
-        monolingual=texts_of("source")[1:],
-        tokeniser=SPLITTERS[0],
-    output:
-        out=f"{OUT}/{{system}}/examples.tsv.gz",
-    log:
-        f"{OUT}/logs/gather_examples/{{system}}/job.log",
-    benchmark:
-        f"{OUT}/benchmarks/gather_examples/{{system}}/job.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=grown(1000),
-        runtime=grown(15),
-    params:
-        job=stage("train.examples:gather_examples"),
-        files=files_of(),
-    shell:
-        STAGE
-
-
 rule choose_run:
     """Publish the translations and the model of the run with the median tune BLEU."""
     input:
