@@ -11,7 +11,7 @@ import requests
 from libretranslatepy import LibreTranslateAPI
 
 import adika as api
-from adika.apps.server import answers_to
+from adika.apps.access import answers_to
 
 STORED = Path(__file__).with_name("stored")
 LINE, DRAFT = "Mahita vary ny alika.", "The dog sees rice."

@@ -1,9 +1,11 @@
 """The command that serves models."""
 
+import re
 from collections.abc import Sequence
 from importlib.util import find_spec
 from itertools import zip_longest
 from pathlib import Path
+from secrets import token_urlsafe
 
 import click
 
@@ -19,8 +21,14 @@ from adika.support.errors import AdikaError
 
 @click.command()
 @click.argument("models", type=MODEL, nargs=-1, required=True)
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on. There is no password.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--allow-host", multiple=True, metavar="NAME", help="A further name to answer to. It may be repeated.")
+@click.option(
+    "--key",
+    envvar="ADIKA_KEY",
+    show_envvar=True,
+    help="What the page and corrections need.  [default: a new one, if other machines can reach the server]",
+)
 @click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True, help="0 takes any free one.")
 @click.option("--max-bytes", type=click.IntRange(1), default=100_000, show_default=True, help="Of a request's body.")
 @terms_option
@@ -37,6 +45,7 @@ def serve(
     models: Sequence[Path],
     host: str,
     allow_host: Sequence[str],
+    key: str | None,
     port: int,
     max_bytes: int,
     terms: Sequence[Path],
@@ -49,6 +58,7 @@ def serve(
         raise AdikaError("this needs the extra `serve`: run `pip install '.[serve]'` in adika's folder")
     from waitress import create_server
 
+    from adika.apps.access import DOCUMENT_BYTES, is_local
     from adika.apps.offered import Served
     from adika.apps.server import application
     from adika.translate.doubts import Exchanged
@@ -57,6 +67,8 @@ def serve(
 
     if languages and len(languages) != len(models):
         raise click.UsageError("give --languages once for each model, or not at all")
+    if key and not re.fullmatch(r"[\w.~-]+", key, re.ASCII):
+        raise click.UsageError("a key may have only the letters a to z, digits, and . _ ~ -")
     served: dict[tuple[str, str], Served] = {}
     exchanged = 0
     for model, codes in zip_longest(models, languages):
@@ -74,17 +86,18 @@ def serve(
         served[pair] = Served(translator, own_terms)
         # So that the first request does not wait for code to be compiled.
         list(translator.translate([Passage("a", model, 1)], Job()))
-    names = [host, *allow_host]
+    names, key = [host, *allow_host], key or (token_urlsafe(18) if allow_host or not is_local([host]) else None)
     # The server takes in a whole body before the application can refuse it in JSON, so it has a limit of its own.
+    app, most_bytes = application(served, max_bytes, names, key), 10 * max(max_bytes, DOCUMENT_BYTES)
     try:
-        server = create_server(
-            application(served, max_bytes, names), host=host, port=port, max_request_body_size=10 * max_bytes
-        )
+        server = create_server(app, host=host, port=port, max_request_body_size=most_bytes)
     except (OSError, ValueError) as error:
         raise AdikaError(f"cannot listen on {host}, port {port} ({error})") from None
     # A name such as localhost may have several addresses.
     listening = getattr(server, "effective_listen", None) or [(server.effective_host, server.effective_port)]
     names += [address for address, _ in listening]
     address, port = listening[0]
-    say(f"Serving {', '.join(map('-'.join, served))} at http://{f'[{address}]' if ':' in address else address}:{port}")
+    # A browser sends no server what follows the #, so the key gets into no log.
+    page = f"http://{f'[{address}]' if ':' in address else address}:{port}{f'/#key={key}' if key else ''}"
+    say(f"Serving {', '.join(map('-'.join, served))} at {page}")
     server.run()
