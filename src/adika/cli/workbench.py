@@ -19,7 +19,7 @@ from adika.cli.options import (
     threads_option,
 )
 from adika.cli.overwriting import Writing
-from adika.support.output import STANDARD, write_output
+from adika.support.output import STANDARD, output
 
 _PATH = click.Path(exists=True, allow_dash=True, path_type=Path)
 _languages_option = click.option(
@@ -43,7 +43,9 @@ class _Formats(click.Choice[str]):
 @click.command(cls=Writing)
 @click.argument("model", type=MODEL)
 @input_option
-@click.option("-o", "--output", type=NEW_FILE, default="-", help="Write this file. An earlier one is kept as a backup.")
+@click.option(
+    "-o", "--output", "written", type=NEW_FILE, default="-", help="Write this file. An earlier one is kept as a backup."
+)
 @click.option(
     "--format",
     "kind",
@@ -60,7 +62,7 @@ class _Formats(click.Choice[str]):
 def translate(
     model: Path,
     path: Path,
-    output: Path,
+    written: Path,
     kind: str | None,
     terms: Sequence[Path],
     languages: tuple[str, str] | None,
@@ -81,11 +83,11 @@ def translate(
     translator = Translator(model, threads, languages)
     obeyed = read_terms(translator, terms, columns or (), as_is)
     pieces = translate_file(translator, path, kind or "", obeyed, alternatives)
-    if output != STANDARD:
-        write_output(output, (line for lines in pieces for line in lines))
-    else:
-        for lines in pieces:
-            print_lines(lines)
+    with output(written) as stream:
+        for piece in pieces:
+            stream.writelines(piece)
+            if written == STANDARD:
+                stream.flush()
 
 
 @click.command()

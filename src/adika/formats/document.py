@@ -118,11 +118,20 @@ class Flow:
 
     line: int
     items: list[Item] = field(default_factory=list)
+    confirmed: bool = False  # by a person, so it is not marked as a draft
+
+    def __post_init__(self) -> None:
+        self._read = self.items
+
+    @property
+    def translated(self) -> bool:
+        """Whether `items` is another list than was read. A file with both languages has no translation of the rest."""
+        return self.confirmed or self.items is not self._read
 
 
 class Document(NamedTuple):
     flows: Sequence[Flow]
-    write: Callable[[], str]
+    write: Callable[[], bytes]  # is called once
     # A flow's items as they are translated. Corrections are of the items as they were read.
     refined: Callable[[list[Item]], list[Item]] = lambda items: items
 
@@ -146,4 +155,4 @@ def in_place(parts: Parts, escape: Callable[[str], str]) -> Document:
                 yield from [escape(item)] if isinstance(item, str) else written(item.content)
             yield part if isinstance(part, str) else ""
 
-    return Document(list(flows_in(parts)), lambda: "".join(written(parts)))
+    return Document(list(flows_in(parts)), lambda: "".join(written(parts)).encode())

@@ -129,4 +129,4 @@ def html_rows(request: Request) -> Iterator[Row]:
 _START = re.compile(
     rb"(?is)(?:<!--.*?-->\s*|<\?xml[^>]*>\s*)*+<(?:!doctype\s+html|(?:html|head)(?:\s[^>]*)?>\s*(?:<|$))"
 )
-HTML = Format("HTML", html_rows, ["html", "htm", "xhtml"], _START.match, read_html)
+HTML = Format("HTML", html_rows, ["html", "htm", "xhtml"], _START.match, read_html, "text/html")

@@ -91,6 +91,7 @@ class Format(NamedTuple):
     endings: Sequence[str] = ()
     starts: Callable[[bytes], object] = lambda _: False  # whether a file that starts so has this format
     document: Callable[[Request], Document] | None = None  # to be translated, and written again
+    media: str = "text/plain"  # of what is so written, as a server names it. Text is in UTF-8.
 
 
 def xml_with(root: str) -> Callable[[bytes], object]:

@@ -150,7 +150,7 @@ def read_usfm(request: Request) -> Document:
             levels[-1] += [_taken_blanks(flows[-1]) + raw, new := Flow(bit.line)]
             flows[-1] = new
     document = in_place(levels[0], escape)
-    return document._replace(write=lambda: document.write().replace("\n", line_end))
+    return document._replace(write=lambda: document.write().replace(b"\n", line_end.encode()))
 
 
 USFM = Format("USFM", usfm_rows, ["usfm", "sfm"], regex.compile(rb"\\id\s").match, read_usfm)

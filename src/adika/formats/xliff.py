@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from adika.formats.document import Codes, Document, Flow
 from adika.formats.reading import Format, Request, Row, xml_with
 from adika.formats.xliff_inline import has_translatable, is_translatable, refined, segment_items
-from adika.formats.xliff_states import Segment, is_awaited, is_human, is_locked, is_settled, mark_as_drafts
+from adika.formats.xliff_states import Segment, is_awaited, is_human, is_locked, is_settled, mark
 from adika.formats.xml import fill, inline_items, name_of, read_xml
 from adika.support.errors import FileError
 from adika.text.codes import in_language, may_be
@@ -100,6 +100,24 @@ def _new_target(unit: Any) -> None:
         unit.replace(old, target)
 
 
+class _Awaiting(NamedTuple):
+    """A unit with segments to translate."""
+
+    before: Any  # a copy of it as it was read
+    flows: list[tuple[Segment, Flow]]
+    drafts: list[Segment]  # its other segments that are no person's work
+
+    def write(self) -> None:
+        if not any(flow.translated for _, flow in self.flows):
+            unit = self.flows[0][0].unit
+            unit.getparent().replace(unit, self.before)
+            return
+        for own, flow in self.flows:
+            fill(own.target, flow.items if flow.translated else [])
+        drafts = [own for own, flow in self.flows if flow.translated and not flow.confirmed]
+        mark([*self.drafts, *drafts], [own for own, flow in self.flows if flow.confirmed])
+
+
 def read_xliff(request: Request) -> Document:
     """Each segment that awaits a translation gets its source as its target, to be translated there."""
     root, language = read_xml(request, "xliff"), request.languages[1]
@@ -109,27 +127,26 @@ def read_xliff(request: Request) -> Document:
         root.set("trgLang", root.get("trgLang") or language or "und")
     for file in root.iterfind("{*}file[@source-language]") if language else ():
         file.set("target-language", file.get("target-language") or language)
-    holders, drafts = [], []
+    units = []
     for unit in list(filter(has_translatable, _units(root))):
         before = [(is_awaited(own), is_human(own) or is_settled(own)) for own in _segments(unit)]
         if any(awaited for awaited, _ in before):
+            copy = deepcopy(unit)
             _new_target(unit)
             # A target that was not cut into segments now is.
             after = _segments(unit)
             pairs = zip(after, before if len(before) == len(after) else before * len(after), strict=True)
             kinds = [(own, awaited, human) for own, (awaited, human) in pairs if not is_locked(own)]
-            holders += [own for own, awaited, _ in kinds if awaited]
-            drafts.append([own for own, awaited, human in kinds if awaited or not human])
-    flows = [Flow(own.unit.sourceline, segment_items(own.target)) for own in holders]
+            if flows := [(own, Flow(unit.sourceline, segment_items(own.target))) for own, due, _ in kinds if due]:
+                units.append(_Awaiting(copy, flows, [own for own, due, human in kinds if not (due or human)]))
 
-    def write() -> str:
-        for own, flow in zip(holders, flows, strict=True):
-            fill(own.target, flow.items)
-        for segments in filter(None, drafts):
-            mark_as_drafts(segments)
-        return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True).decode() + "\n"
+    def write() -> bytes:
+        for own in units:
+            own.write()
+        return bytes(etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True)) + b"\n"
 
-    return Document(flows, write, refined)
+    return Document([flow for own in units for _, flow in own.flows], write, refined)
 
 
-XLIFF = Format("XLIFF", xliff_rows, ["xlf", "xliff", "sdlxliff", "mqxliff"], xml_with("xliff"), read_xliff)
+_ENDINGS = ["xlf", "xliff", "sdlxliff", "mqxliff"]
+XLIFF = Format("XLIFF", xliff_rows, _ENDINGS, xml_with("xliff"), read_xliff, "application/xliff+xml")

@@ -105,16 +105,23 @@ def is_human(segment: Segment) -> bool:
     return not _MACHINE.search(qualifier)
 
 
-def mark_as_drafts(segments: Sequence[Segment]) -> None:
-    """For those of one unit that are no person's work, once they have their text."""
-    unit, owner = segments[0].unit, _owner(segments[0].unit)
-    if name_of(unit) == "segment":
-        unit.attrib.update({"state": "translated", "subState": "adika:machine"})
+def mark(drafts: Sequence[Segment], confirmed: Sequence[Segment]) -> None:
+    """For the segments of one unit, once they have their text. The unit is a draft if any of them is."""
+    unit = [*drafts, *confirmed][0].unit
+    stated, owner = _stated(unit), _owner(unit)
+    if not drafts:
+        stated.set("state", "translated")
+        for name in ("subState", "state-qualifier"):
+            stated.attrib.pop(name, None)
+    elif name_of(unit) == "segment":
+        stated.attrib.update({"state": "translated", "subState": "adika:machine"})
     else:
-        _stated(unit).attrib.update({"state": "needs-review-translation", "state-qualifier": "mt-suggestion"})
-        unit.attrib.pop("approved", None)
+        stated.attrib.update({"state": "needs-review-translation", "state-qualifier": "mt-suggestion"})
+    unit.attrib.pop("approved", None)
     if _MEMOQ in unit.attrib:
-        unit.set(_MEMOQ, "MachineTranslated")
-    for own in (own for own in map(_trados, segments) if own is not None):
-        own.attrib.update({"conf": "Draft", "origin": "mt"})
-    owner.set(_DRAFTS, " ".join([*owner.get(_DRAFTS, "").split(), *(_fingerprint(own.target) for own in segments)]))
+        unit.set(_MEMOQ, "MachineTranslated" if drafts else "ManuallyConfirmed")
+    for segments, status, origin in ((drafts, "Draft", "mt"), (confirmed, "Translated", "interactive")):
+        for own in (own for own in map(_trados, segments) if own is not None):
+            own.attrib.update({"conf": status, "origin": origin})
+    if drafts:
+        owner.set(_DRAFTS, " ".join([*owner.get(_DRAFTS, "").split(), *(_fingerprint(own.target) for own in drafts)]))

@@ -35,8 +35,10 @@ def _translate_flows(translator: Translator, flows: Sequence[Flow], holds: Hold,
         flow.items = [item for piece in own for item in piece.items]
 
 
-def translate_document(translator: Translator, request: Request, kind: str, terms: Terms | None) -> str:
+def translate_document(translator: Translator, request: Request, kind: str, terms: Terms | None) -> bytes:
     document = DOCUMENTS[kind](replace(request, composes=False))
+    for flow in document.flows:
+        flow.items = list(flow.items)  # one with no words is its own translation
     flows = [flow for flow in document.flows if has_letter(text_of(flow.items))]
     translator.memory.refresh()
     corrected, others, sources = list[Flow](), list[Flow](), list[list[Item]]()
@@ -61,13 +63,15 @@ def translate_markup(translator: Translator, text: str, kind: str, terms: Terms 
     """The same for a string, which ends in a line feed only if it did."""
     content = text.encode()
     request = Request(Path("text"), translator.languages or ("", ""), opener=lambda: BytesIO(content))
-    return translate_document(translator, request, kind, terms).removesuffix("" if text.endswith("\n") else "\n")
+    return (
+        translate_document(translator, request, kind, terms).decode().removesuffix("" if text.endswith("\n") else "\n")
+    )
 
 
 def translate_file(
     translator: Translator, path: Path, kind: str, terms: Terms | None, alternatives: int
-) -> Iterator[Iterable[str]]:
-    """Lines of output. Those of plain text come piece by piece, so each is answered without waiting for the rest.
+) -> Iterator[Iterable[bytes]]:
+    """The output. Plain text comes piece by piece, so each is answered without waiting for the rest.
 
     With no `kind`, it is the one that the file shows."""
     request = Request(path, translator.languages or ("", ""))
@@ -79,7 +83,7 @@ def translate_file(
             raise refusal(request.name, shown, as_lines)
         kind, blocks = kind or shown, plain_blocks(request, as_lines)
     if kind in DOCUMENTS:
-        yield translate_document(translator, request.rereadable(), kind, terms).split("\n")[:-1]
+        yield [translate_document(translator, request.rereadable(), kind, terms)]
         return
     for first, block in blocks:
         passages = [Passage(line, path, number) for number, line in enumerate(split_lines(block), first)]
@@ -88,4 +92,4 @@ def translate_file(
             lines: Iterable[str] = (json.dumps(asdict(own), ensure_ascii=False) for own in drafts)
         else:
             lines = (own.best.text for own in translator.translate(passages, Job(terms)))
-        yield progress(lines, "translating", len(passages))
+        yield (f"{line}\n".encode() for line in progress(lines, "translating", len(passages)))
