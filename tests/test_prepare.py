@@ -97,9 +97,10 @@ def test_each_dropped_pair_is_counted(write, tmp_path):
     write("e", "".join(f"{e}\n" for _, e in pairs))
     parts = [{"folder": str(tmp_path), "name": "own", "source": "f", "target": "e"}]
     held = [write("tune.f", "Held out.")], [write("tune.e", "Secret")]
-    outs = [tmp_path / name for name in ("source", "target", "tally")]
+    outs = [tmp_path / name for name in ("source", "target", "tally", "written")]
     prepare_parallel(parts, [Tokeniser({})] * 2, {"max_tokens": 10, "max_ratio": 3}, False, *held, *outs)
     assert [list(read_lines(path)) for path in outs[:2]] == [["Keep me ."], ["Yes ."]]
+    assert next(read_lines(outs[3])) == "Keep me.\tYes." and "ecret" not in outs[3].read_text()
     assert tally(outs[2]) == {
         "pairs read": 6,
         "pairs kept": 1,
@@ -186,7 +187,7 @@ def test_pairs_that_have_drifted_or_are_swapped_are_not_trained_on(generated, wr
     write("f", "\n".join(source)), write("e", "\n".join(target))
     part, outs = (
         {"folder": str(tmp_path), "name": "own", "source": "f", "target": "e"},
-        [tmp_path / own for own in "xyz"],
+        [tmp_path / own for own in "xyzw"],
     )
     prepare_parallel([part], [Tokeniser({})] * 2, {"max_tokens": 80, "max_ratio": 9}, False, [], [], *outs)
     kept = list(zip(*map(read_lines, outs[:2]), strict=True))

@@ -115,7 +115,7 @@ def looked_up(wildcards):
     return [
         path
         for own in draws_of(wildcards)
-        for path in (*trained("lexicon.tsv", own), *trained("induced.tsv", own), f"{OUT}/{own}/examples.tsv.gz")
+        for path in (*trained("lexicon.tsv", own), *trained("induced.tsv", own))
     ]
 
 

@@ -151,6 +151,7 @@ rule prepare_parallel:
         source=f"{COMMON}/train.source",
         target=f"{COMMON}/train.target",
         tally=f"{COMMON}/train.tally.tsv",
+        written=f"{COMMON}/train.written.tsv.gz",
     log:
         f"{OUT}/logs/prepare_parallel/job.log",
     benchmark:

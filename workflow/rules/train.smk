@@ -152,16 +152,17 @@ rule extract_phrases:
 
 
 rule gather_examples:
-    """Gather the sentences that `adika lookup` shows."""
+    """Gather the translation memory, and the sentences that `adika lookup` shows."""
     input:
         source=rules.prepare_parallel.output.source,
         target=rules.prepare_parallel.output.target,
+        written=rules.prepare_parallel.output.written,
         links=lambda wildcards: trained("links.txt", wildcards.system),
         lexicon=lambda wildcards: trained("lexicon.tsv", wildcards.system),
         monolingual=texts_of("source")[1:],
-        tokeniser=SPLITTERS[0],
+        tokenisers=SPLITTERS,
     output:
-        out=f"{OUT}/{{system}}/examples.tsv.gz",
+        out=directory(f"{OUT}/{{system}}/memory"),
     log:
         f"{OUT}/logs/gather_examples/{{system}}/job.log",
     benchmark:

@@ -5,6 +5,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from adika.store.layout import EXAMPLES
 from adika.support.files import read_lines, write_lines
 
 
@@ -15,6 +16,10 @@ class Entry(NamedTuple):
     # As a person wrote them. They are empty where that is not known, and such a pair is not in the memory.
     written_source: str = ""
     written_target: str = ""
+
+
+def examples_in(folder: Path) -> Path:
+    return folder / EXAMPLES
 
 
 def write_examples(path: Path, rows: Iterable[Sequence[str]]) -> None:

@@ -1,28 +1,45 @@
-"""The stage that chooses the sentences that a look-up shows."""
+"""The stage that gathers a model's sentences, for its translation memory and for look-ups."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from adika.store.examples import write_examples
-from adika.support.files import read_lines, read_table, split_words
+from adika.store.examples import Entry, examples_in, read_examples, write_examples
+from adika.support.files import read_lines, read_table, split_words, staged
+from adika.support.index import write_index
 from adika.text.marks import GAP
 from adika.text.tokeniser import Tokeniser
+from adika.translate.fuzzy import Pairs
 
 _LENGTHS = range(5, 31)
 
 
 def gather_examples(
-    source: Path, target: Path, tokeniser: Tokeniser, links: Path, lexicon: Path, monolingual: Sequence[Path], out: Path
+    source: Path,
+    target: Path,
+    written: Path,
+    tokenisers: Sequence[Tokeniser],
+    links: Path,
+    lexicon: Path,
+    monolingual: Sequence[Path],
+    out: Path,
 ) -> None:
     """A word of the lexicon that the parallel text lacks gets the first monolingual sentence that has it."""
     wanted = {row["f"] for row in read_table(lexicon) if row["count"] == "0"}
 
-    def untranslated() -> Iterator[tuple[str, str, str]]:
+    def translated() -> Iterator[Entry]:
+        linked = zip(*map(read_lines, (source, target, links)), strict=True)
+        for texts in (row.split("\t") for row in read_lines(written)):
+            own = next(linked, None) or (tokenisers[0].spaced(texts[0]), tokenisers[1].spaced(texts[1]), "")
+            yield Entry(*(" ".join(split_words(side)) for side in own), *texts)
+
+    def untranslated() -> Iterator[Entry]:
         for line in chain.from_iterable(map(read_lines, monolingual if wanted else ())):
-            words = split_words(tokeniser.lower(line))
+            words = split_words(tokenisers[0].lower(line))
             if len(words) in _LENGTHS and not wanted.isdisjoint(words):
                 wanted.difference_update(words)
-                yield line.replace(GAP, "…"), "", ""
+                yield Entry(line.replace(GAP, "…"), "", "")
 
-    write_examples(out, chain(zip(*map(read_lines, (source, target, links)), strict=True), untranslated()))
+    with staged(out) as folder:
+        write_examples(path := examples_in(folder), chain(translated(), untranslated()))
+        write_index(path, Pairs.of(read_examples(path), tokenisers))

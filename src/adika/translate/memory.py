@@ -1,34 +1,48 @@
-"""A model's corrections in use: a translation memory of whole sentences, and a cache of their phrases."""
+"""A model's translation memory: its training pairs as they were written, and its corrections with their phrases."""
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from adika.decode.features.cache import Occurrences
+from adika.decode.features.near_match import Shared
 from adika.formats.corrections import Record, current, key_of, read_corrections
 from adika.formats.document import outline
+from adika.store.examples import read_examples
 from adika.store.folder import Folder
+from adika.support.index import load_indexed
 from adika.text.arrays import encode
+from adika.text.marks import has_letter
 from adika.text.sentences import is_heading, sentence_starts
 from adika.text.tokeniser import Tokeniser
+from adika.translate.fuzzy import Pairs, entry_of, same_places
+
+
+class Near(NamedTuple):
+    score: float
+    pair: Record
 
 
 class Memory:
-    """It follows the model's file, which another process may change."""
+    """It follows the model's file of corrections, which another process may change."""
 
     def __init__(self, model: Folder, tokenisers: Sequence[Tokeniser]) -> None:
         self._path, self._tokenisers = model.corrections, tokenisers
-        self._stamp: tuple[int, ...] = ()
-        self.records: list[Record] = []  # those that count
+        self._trained = Pairs.of((), tokenisers)
+        if model.examples.exists():
+            self._trained = load_indexed(model.examples, Pairs, lambda path: Pairs.of(read_examples(path), tokenisers))
+        self.stamp: tuple[int, ...] = ()
+        self.records: list[Record] = []  # the corrections that count
         self.refresh()
 
     def refresh(self) -> None:
         """A folder that has been moved away leaves what was read from it."""
         found = self._path.stat() if self._path.exists() else None
         stamp = (found.st_ino, found.st_size, found.st_mtime_ns) if found else ()
-        if stamp != self._stamp and self._path.parent.exists():
+        if stamp != self.stamp and self._path.parent.exists():
             records = read_corrections(self._path)
-            self.records, self._stamp = [records[place] for place in current(records)], stamp
-            for name in ("_sentences", "occurrences", "casing"):
+            self.records, self.stamp = [records[place] for place in current(records)], stamp
+            for name in ("_sentences", "_corrected", "occurrences", "casing", "words"):
                 vars(self).pop(name, None)
 
     @cached_property
@@ -38,10 +52,37 @@ class Memory:
             found.setdefault(key_of(own.source), {})[own.things] = own
         return found
 
+    @cached_property
+    def _corrected(self) -> Pairs:
+        return Pairs.of(map(entry_of, self.records), self._tokenisers)
+
     def find(self, text: str) -> Record | None:
         """Its latest correction, unless an earlier one has its things in the same places."""
         found = self._sentences.get(key_of(text))
         return (found.get(outline([text])) or next(reversed(found.values()))) if found else None
+
+    def recall(self, text: str) -> Record | None:
+        """From the correction of a longer line, or else from the training text."""
+        for pairs in (self._corrected, self._trained):
+            if (number := pairs.same(text)) is not None:
+                return pairs.record(number, self._tokenisers)
+        return None
+
+    def nearest(self, text: str) -> Near | None:
+        """Of two that are as near, a correction counts before a training pair."""
+        tokens = self._tokenisers[0].fold(text) if has_letter(text) else []
+        found = [(*near, own) for own in (self._corrected, self._trained) if tokens and (near := own.nearest(tokens))]
+        if not found:
+            return None
+        score, number, pairs = max(found, key=lambda own: own[0])
+        return Near(score, pairs.record(number, self._tokenisers))
+
+    def shared(self, words: Sequence[str], near: Near) -> Shared:
+        """What a sentence has of its match, in words as the decoder has them."""
+        source, target = (
+            list(map(own.modelled, side)) for own, side in zip(self._tokenisers, near.pair.tokens, strict=True)
+        )
+        return Shared(near.score, same_places(words, source), source, target, near.pair.links)
 
     def lowered(self, tokens: Sequence[Sequence[str]]) -> list[list[str]]:
         return [list(map(own.lower, side)) for own, side in zip(self._tokenisers, tokens, strict=True)]
@@ -63,3 +104,8 @@ class Memory:
             found |= {self._tokenisers[1].lower(form): form for at, form in enumerate(forms) if at not in starts}
             small.update(forms)
         return {word: form for word, form in found.items() if word not in small}
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Of the corrections' targets, lowercased."""
+        return sorted({self._tokenisers[1].lower(form) for own in self.records for form in own.tokens[1]})

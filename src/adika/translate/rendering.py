@@ -1,6 +1,6 @@
 """From a passage's text to the decoder's sentences, and from their translations back to text."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
 from itertools import accumulate, groupby, pairwise
@@ -10,9 +10,8 @@ import numpy as np
 
 from adika.decode.features.feature import FIRST_WORD
 from adika.decode.features.recaser import Recaser, Uncased
-from adika.decode.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, Sentence
+from adika.decode.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, MATCHED, Sentence
 from adika.decode.translation import Translation
-from adika.formats.corrections import Record
 from adika.formats.document import Codes
 from adika.phrases.extract import LONGEST
 from adika.text.casing import in_capitals, own_capitals
@@ -23,9 +22,9 @@ from adika.text.style import pairs_in, roles_in
 from adika.text.tokeniser import Tokeniser
 from adika.text.writer import Word, write
 from adika.translate.terms import Terms
-from adika.translate.units import Unit, units_of
+from adika.translate.units import Finder, Unit, extent, units_of
 
-_ORIGINS = {COPIED: "copied", FIRST_TABLE: "seen", DECIPHERED: "induced", CORRECTED: "corrected"}
+_ORIGINS = {COPIED: "copied", FIRST_TABLE: "seen", DECIPHERED: "induced", CORRECTED: "corrected", MATCHED: "seen"}
 
 
 class Written(NamedTuple):
@@ -60,10 +59,11 @@ class Prepared:
         text: str,
         tokenisers: Sequence[Tokeniser],
         terms: Terms | None = None,
-        corrected: Callable[[str], Record | None] = lambda _: None,
+        corrected: Finder | None = None,
+        recalled: Finder | None = None,
     ) -> None:
         self._source, self._target = tokenisers
-        sentences, self.tags = units_of(text, self._source, terms, corrected)
+        sentences, self.tags = units_of(text, self._source, terms, corrected, recalled)
         self._take(text, sentences)
         self.sentences: list[Sentence] = [
             own._replace(wording=partial(self._worded, at)) for at, own in enumerate(self.sentences)
@@ -89,8 +89,8 @@ class Prepared:
         self, number: int, translations: Sequence[Translation], recaser: Recaser | None
     ) -> tuple[str, list[str]]:
         """One sentence and these translations of it, written as if it were the whole passage."""
-        alone, places = copy(self), [word for unit in self.units[number] for word in unit.words]
-        alone._take(self.text[places[0][0] : places[-1][1]] if places else "", [self.units[number]])
+        alone = copy(self)
+        alone._take(self.text[slice(*extent(self.units[number]))], [self.units[number]])
         return alone.text, [own.text for own in self.render([(alone, [own]) for own in translations], recaser, {})]
 
     def _decoded(self, unit: Unit, form: str) -> tuple[str, ...]:

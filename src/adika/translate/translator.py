@@ -1,11 +1,12 @@
 """The one way from raw text to its translation, for the workflow's scores, the commands, Python and the server.
 
-A passage is split into sentences of tokens, with one token for each protected span, term and corrected sentence. Those
-are decoded, and the result is written as the target language's text is.
+A passage is split into sentences of tokens, with one token for each protected span, term and known sentence. Those are
+decoded, and the result is written as the target language's text is.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -15,8 +16,11 @@ import numpy as np
 from adika.decode.configuration import Configuration
 from adika.decode.decoder import Decoder
 from adika.decode.features.cache import Cache
+from adika.decode.features.feature import FIRST_WORD
 from adika.decode.features.names import Names
-from adika.decode.options import Sentence
+from adika.decode.features.near_match import NearMatch
+from adika.decode.features.rescoring import Rescorer
+from adika.decode.options import FIRST_TABLE, Sentence
 from adika.decode.translation import Translation
 from adika.store.folder import Folder
 from adika.store.model import open_model
@@ -25,15 +29,18 @@ from adika.support.threads import spans
 from adika.text.arrays import require_short
 from adika.text.placeholders import is_positional
 from adika.text.sentences import MAX_DECODED
+from adika.translate.completion import Completer
 from adika.translate.confidence import DRAWS, confidences, signs_of
-from adika.translate.details import Draft, DraftWord
-from adika.translate.memory import Memory
+from adika.translate.details import Draft, DraftWord, Match
+from adika.translate.fuzzy import differences
+from adika.translate.memory import Memory, Near
 from adika.translate.rendering import Prepared, Rendered
 from adika.translate.tags import with_tags
 from adika.translate.terms import Entry, Terms
-from adika.translate.units import Unit
+from adika.translate.units import Finder, Unit, extent
 
 _WRITTEN_AT_ONCE = 50  # passages
+_COMPLETED = 8  # the passages whose searches are kept
 
 
 class Passage(NamedTuple):
@@ -48,12 +55,14 @@ class Job(NamedTuple):
     terms: Terms | None = None
     alternatives: int = 0
     weighed: bool = False  # its words' signs are wanted
+    rescored: bool = True  # there is time for any rescorers
 
 
 class Outcome(NamedTuple):
     best: Rendered
     alternatives: list[str]
     signs: Array  # [the decoder's words, signs], if they were wanted
+    matches: list[tuple[int, int, Near]]  # after the start and end of their sentences
 
 
 class Engine(Protocol):
@@ -68,6 +77,16 @@ def _keeps_order(units: Sequence[Unit], translation: Translation) -> bool:
     starts = [start for start, *_ in translation.origins]
     places = [start for start in starts if units[start].origin == "copied" and is_positional(units[start].own)]
     return places == sorted(places)
+
+
+def _as_prescribed(sentence: Sentence) -> Translation:
+    """Of one that is a single unit with a single form."""
+    words = list(sentence.forms[0][0])
+    return Translation(words, [[0, 1, FIRST_TABLE, 0] for _ in words], np.empty(0), 0, [FIRST_WORD] * len(words))
+
+
+def _unrescored(configuration: Configuration) -> Configuration:
+    return replace(configuration, features=[own for own in configuration.features if not isinstance(own, Rescorer)])
 
 
 class Translator:
@@ -85,6 +104,7 @@ class Translator:
         self.configuration, self.tokenisers = open_model(self.folder, weights)
         self.languages, self.memory = languages or self.folder.languages, Memory(self.folder, self.tokenisers)
         self._threads, self._engine = threads, engine
+        self._completers = lru_cache(_COMPLETED)(self._completer)
 
     def terms(self, entries: Iterable[Entry]) -> Terms:
         """They match inflected forms too, if the model has learned some."""
@@ -97,24 +117,49 @@ class Translator:
         """A sentence whose placeholders would change places is translated again, without reordering."""
         sizes = 1 + 2 * job.alternatives, DRAWS * job.weighed
         given = [pair for own in prepared for pair in zip(own.units, own.sentences, strict=True)]
-        found = self._engine(configuration, self._threads).sampled([own for _, own in given], *sizes)
-        for (units, sentence), (best, drawn) in zip(given, found, strict=True):
+        engine = self._engine(configuration, self._threads)
+        found = iter(engine.sampled([own for units, own in given if not units[0].correction], *sizes))
+        for units, sentence in given:
+            best, drawn = ([_as_prescribed(sentence)], []) if units[0].correction else next(found)
             if not _keeps_order(units, best[0]):
                 [(best, drawn)] = self._engine(replace(configuration, distortion_limit=0), 1).sampled(
                     [sentence], *sizes
                 )
             yield [own for own in best if _keeps_order(units, own)], drawn
 
+    def _prepared(self, passage: Passage, terms: Terms | None, *finders: Finder) -> Prepared:
+        own = Prepared(passage.text, self.tokenisers, terms, *finders)
+        require_short(passage.path, np.array([max(map(len, own.units), default=0)]), MAX_DECODED, passage.line)
+        return own
+
+    def _near(self, passage: Prepared) -> dict[int, Near]:
+        """By the numbers of the sentences that have a near match, and are not known whole."""
+        texts = (
+            (at, passage.text[slice(*extent(own))]) for at, own in enumerate(passage.units) if not own[0].correction
+        )
+        return {at: near for at, text in texts if (near := self.memory.nearest(text))}
+
+    def _adapted(self, prepared: Sequence[Prepared], matches: Sequence[Mapping[int, Near]]) -> Configuration:
+        """With the phrases of these near matches, and then those of the corrections, which can outbid them."""
+        found = (
+            (own.sentences[at].words, near)
+            for own, each in zip(prepared, matches, strict=True)
+            for at, near in each.items()
+        )
+        features, unit = self.configuration.features, self.configuration.unit
+        if shared := {tuple(words): self.memory.shared(words, near) for words, near in found}:
+            features = [*features, NearMatch.of(shared, unit)]
+        if self.memory.records:
+            features = [*features, Cache.of(self.memory.occurrences, unit)]
+        return replace(self.configuration, features=features)
+
     def translate(self, passages: Sequence[Passage], job: Job) -> Iterator[Outcome]:
         """A passage with a sentence that is too long is refused before any is translated."""
         self.memory.refresh()
-        configuration, casing = self.configuration, self.memory.casing
-        if self.memory.records:
-            cache = Cache.of(self.memory.occurrences, configuration.unit)
-            configuration = replace(configuration, features=[*configuration.features, cache])
-        prepared = [Prepared(own.text, self.tokenisers, job.terms, self.memory.find) for own in passages]
-        for (_, path, line), own in zip(passages, prepared, strict=True):
-            require_short(path, np.array([max(map(len, own.units), default=0)]), MAX_DECODED, line)
+        prepared = [self._prepared(own, job.terms, self.memory.find, self.memory.recall) for own in passages]
+        matches = list(map(self._near, prepared))
+        configuration, casing, near = self._adapted(prepared, matches), self.memory.casing, iter(matches)
+        configuration = configuration if job.rescored else _unrescored(configuration)
         decoded = self._decoded(configuration, prepared, job)
         for span in spans(len(prepared), _WRITTEN_AT_ONCE):
             group = [(own, list(islice(decoded, len(own.sentences)))) for own in prepared[slice(*span)]]
@@ -130,15 +175,37 @@ class Translator:
                 texts = list(dict.fromkeys(own.text for own in (first, *others)))[1 : 1 + job.alternatives]
                 parts = zip(passage.sentences, found, strict=True) if job.weighed else ()
                 signs = [signs_of(configuration, sentence, best[0], drawn) for sentence, (best, drawn) in parts]
-                yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]))
+                placed = [(*extent(passage.units[at]), own) for at, own in next(near).items()]
+                yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]), placed)
 
     def drafts(self, passages: Sequence[Passage], terms: Terms | None, alternatives: int) -> Iterator[Draft]:
         outcomes = self.translate(passages, Job(terms, alternatives, weighed=True))
-        for (text, _, _), (best, others, signs) in zip(passages, outcomes, strict=True):
+        for (text, _, _), (best, others, signs, near) in zip(passages, outcomes, strict=True):
             chances, words, end = confidences(signs), [], len(best.edges[0])
             for gap, word, origin, links, _, place in best.words:
                 start, end = end + len(gap), end + len(gap + word)
                 words.append(DraftWord(word, start, end, list(links), origin, 1.0 if place is None else chances[place]))
-            yield Draft(
-                text, best.text, [text[a:b] for a, b in best.source], best.source, words, others, list(best.dropped)
-            )
+            tokens, matches = [text[a:b] for a, b in best.source], [self._match(text, *own) for own in near]
+            yield Draft(text, best.text, tokens, best.source, words, others, list(best.dropped), matches)
+
+    def _match(self, text: str, start: int, end: int, near: Near) -> Match:
+        found = differences([text[start:end], near.pair.source], self.tokenisers[0])
+        return Match(
+            start, end, *near.pair[:2], round(near.score, 3), [(start + a, start + b, c, d) for a, b, c, d in found]
+        )
+
+    def _completer(self, passage: Passage, terms: Terms | None, _: object) -> Completer:
+        draft = next(self.translate([passage], Job(terms, rescored=False))).best.text
+        # Whoever types another translation of a known sentence needs its words one by one.
+        prepared = self._prepared(passage, terms)
+        configuration = self._adapted([prepared], [self._near(prepared)])
+        return Completer(configuration, prepared, draft, self.tokenisers[1], self._spellings, self.memory)
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return sorted({word for table in self.configuration.tables for word in table.data.spelled})
+
+    def complete(self, passage: Passage, prefix: str, terms: Terms | None) -> str:
+        """A translation that starts with `prefix`, which may end inside a word."""
+        self.memory.refresh()
+        return self._completers(passage, terms, self.memory.stamp).complete(prefix)

@@ -1,4 +1,4 @@
-"""A passage as the decoder sees it: tokens, with one in place of each term, protected span and corrected sentence."""
+"""A passage as the decoder sees it: tokens, with one in place of each term, protected span and known sentence."""
 
 import unicodedata
 from bisect import bisect_left, bisect_right
@@ -8,23 +8,32 @@ from typing import NamedTuple
 
 from adika.formats.corrections import Record
 from adika.formats.document import OBJECT
-from adika.text.marks import Token, is_unspaced, is_word
+from adika.text.marks import Token, is_unspaced, is_word, normalise
 from adika.text.protected import STAND_IN, Tag, protected, tags_in
 from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
 from adika.translate.terms import Terms
 
-# A correction is looked for in runs of up to this many sentences, and in the whole passage.
+# A known pair is looked for in runs of up to this many sentences, and in the whole passage.
 _MOST_SENTENCES = 8
 
 
 class Unit(NamedTuple):
     token: Token
     words: Sequence[tuple[int, int]]  # where the words that it stands for are in the text; a BLANK has none
-    origin: str = ""  # what prescribes its translation, if anything does: "term", "copied" or "corrected"
+    origin: str = ""  # what prescribes its translation, if anything does: "term", "copied", "corrected" or "memory"
     forms: Sequence[str] = ()  # the translations that it may have
     own: str = ""  # the form that is its own text, and so keeps its case
-    correction: Record | None = None
+    correction: Record | None = None  # the pair that has it, if it is a whole sentence
+
+
+Finder = Callable[[str], Record | None]
+
+
+def extent(sentence: Sequence[Unit]) -> tuple[int, int]:
+    """Where it is in the text."""
+    words = [word for unit in sentence for word in unit.words]
+    return (words[0][0], words[-1][1]) if words else (0, 0)
 
 
 def _plain_units(tokeniser: Tokeniser, text: str, start: int = 0) -> list[Unit]:
@@ -81,26 +90,33 @@ def _without(units: Iterable[Unit], tags: Sequence[Tag]) -> Iterator[Unit]:
         yield unit
 
 
-def _with_corrections(
-    sentences: list[list[Unit]], text: str, tags: list[Tag], corrected: Callable[[str], Record | None]
+def _overrules(unit: Unit, pair: Record) -> bool:
+    """Whether a training pair must not stand for this unit: it is corrected, is markup, or is a term that it lacks."""
+    if unit.origin == "term":
+        return not any(normalise(form).casefold() in normalise(pair.target).casefold() for form in unit.forms)
+    return bool(unit.correction) or OBJECT in unit.own
+
+
+def _with_pairs(
+    sentences: list[list[Unit]], text: str, tags: list[Tag], corrected: Finder, origin: str
 ) -> tuple[list[list[Unit]], list[Tag]]:
-    """The longest corrected runs of sentences, from the left, become one unit each. They bring their own tags."""
+    """The longest known runs of sentences, from the left, become one unit each. They bring their own tags."""
     found, first, taken = [], 0, set[int]()
     before, after = {own.end: own.start for own in tags}, {own.start: own.end for own in tags}
     while first < len(sentences):
         lasts = range(min(first + _MOST_SENTENCES, len(sentences)), first, -1)
         for last in lasts if first else [len(sentences), *lasts]:
-            start, end = sentences[first][0].words[0][0], sentences[last - 1][-1].words[-1][1]
+            start, end = extent(sentences[first])[0], extent(sentences[last - 1])[1]
             wide = [start, end]
             for side, touching in enumerate((before, after)):
                 while wide[side] in touching:
                     wide[side] = touching[wide[side]]
             start, end = wide if wide != [start, end] and corrected(text[slice(*wide)]) else (start, end)
-            if correction := corrected(text[start:end]):
+            correction = corrected(text[start:end])
+            units = [own for each in sentences[first:last] for own in each] if correction else []
+            if correction and (origin == "corrected" or not any(_overrules(own, correction) for own in units)):
                 taken.update(range(start, end))
-                unit = _joined(
-                    [own for each in sentences[first:last] for own in each], "corrected", [correction.target]
-                )
+                unit = _joined(units, origin, [correction.target])
                 words = [(a, b) for a, b in unit.words if text[a:b] != OBJECT]
                 found.append([unit._replace(words=words, correction=correction)])
                 break
@@ -111,7 +127,7 @@ def _with_corrections(
 
 
 def units_of(
-    text: str, tokeniser: Tokeniser, terms: Terms | None, corrected: Callable[[str], Record | None]
+    text: str, tokeniser: Tokeniser, terms: Terms | None, corrected: Finder | None, recalled: Finder | None = None
 ) -> tuple[list[list[Unit]], list[Tag]]:
     """By sentence, and the tags that were taken out."""
     units = _plain_units(tokeniser, text)
@@ -128,4 +144,7 @@ def units_of(
     firsts = ((text[slice(*own)] for own in unit.words if unit.origin == "term") for unit in units)
     forms = [next(filter(is_word, own), unit.token.form) for unit, own in zip(units, firsts, strict=True)]
     bounds = pairwise(accumulate(map(len, split_sentences(forms)), initial=0))
-    return _with_corrections([units[a:b] for a, b in bounds], text, tags, corrected)
+    sentences = [units[a:b] for a, b in bounds]
+    for origin, finder in (("corrected", corrected), ("memory", recalled)):
+        sentences, tags = _with_pairs(sentences, text, tags, finder, origin) if finder else (sentences, tags)
+    return sentences, tags
