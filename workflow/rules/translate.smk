@@ -6,7 +6,9 @@ rule assemble_model:
         lm_index=rules.estimate_language_model.output.lm_index,
         tokenisers=TOKENISERS,
         lexicon=second_lexicon,
-        learned=lambda wildcards: [f"{OUT}/{folder}" for folder in experiment.learned(wildcards.system)],
+        learned=lambda wildcards: [
+            f"{OUT}/{folder}" for folder in (*experiment.learned(wildcards.system), f"{wildcards.system}/memory")
+        ],
     output:
         out=directory(f"{OUT}/{{system}}/untuned"),
     log:
