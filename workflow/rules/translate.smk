@@ -1,3 +1,6 @@
+from adika.workflow.provenance import data_of
+
+
 rule assemble_model:
     """Make a model folder at the default weights."""
     input:
@@ -132,6 +135,7 @@ rule choose_run:
         hypotheses=run_hypotheses(["{system}"]),
         pieces=expand(rules.join_shards.output.pieces, run=experiment.runs, allow_missing=True),
         further=looked_up,
+        references=held_out("target"),
     output:
         outs=[f"{OUT}/{{system}}/{name}.hyp" for name in experiment.sets],
         out_pieces=f"{OUT}/{{system}}/pieces.json",
@@ -150,7 +154,11 @@ rule choose_run:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("evaluate.scores:choose_run", languages=[settings["languages"][side] for side in SIDES]),
+        job=stage(
+            "evaluate.scores:choose_run",
+            languages=[settings["languages"][side] for side in SIDES],
+            data=lambda wildcards: data_of(experiment, wildcards.system),
+        ),
         files=files_of(),
     shell:
         STAGE

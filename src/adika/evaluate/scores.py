@@ -10,6 +10,7 @@ from adika.evaluate.faithfulness import faithfulness
 from adika.evaluate.metrics import METRICS, Metric
 from adika.evaluate.tables import ALL, HEADER, Row, cells, set_spans, write_scores
 from adika.store.model import publish_model
+from adika.support.config import Settings
 from adika.support.errors import AdikaError, file_name, require_same_length
 from adika.support.files import read_lines
 from adika.support.progress import note, progress, warn
@@ -18,6 +19,17 @@ from adika.train.tuning.bleu_tokens import bleu_tokeniser
 
 # Characters a word, on average. Text with more is in a script that does not put blanks between words.
 _LONGEST_WORDS = 15
+
+
+def _scored(hypotheses: Sequence[Path], references: Sequence[Path], tokeniser: str | None) -> Settings:
+    scores, signatures = {}, []
+    for hypothesis, reference in zip(hypotheses, references, strict=False):
+        if wanted := list(read_lines(reference)):
+            metrics = {name: Metric(name, wanted, tokeniser) for name in ("bleu-cased", "chrf-cased")}
+            found = {name: float(own.corpus_score(list(read_lines(hypothesis)))) for name, own in metrics.items()}
+            scores[reference.stem] = {"lines": len(wanted)} | found
+            signatures = [own.signature for own in metrics.values()]
+    return {"scores": scores, "signatures": signatures}
 
 
 def choose_run(
@@ -31,15 +43,21 @@ def choose_run(
     out_pieces: Path,
     published: Path,
     languages: list[str],
+    references: Sequence[Path] = (),
+    data: Sequence[Settings] = (),
 ) -> None:
-    """Publish the run of median tune BLEU, the lower of two. The inputs go by run, and a run's first set is tune."""
+    """Publish the run of median tune BLEU, the lower of two. The inputs go by run, and a run's first set is tune.
+
+    The model records its `data`, and its scores against each set's `references`.
+    """
     runs = [hypotheses[start : start + len(outs)] for start in range(0, len(hypotheses), len(outs))]
-    references = list(read_lines(reference))
-    bleu = Metric("bleu", references, bleu_tokeniser(languages[1], references))
+    lines = list(read_lines(reference))
+    bleu = Metric("bleu", lines, tokeniser := bleu_tokeniser(languages[1], lines))
     scores = [bleu.corpus_score(list(read_lines(run[0]))) for run in runs]
     median = np.argsort(scores, kind="stable")[(len(runs) - 1) // 2]
     each = len(further) // len(runs)
-    publish_model(models[median], weights[median], published.parent, further[each * median :][:each], languages)
+    about = {"data": list(data)} | _scored(runs[median], references, tokeniser)
+    publish_model(models[median], weights[median], published.parent, further[each * median :][:each], languages, about)
     published.touch()
     copy_files([*runs[median], pieces[median]], [*outs, out_pieces])
 

@@ -35,7 +35,8 @@ def _extended(path: Path, tree: Tree, pieces: Sequence[Entries], words: Array, u
     return tree.extended(keys[rows], probability[rows], backoff[rows])
 
 
-def read_model(path: Path) -> LanguageModel:
+def read_tree(path: Path) -> tuple[Tree, Array, Array]:
+    """With its words' sorted hashes, and the markers' numbers."""
     marker_hashes = hash_words([UNKNOWN, BEGIN, END])
     unlisted = Entries(marker_hashes[:1, None], np.array([_UNLISTED]), np.zeros(1), np.zeros(1, np.int64))
     pieces, tree = [unlisted, *read_arpa(path)], Tree()
@@ -45,7 +46,11 @@ def read_model(path: Path) -> LanguageModel:
     while pieces:
         count = sum(piece.words.shape[1] == pieces[0].words.shape[1] for piece in pieces)
         tree, pieces = _extended(path, tree, pieces[:count], words, markers[0]), pieces[count:]
-    return packed(tree, words, markers)
+    return tree, words, markers
+
+
+def read_model(path: Path) -> LanguageModel:
+    return packed(*read_tree(path))
 
 
 def load_model(path: Path) -> LanguageModel:

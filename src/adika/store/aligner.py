@@ -68,5 +68,5 @@ def read_aligner(folder: Folder, kinds_for: Callable[[Settings], Mapping[str, An
                 models[name] = read_stored(stream, kinds_for(recipe)[name])
         tables = (list(read_lexicon(own)) if own.exists() else [] for own in (folder.lexicon, folder.induced))
         lexicon = Lexicon(next(tables), next(tables), folder.json(FEATURES))
-        chances = np.load(folder.path / CHANCES) if folder.has(CHANCES) else None
+        chances = np.load(folder.files / CHANCES) if folder.has(CHANCES) else None
         return Saved(recipe, models, lexicon, list(read_examples(folder.examples)), chances, folder.tokenisers())

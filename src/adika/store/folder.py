@@ -1,4 +1,4 @@
-"""A model folder or a saved aligner that has been checked, as today's format has it."""
+"""A model folder, a packed model or a saved aligner that has been checked, as today's format has it."""
 
 import json
 import zipfile
@@ -9,26 +9,31 @@ from pathlib import Path
 from typing import IO, Any
 
 from adika.store.layout import ALIGNER_MANIFEST, CORRECTIONS, EXAMPLES, INDUCED, LEXICON, MANIFEST, TOKENISERS
-from adika.store.manifest import read_manifest
+from adika.store.manifest import beside, read_manifest
 from adika.store.migrations import converted
+from adika.store.packed.cache import adopted, unpacked
 from adika.support.errors import AdikaError
 from adika.text.tokeniser import Tokeniser
 
 
 class Folder:
-    """Get one by `model`, `aligner` or `for_words`."""
+    """Get one by `model`, `aligner` or `for_words`. Its `files` are at its `path`, or for a pack in the cache."""
 
     def __init__(self, manifest: Path, kind: str, only: Collection[str] = ()) -> None:
         self.given, self.path = manifest.parent, manifest.parent.resolve()
-        found = read_manifest(manifest, kind, only)
+        self._packed = manifest.name == MANIFEST and self.path.is_file()
+        self.files = unpacked(self.given) if self._packed else self.path
+        found = read_manifest(self.files / manifest.name if self._packed else manifest, kind, only)
         with self.reading():
-            self.manifest, self._converted = converted(self.path, found)
-        self.lexicon, self.induced, self.examples = (self.path / name for name in (LEXICON, INDUCED, EXAMPLES))
+            self.manifest, self._converted = converted(self.files, found)
+        self.lexicon, self.induced, self.examples = (self.files / name for name in (LEXICON, INDUCED, EXAMPLES))
         self.corrections = self.kept(CORRECTIONS)
+        if self._packed and (given := self.files / CORRECTIONS).exists():
+            self.corrections = adopted(given, self.corrections)
 
     def kept(self, name: str) -> Path:
         """The place for a user's own work with this model, which no run touches."""
-        return self.path / name
+        return beside(self.path, name) if self._packed else self.path / name
 
     @staticmethod
     def model(path: Path) -> "Folder":
@@ -58,10 +63,10 @@ class Folder:
             raise AdikaError(f"{self.given} has no {LEXICON}; run its experiment again to add one")
 
     def has(self, name: str) -> bool:
-        return name in self._converted or (self.path / name).exists()
+        return name in self._converted or (self.files / name).exists()
 
     def open(self, name: str) -> IO[bytes]:
-        return BytesIO(self._converted[name]()) if name in self._converted else (self.path / name).open("rb")
+        return BytesIO(self._converted[name]()) if name in self._converted else (self.files / name).open("rb")
 
     def json(self, name: str) -> Any:
         with self.reading(), self.open(name) as stream:

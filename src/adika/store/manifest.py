@@ -36,8 +36,15 @@ def read_manifest(path: Path, kind: str, only: Collection[str] = ()) -> dict[str
     raise AdikaError(f"{path} is damaged: it should give a format")
 
 
+def beside(pack: Path, name: str) -> Path:
+    """Where a packed model has what a folder would have under this name, since a pack is never changed."""
+    return (real := pack.resolve()).with_name(f"{real.name}.{name}")
+
+
 def own_files(folder: Path) -> list[Path]:
     """Those that make up a model or a saved aligner, as opposed to any that a user has put beside them."""
+    if folder.is_file():
+        return [folder, beside(folder, CORRECTIONS)]
     names = [MANIFEST, ALIGNER_MANIFEST, CONFIGURATION, CORRECTIONS]
     for manifest in names[:2]:
         with suppress(AdikaError, OSError, KeyError, TypeError):

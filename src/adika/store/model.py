@@ -15,6 +15,7 @@ from adika.store.layout import CONFIGURATION, CORRECTIONS, FORMAT, MANIFEST, TOK
 from adika.store.loading import load_configuration, weighted
 from adika.store.manifest import own_files, write_manifest
 from adika.store.migrations import rescue_corrections
+from adika.support.config import Settings
 from adika.support.errors import AdikaError
 from adika.support.files import checksum, read_json, scratch, share, write_json
 from adika.support.output import keep_backup
@@ -25,7 +26,7 @@ def open_model(folder: Folder, weights: Path | None = None) -> tuple[Configurati
     """The decoder's configuration, with any tuning run's weights, and the source's and the target's tokeniser."""
     if len(tokenisers := folder.tokenisers()) != len(TOKENISERS):
         raise AdikaError(f"{folder.given} is damaged: it should give two tokenisers")
-    configuration = load_configuration(folder.given / CONFIGURATION, weights)
+    configuration = load_configuration(folder.files / CONFIGURATION, weights)
     return replace(configuration, features=[*configuration.features, Guard(())]), tokenisers
 
 
@@ -38,10 +39,16 @@ def complete_model(folder: Path, configuration: Configuration, tokenisers: Seque
 
 
 def publish_model(
-    model: Path, weights: Path, out: Path, further: Sequence[Path] = (), languages: Sequence[str] = ()
+    model: Path,
+    weights: Path,
+    out: Path,
+    further: Sequence[Path] = (),
+    languages: Sequence[str] = (),
+    about: Settings | None = None,
 ) -> None:
     """Make `out` a model folder that shares its large files with another, and has a tuning run's weights.
 
+    `about` has its data and its scores, for a card.
     It is filled in place, so its corrections, and whatever else a user has put there, are never moved.
     """
     with scratch(out) as folder:
@@ -52,6 +59,7 @@ def publish_model(
             shutil.copyfile(path, new / path.name)
         write_configuration(new / CONFIGURATION, weighted(read_configuration(model / CONFIGURATION), weights))
         manifest = read_json(model / MANIFEST) | {"languages": list(languages), "tuned": checksum(new / CONFIGURATION)}
+        manifest |= {"about": about} if about else {}
         write_manifest(new / MANIFEST, manifest, editable=[CONFIGURATION])
         out.mkdir(exist_ok=True)
         rescue_corrections(out)

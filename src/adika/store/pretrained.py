@@ -35,6 +35,15 @@ def verdicts_in(folder: Path) -> dict[str, Verdict]:
     return {key: _read(path)[0] for key, path in paths.items() if path.exists()}
 
 
+def needed_models(features: Sequence[Feature]) -> list[str]:
+    """Those that translation loads. A folder of the user's is given by its last name."""
+    paths = (own.path for own in features if isinstance(own, Rescorer) and own.pretrained and any(own.weights))
+    names = (_read(path)[0].model for path in paths if path)
+    return list(
+        dict.fromkeys(Path(own).name if Path(own).is_absolute() or Path(own).is_dir() else own for own in names)
+    )
+
+
 def pretrained_model(feature: Feature, path: Path) -> Any:
     verdict, common = _read(path)
     try:

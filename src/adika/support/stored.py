@@ -1,7 +1,7 @@
 """Named tuples of arrays, words and numbers in one .npz file. Nothing is pickled, so opening one runs no code."""
 
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from struct import Struct
 from typing import IO, Any
@@ -49,9 +49,13 @@ def _is_repetitive(array: Array) -> bool:
 
 
 def write_stored(path: Path, value: Any) -> None:
+    write_arrays(path, _flat("model", value))
+
+
+def write_arrays(path: Path, arrays: Iterable[tuple[str, Array]]) -> None:
     """As numpy.savez would, but with each array at a place from which it can be mapped, or else compressed."""
     with staged(path) as partial, partial.open("wb") as stream, ZipFile(stream, "w") as archive:
-        for name, array in _flat("model", value):
+        for name, array in arrays:
             member = ZipInfo(f"{name}.npy")
             spare = -(stream.tell() + _HEADER + len(member.filename) + _ZIP64 + _PADDING.size) % npy.ARRAY_ALIGN
             member.compress_type = ZIP_DEFLATED if _is_repetitive(array) else ZIP_STORED
