@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -21,13 +22,18 @@ def outputs_of(adika, folder, release, commands):
     arguments = {
         "translate": (folder, "-i", release / "story.txt"),
         "align": ("--load", folder, "-i", release / "pairs.txt"),
-        "lookup": (folder, *OUTPUTS[release]["words"]),
+        "lookup": (folder, "--top", 6, *OUTPUTS[release]["words"]),
     }
     return {command: adika(command, *arguments[command]) for command in commands}
 
 
 def letters(lines):
     return [re.sub(r"\W", "", line).lower() for line in lines]
+
+
+def looked_up(lines):
+    """The releases showed examples as tokens, and did not put the decoder's choice before the five likeliest."""
+    return Counter(re.sub(r"\W", "", line) if line.startswith(" " * 9) else line for line in lines)
 
 
 @pytest.mark.parametrize("name", FOLDERS)
@@ -57,7 +63,7 @@ def test_a_stored_folder_gives_the_outputs_that_it_gave_and_is_not_changed(adika
         found["translate"], wanted["translate"] = found["translate"][:1], wanted["translate"][:1]
         stored = map(json.loads, (folder / "corrections.jsonl").read_text().splitlines())
         assert [own.target for own in api.Translator(folder).corrections()] == [own["target"] for own in stored]
-    assert found == wanted
+    assert looked_up(found.pop("lookup", [])) >= looked_up(wanted.pop("lookup", [])) and found == wanted
 
 
 @pytest.mark.parametrize("release", OUTPUTS, ids=lambda path: path.name)

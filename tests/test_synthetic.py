@@ -24,6 +24,10 @@ def test_pairs_are_the_models_translations_and_what_is_left_out_is_counted(adika
     assert list(map(json.loads, adika("export", tiny, "-", "--text", tmp_path / "news", "--best", 0.3))) == [best]
 
 
+def test_a_copy_is_seen_where_its_words_touch_marks(adika, tiny, write):
+    assert not adika("export", tiny, "-", "--text", write("news", "Xa, yb, (zc) alika."), "--best", 1)
+
+
 def test_the_pairs_can_be_read_back_as_a_bitext(adika, tiny, write, tmp_path):
     given = "--languages", "mg", "en"
     adika("export", tiny, out := tmp_path / "pairs.jsonl", "--text", write("news", TEXT), "--best", 1, *given)

@@ -17,6 +17,7 @@ from adika.store.aligner import Saved, read_aligner, write_aligner
 from adika.store.folder import Folder
 from adika.support.config import defaults
 from adika.support.errors import AdikaError
+from adika.support.files import split_words
 from adika.support.jit import Array
 from adika.text.arrays import Bitext, Text
 from adika.text.casing import usual_forms
@@ -67,6 +68,7 @@ class TrainedAligner(NamedTuple):
     links: Links
     chances: Callable[[], Array] | None  # of those links, if they were kept
     tokenisers: Sequence[Tokeniser]  # none if text is split at blanks
+    written: Sequence[Sequence[str]]  # each side of the training pairs as it was given, or nothing
 
     @staticmethod
     def train(
@@ -76,6 +78,7 @@ class TrainedAligner(NamedTuple):
         run: Run,
         gold: Corrected | None = None,
         tokenisers: Sequence[Tokeniser] = (),
+        written: Sequence[Sequence[str]] = (),
     ) -> "TrainedAligner":
         """`texts` is the source's and the target's monolingual text, or empty. All keep their case."""
         lowered, size = [text.lowered() for text in texts], defaults()["decipherment"]["vocabulary"]
@@ -85,7 +88,7 @@ class TrainedAligner(NamedTuple):
             corpus := Corpus(bitext.lowered(), lowered, bigrams, names, cased=bitext, gold=gold), run
         )
         links, chances = trained.scored or aligner.weighed(corpus.bitext, trained.links.in_order(), run.threads)
-        return TrainedAligner(aligner, cache(trained.lexicon), bitext, links, cache(chances), tokenisers)
+        return TrainedAligner(aligner, cache(trained.lexicon), bitext, links, cache(chances), tokenisers, written)
 
     @staticmethod
     def load(path: Path) -> "TrainedAligner":
@@ -94,10 +97,14 @@ class TrainedAligner(NamedTuple):
         aligner.models, bitext = saved.models, encode_pairs(rows, folder.examples)
         links = parse_lines(folder.examples, [row[2] for row in rows], bitext)
         chances = None if saved.chances is None else saved.chances.copy
-        return TrainedAligner(aligner, lambda: saved.lexicon, bitext, links, chances, saved.tokenisers)
+        written = list(zip(*(row[3:] for row in rows), strict=True))
+        return TrainedAligner(aligner, lambda: saved.lexicon, bitext, links, chances, saved.tokenisers, written)
 
     def save(self, folder: Path) -> None:
-        rows = ([*pair, links] for pair, links in zip(_pairs(self.bitext), lines_of(self.links), strict=True))
+        # Text that is split at blanks is stored as it was written already.
+        written = ((" ".join(split_words(own.replace("\n", " "))) for own in side) for side in self.written)
+        columns = _pairs(self.bitext), lines_of(self.links), *(written if self.tokenisers else ())
+        rows = ([*pair, *rest] for pair, *rest in zip(*columns, strict=True))
         chances = self.chances() if self.chances and self.aligner.recalls else None
         write_aligner(
             folder, Saved(self.aligner.settings, self.aligner.models, self.lexicon(), rows, chances, self.tokenisers)

@@ -23,7 +23,7 @@ class Alignment:
 
 @dataclass(frozen=True)
 class Example:
-    """A sentence that has the word, as tokens. `target` is empty if the sentence is from the monolingual text."""
+    """A sentence that has the word, as it was written. `target` is empty if it is from the monolingual text."""
 
     source: str
     target: str

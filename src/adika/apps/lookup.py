@@ -4,86 +4,56 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from statistics import fmean
 
 from adika.apps.details import Example, Translation
-from adika.formats.corrections import current, read_corrections
+from adika.apps.offered import Served
+from adika.apps.wordbook import Shown, Wordbook
 from adika.formats.lexicon import MOST, SIGNALS
-from adika.formats.links import links_in
-from adika.phrases.spotting import Link, spot
-from adika.store.examples import read_examples
+from adika.phrases.spotting import spot
 from adika.store.folder import Folder
-from adika.support.files import read_blocks, split_lines
-from adika.text.marks import normalise, readable
-from adika.text.tokeniser import Tokeniser
+from adika.support.files import split_words
+from adika.text.marks import is_word, normalise, readable
+from adika.translate.details import Draft
+from adika.translate.translator import Passage, Translator
+
+_OPEN_AT_ONCE = 8  # folders, each from one side
 
 
-class Shown(NamedTuple):
-    """A pair of tokenised sentences, with the side that is looked in first. An untranslated one has no links."""
-
-    sides: tuple[str, str]
-    links: str
-    corrected: bool
-
-
-class Wordbook:
-    """A folder's words and sentences, seen from one of its languages."""
-
-    def __init__(self, folder: Folder, reverse: bool) -> None:
-        self.folder, self.step = folder, -1 if reverse else 1
-        folder.require_lexicon()
-        self.tokenisers = folder.tokenisers()[:: self.step] or [Tokeniser({})] * 2
-
-    def rows(self, path: Path, word: str = "") -> Iterator[list[str]]:
-        """Of a table like lexicon.tsv, for one word or all: the word, a translation, its probability, and the rest."""
-        wanted = f"\t{word}\t" if self.step < 0 and word else f"{word}\t"
-        for first, block in read_blocks(path) if path.exists() else ():
-            for line in split_lines(block)[first == 1 :] if wanted in block else ():
-                if wanted in line:
-                    f, e, direct, inverse, *rest = line.split("\t")
-                    row = [f, e, direct, *rest] if self.step > 0 else [e, f, inverse, *rest]
-                    yield from [row] if word in ("", row[0]) else []
-
-    def sentences(self) -> Iterator[Shown]:
-        def shown(source: str, target: str, links: str, corrected: bool) -> Shown:
-            return Shown((source, target) if self.step > 0 else (target, source), links, corrected)
-
-        records = read_corrections(self.folder.corrections)
-        for own in map(records.__getitem__, current(records)):
-            source, target = map(" ".join, own.tokens)
-            yield shown(source, target, " ".join(f"{i}-{j}" for i, j in own.links), True)
-        yield from (
-            shown(source, target, links, False) for source, target, links, *_ in read_examples(self.folder.examples)
-        )
-
-    def words(self, sentence: Shown) -> list[list[str]]:
-        return [own.lower(side).split(" ") for own, side in zip(self.tokenisers, sentence.sides, strict=True)]
-
-    def links(self, sentence: Shown) -> list[Link]:
-        return [(i, j) if self.step > 0 else (j, i) for i, j in links_in(sentence.links)]
-
-    def example(self, sentence: Shown) -> Example:
-        return Example(*map(readable, sentence.sides[:: self.step]))
+def _state(folder: Folder) -> tuple[int, ...]:
+    """It changes when a run fills the folder again."""
+    folder.require_lexicon()
+    found = folder.lexicon.stat()
+    return found.st_ino, found.st_size, found.st_mtime_ns
 
 
-def _shortest(examples: Iterable[Example], count: int) -> list[Example]:
-    return heapq.nsmallest(count, dict.fromkeys(examples), key=lambda example: len(example.source))
+@lru_cache(_OPEN_AT_ONCE)
+def _wordbook(folder: Folder, reverse: bool, _state: object) -> Wordbook:
+    return Wordbook(folder, reverse)
 
 
-def _having(book: Wordbook, phrase: str) -> list[Shown]:
-    lower = book.tokenisers[0].lower
-    return [own for own in book.sentences() if f" {phrase} " in f" {lower(own.sides[0])} "]
+@lru_cache(_OPEN_AT_ONCE)
+def _translator(folder: Folder, _state: object) -> Served:
+    return Served(Translator(folder.path, 1), None)
 
 
-def _spotted(book: Wordbook, phrase: str, sentences: Iterable[Shown]) -> dict[str, list[Example]]:
+def _shortest(book: Wordbook, sentences: Iterable[Shown], count: int) -> list[Example]:
+    distinct = {own.sides: own for own in sentences}.values()
+    chosen = heapq.nsmallest(count, distinct, key=lambda own: len(readable(own.sides[:: book.step][0])))
+    return [Example(*book.written(own)[:: book.step]) for own in chosen]
+
+
+def _spotted(book: Wordbook, phrase: str, sentences: Iterable[Shown]) -> dict[str, list[Shown]]:
     """The translations that the links give to a phrase in these sentences, the commonest first."""
     wanted, found = phrase.split(" "), defaultdict(list)
     for sentence in sentences:
         (words, others), links = book.words(sentence), book.links(sentence)
         for start in (at for at in range(len(words)) if words[at : at + len(wanted)] == wanted):
             if own := spot(links, start, start + len(wanted)):
-                found[readable(" ".join(others[own.start : own.stop]))].append(book.example(sentence))
+                found[readable(" ".join(others[own.start : own.stop]))].append(sentence)
     return dict(sorted(found.items(), key=lambda item: -len(item[1])))
 
 
@@ -91,15 +61,14 @@ def _of_word(
     book: Wordbook, rows: Sequence[Sequence[str]], sentences: Sequence[Shown], examples: int
 ) -> Iterator[Translation]:
     word, together = rows[0][0], Counter[str]()
-    linked: defaultdict[str, list[Example]] = defaultdict(list)
+    linked: defaultdict[str, list[Shown]] = defaultdict(list)
     for sentence in sentences:
         words, others = book.words(sentence)
         together.update(set(others))
         for j in (j for i, j in book.links(sentence) if words[i] == word):
-            linked[others[j]].append(book.example(sentence))
-    untranslated = [book.example(own) for own in sentences if not own.sides[1]]
-    signals = {row[1]: row[4:] for row in book.rows(book.folder.induced, word)}
-    for rank, (_, target, probability, *_) in enumerate(rows):
+            linked[others[j]].append(sentence)
+    signals = {row[1]: row[4:] for row in book.rows_of(book.folder.induced, word)}
+    for _, target, probability, *_ in rows:
         evidence: dict[str, float] = {"links": len(linked[target])} if linked[target] else {}
         evidence |= {"sentences": together[target]} if together[target] and not evidence else {}
         if target in signals:
@@ -107,8 +76,15 @@ def _of_word(
             evidence |= {
                 name: value for name, value in strengths.items() if value > 0 or value == max(strengths.values())
             }
-        shown = _shortest(linked[target] or untranslated * (not rank), examples)
+        shown = _shortest(book, linked[target], examples)
         yield Translation(target, float(probability), evidence or {"decipherment": float(probability)}, shown)
+
+
+def _of_phrase(book: Wordbook, phrase: str, sentences: Sequence[Shown], examples: int) -> Iterator[Translation]:
+    spotted = _spotted(book, phrase, sentences)
+    total = sum(map(len, spotted.values()))
+    for target, own in spotted.items():
+        yield Translation(target, len(own) / total, {"links": len(own)}, _shortest(book, own, examples))
 
 
 def with_corrections(chances: dict[str, float], counts: dict[str, int]) -> dict[str, float]:
@@ -118,31 +94,65 @@ def with_corrections(chances: dict[str, float], counts: dict[str, int]) -> dict[
     return dict(sorted(mixed.items(), key=lambda item: -item[1])) if counts else chances
 
 
-def look_up(folder: Folder, text: str, examples: int, reverse: bool) -> list[Translation]:
-    """Best first. Case makes no difference."""
-    book = Wordbook(folder, reverse)
-    tokeniser = book.tokenisers[0]
-    spellings = (" ".join(text.split()), " ".join(normalise(text).split()), " ".join(tokeniser(text)))
+def _known(book: Wordbook, phrase: str, sentences: Sequence[Shown], examples: int) -> list[Translation]:
+    """By the lexicon or else the links, and by the corrections. The likeliest is first."""
+    rows, trained = book.rows_of(book.folder.lexicon, phrase), [own for own in sentences if not own.corrected]
+    rows = sorted(rows, key=lambda row: -float(row[2])) if book.step < 0 else rows
+    listed = _of_word(book, rows, trained, examples) if rows else _of_phrase(book, phrase, trained, examples)
+    found = {own.target: own for own in islice(listed, MOST)}
+    corrected = _spotted(book, phrase, (own for own in sentences if own.corrected))
+    for target, own in corrected.items():
+        old = found.get(target, Translation(target, 0, {}, []))
+        shown = [*_shortest(book, own, examples), *old.examples][:examples]
+        found[target] = replace(old, evidence={"corrections": len(own)} | old.evidence, examples=shown)
+    chances = {target: own.probability for target, own in found.items() if own.probability or not corrected}
+    mixed = with_corrections(chances, {target: len(own) for target, own in corrected.items()})
+    return [replace(found[target], probability=chance) for target, chance in mixed.items()]
+
+
+def _chosen_first(
+    book: Wordbook, phrase: str, draft: Draft, known: list[Translation], sentences: Sequence[Shown], examples: int
+) -> list[Translation]:
+    """The decoder's choice may be none of the `known`: several words, say. A copy of an unknown word is no choice."""
+    if not draft.words or not (known or any(word.origin != "copied" for word in draft.words)):
+        return known
+    tokeniser = book.tokenisers[1]
+    # A word is translated as a sentence is, and so may gain a closing mark.
+    *rest, last = (is_word(own.text) for own in draft.words)
+    closed = rest and all(rest) and not last and is_word(draft.source_tokens[-1])
+    translation = draft.translation[: draft.words[-2].end] if closed else draft.translation
+    written, tokens = tokeniser.lower(translation), " ".join(tokeniser.fold(translation))
+    spellings = written, readable(tokens)
+    if not (first := next((own for own in known if readable(own.target) in spellings), None)):
+        spotted = _spotted(book, phrase, sentences)
+        linked = spotted.get(readable(tokens), [])
+        shown = linked or [own for own in sentences if f" {tokens} " in f" {tokeniser.lower(own.sides[1])} "]
+        evidence: dict[str, float] = {"links" if linked else "sentences": len(shown)} if shown else {}
+        evidence["decoder"] = fmean(word.confidence for word in draft.words)
+        share = len(linked) / max(sum(map(len, spotted.values())), 1)
+        first = Translation(written, share, evidence, _shortest(book, shown, examples))
+    return [first, *(own for own in known if own is not first)]
+
+
+def look_up(folder: Folder, text: str, examples: int, reverse: bool, served: Served | None = None) -> list[Translation]:
+    """First what the model translates it as, and then the rest by probability, for which case makes no difference.
+
+    `served` is this model, if the caller has it open. A saved aligner translates nothing, and a model only one way.
+    """
+    book = _wordbook(folder, reverse, state := _state(folder))
+    tokeniser, text = book.tokenisers[0], " ".join(text.split())
+    spellings = text, " ".join(normalise(text).split()), " ".join(tokeniser(text))
+    found, phrase, sentences = list[Translation](), "", list[Shown]()
     for phrase in filter(None, dict.fromkeys(map(tokeniser.lower, spellings))):
-        rows, sentences = list(book.rows(book.folder.lexicon, phrase)), _having(book, phrase)
-        rows = sorted(rows, key=lambda row: -float(row[2]))[:MOST] if reverse else rows
-        trained = [own for own in sentences if not own.corrected]
-        if rows:
-            found = {own.target: own for own in _of_word(book, rows, trained, examples)}
-        else:
-            spotted = _spotted(book, phrase, trained)
-            total = sum(map(len, spotted.values()))
-            found = {
-                target: Translation(target, len(own) / total, {"links": len(own)}, _shortest(own, examples))
-                for target, own in list(spotted.items())[:MOST]
-            }
-        corrected = _spotted(book, phrase, (own for own in sentences if own.corrected))
-        for target, own in corrected.items():
-            old = found.get(target, Translation(target, 0, {}, []))
-            shown = [*_shortest(own, examples), *old.examples][:examples]
-            found[target] = replace(old, evidence={"corrections": len(own)} | old.evidence, examples=shown)
-        if found:
-            chances = {target: own.probability for target, own in found.items() if own.probability or not corrected}
-            mixed = with_corrections(chances, {target: len(own) for target, own in corrected.items()})
-            return [replace(found[target], probability=chance) for target, chance in mixed.items()]
-    return []
+        if found := _known(book, phrase, sentences := book.having(phrase), examples):
+            break
+    if not (reverse or "models" in folder.manifest) and (found or sentences or len(split_words(phrase)) == 1):
+        model = served or _translator(folder, state)
+        # Capitals throughout would make a word an acronym.
+        usual = tokeniser.casing.get(phrase, tokeniser.lower(text)) if text.isupper() else text
+        [draft] = model.translator.drafts([Passage(usual, Path("word"), 1)], model.terms, 0)
+        found = _chosen_first(book, phrase, draft, found, sentences, examples)
+    for at in islice((at for at, own in enumerate(found) if "corrections" not in own.evidence), 1):
+        untranslated = _shortest(book, (own for own in sentences if not own.sides[1]), examples)
+        found[at] = replace(found[at], examples=found[at].examples or untranslated)
+    return found

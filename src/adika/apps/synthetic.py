@@ -45,7 +45,8 @@ def _sentences(translator: Translator, request: Request, counts: Counter[str]) -
 def score_of(draft: Draft) -> float | None:
     """The mean confidence of its words, where a dropped word counts as one with none. A mere copy has no score."""
     words = [word for word in draft.words if is_word(word.text)]
-    if 2 * sum(word.text.lower() in draft.source.lower().split() for word in words) >= len(words):
+    given = {token.lower() for token in draft.source_tokens}
+    if 2 * sum(word.text.lower() in given for word in words) >= len(words):
         return None
     return round(sum(word.confidence for word in words) / (len(words) + len(draft.dropped)), 3)
 

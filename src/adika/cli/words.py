@@ -17,10 +17,11 @@ from adika.cli.options import (
     threads_option,
 )
 from adika.cli.overwriting import Writing
-from adika.support.files import read_lines
 from adika.support.output import STANDARD, output, write_output
 
 _KINDS = "lift", "xlsx", "tsv", "jsonl"
+# A printed dictionary's least.
+_CONFIDENCE, _COUNT = 0.3, 3
 
 
 def _shown(word: str, translations: Sequence[Translation]) -> Iterator[str]:
@@ -42,7 +43,8 @@ def _shown(word: str, translations: Sequence[Translation]) -> Iterator[str]:
 def lookup(folder: Path, words: Sequence[str], top: int, examples: int, reverse: bool) -> None:
     """Show the translations of source WORDS or quoted phrases, with their probability, evidence and examples.
 
-    FOLDER is a model, such as results/mg-en/joint-plus/model, or a saved aligner.
+    FOLDER is a model, such as results/mg-en/joint-plus/model, or a saved aligner. Of a model's translations, the first
+    is the one that `translate` gives.
     """
     lexicon = Lexicon(folder)
     for word in words:
@@ -53,9 +55,20 @@ def lookup(folder: Path, words: Sequence[str], top: int, examples: int, reverse:
 @click.argument("folder", type=MODEL)
 @click.argument("out", type=NEW_FILE)
 @click.option("--format", "kind", type=click.Choice(_KINDS), help="[default: by the ending of OUT; tsv for -]")
-@click.option("--reverse", is_flag=True, help="For LIFT: the target language has the headwords.")
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    help=f"A translation's least probability.  [default: {_CONFIDENCE} for entries, or else 0]",
+)
+@click.option(
+    "--min-count",
+    type=click.IntRange(0),
+    help=f"How often the bitext must show it; 0 keeps guesses.  [default: {_COUNT} for entries, or else 0]",
+)
+@click.option("--join/--no-join", default=None, help="Give a word's inflections one entry.  [default: in LIFT]")
+@click.option("--reverse", is_flag=True, help="For entries: the target language has the headwords.")
 @click.option("--languages", nargs=2, metavar="SOURCE TARGET", help="For LIFT or pairs: codes.  [default: the model's]")
-@click.option("--examples", is_flag=True, help="For LIFT: add sentences from the training text and the corrections.")
+@click.option("--examples", is_flag=True, help="For entries: add sentences from the training text and the corrections.")
 @click.option("--text", type=FILE, help="For pairs: raw text in the source language, which the model translates.")
 @column_option
 @click.option(
@@ -70,6 +83,9 @@ def export(
     folder: Path,
     out: Path,
     kind: str | None,
+    min_confidence: float | None,
+    min_count: int | None,
+    join: bool | None,
     reverse: bool,
     languages: tuple[str, str] | None,
     examples: bool,
@@ -80,12 +96,13 @@ def export(
 ) -> None:
     """Write the lexicon of a model or a saved aligner to OUT, with its probabilities; or a model's synthetic pairs.
 
-    OUT ends in .lift for a dictionary that FieldWorks and WeSay open, or in .xlsx or .tsv for a table. A spreadsheet
-    runs no word of either as a formula. With --text it ends in .jsonl, and gets the sentences of that text that the
-    model translates best, with their translations and scores.
+    OUT ends in .lift for a dictionary that FieldWorks and WeSay open, or in .xlsx or .tsv for a table: of the
+    lexicon's rows, or with --join of the dictionary's entries. A spreadsheet runs no word of either as a formula. With
+    --text it ends in .jsonl, and gets the sentences of that text that the model translates best, with their
+    translations and scores.
     """
-    from adika.apps.headwords import headwords
-    from adika.apps.lookup import Wordbook
+    from adika.apps.headwords import Least, entry_rows, headwords, lexicon_rows
+    from adika.apps.wordbook import Wordbook
     from adika.formats.delimited import inert_lines
     from adika.formats.lift import UNNAMED, lift_lines
     from adika.formats.workbook import workbook_of
@@ -99,21 +116,26 @@ def export(
         from adika.apps.synthetic import synthetic_lines
         from adika.translate.translator import Translator
 
-        if not text or kind != "jsonl" or reverse or examples:
-            raise click.UsageError("synthetic pairs take --text and a .jsonl file, and no --reverse or --examples")
+        if not text or kind != "jsonl" or reverse or examples or (min_confidence, min_count, join) != (None,) * 3:
+            raise click.UsageError("synthetic pairs take --text and a .jsonl file, and no option of a dictionary's")
         write_output(out, synthetic_lines(Translator(folder, threads, languages), text, column, best))
         return
-    stored = Folder.for_words(folder)
-    named, rows = stored.languages, (line.split("\t") for line in read_lines(stored.lexicon))
+    stored, entries = Folder.for_words(folder), kind == "lift" or bool(join)
+    least = Least(
+        _CONFIDENCE * entries if min_confidence is None else min_confidence,
+        _COUNT * entries if min_count is None else min_count,
+    )
+    if (languages and kind != "lift") or ((reverse or examples) and not entries):
+        raise click.UsageError("--languages is for .lift, and --reverse and --examples are for .lift or --join")
+    found = headwords(book := Wordbook(stored, reverse), least, join is not False, examples)
     if kind == "lift":
-        if not (languages or named):
+        if not (named := languages or stored.languages):
             say(f"{folder} does not name its languages, so they are {' and '.join(UNNAMED)}; see --languages")
-        book = Wordbook(stored, reverse)
-        write_output(out, lift_lines(headwords(book, examples), (languages or named or UNNAMED)[:: book.step]))
-    elif reverse or languages or examples:
-        raise click.UsageError("--reverse, --languages and --examples are for .lift; a table has both directions")
-    elif kind == "xlsx":
+        write_output(out, lift_lines(found, (named or UNNAMED)[:: book.step]))
+        return
+    rows, texts = (entry_rows(found, examples), 3 + 2 * examples) if entries else (lexicon_rows(stored, least), 2)
+    if kind == "xlsx":
         with output(out) as stream:
-            stream.write(workbook_of(rows, texts=2))
+            stream.write(workbook_of(rows, texts))
     else:
         write_output(out, inert_lines(rows))

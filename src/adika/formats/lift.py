@@ -88,13 +88,16 @@ def lift_rows(request: Request) -> Iterator[Row]:
 class Sense(NamedTuple):
     word: str  # lowercased, which makes it the same sense in a later dictionary
     gloss: str
-    note: str
+    confidence: float
+    links: int
+    corrections: int
     example: Sequence[str]  # nothing, a sentence, or one with its translation
 
 
 class Headword(NamedTuple):
     word: str  # as in Sense
     written: str
+    variants: Sequence[str]  # its other forms
     senses: Sequence[Sense]
 
 
@@ -102,18 +105,26 @@ def _form(language: str, text: str, tag: str = "form") -> Any:
     return E(tag, E.text(writable(text)), lang=language)
 
 
+def _note(sense: Sense) -> str:
+    counts = {"links": sense.links, "corrections": sense.corrections}
+    basis = "; ".join(f"{kind}: {count}" for kind, count in counts.items() if count) or "a guess, never linked"
+    return f"Machine-made. Probability {sense.confidence:.2f}; {basis}."
+
+
 def _element(entry: Headword, languages: Sequence[str]) -> Any:
     # The same word keeps its identity in a later export, so that a dictionary program can merge the two.
     guid, senses = uuid.uuid5(uuid.NAMESPACE_URL, ascii(("adika", *languages, entry.word))), []
-    for order, (word, gloss, note, example) in enumerate(entry.senses):
-        sense = E.sense(_form(languages[1], gloss, "gloss"), id=str(uuid.uuid5(guid, ascii(word))), order=str(order))
-        if forms := list(map(_form, languages, example)):
+    for order, own in enumerate(entry.senses):
+        identifier = str(uuid.uuid5(guid, ascii(own.word)))
+        sense = E.sense(_form(languages[1], own.gloss, "gloss"), id=identifier, order=str(order))
+        if forms := list(map(_form, languages, own.example)):
             sense.append(E.example(forms[0], *map(E.translation, forms[1:])))
-        sense.append(E.note(_form("en", note)))
+        sense.append(E.note(_form("en", _note(own))))
         senses.append(sense)
     marks = E.note(_form("en", _MADE)), E.annotation(name="origin", value="machine-made", who="adika")
     unit = E("lexical-unit", _form(languages[0], entry.written))
-    return E.entry(unit, *marks, *senses, id=f"{writable(entry.written)}_{guid}", guid=str(guid))
+    variants = (E.variant(_form(languages[0], own)) for own in entry.variants)
+    return E.entry(unit, *marks, *variants, *senses, id=f"{writable(entry.written)}_{guid}", guid=str(guid))
 
 
 def lift_lines(entries: Iterable[Headword], languages: Sequence[str]) -> Iterator[str]:

@@ -1,0 +1,96 @@
+"""A model's or a saved aligner's words and sentences, seen from one of its languages."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from adika.formats.corrections import current, read_corrections
+from adika.formats.links import links_in
+from adika.phrases.spotting import Link
+from adika.store.examples import read_examples
+from adika.store.folder import Folder
+from adika.support.files import read_blocks
+from adika.text.tokeniser import Tokeniser
+from adika.text.writer import Word, write
+
+
+class Shown(NamedTuple):
+    """A pair of sentences, with the side that is looked in first. An untranslated one has no links."""
+
+    sides: tuple[str, ...]  # as tokens
+    written: tuple[str, ...]  # empty where that is not known
+    links: str
+    corrected: bool
+
+
+def _detokenised(tokeniser: Tokeniser, tokens: str) -> str:
+    words = [Word(tokeniser.lower(form), 0, 0, False, form) for form in tokens.split(" ") if form]
+    return "".join(own.gap + own.written for own in write(tokeniser, tokeniser, [], words))
+
+
+def _lines_with(text: bytes, wanted: bytes) -> Iterator[str]:
+    """`text` starts and ends with a line feed."""
+    end = 0
+    while (at := text.find(wanted, end)) >= 0:
+        start, end = text.rfind(b"\n", 0, at + 1) + 1, text.index(b"\n", at + 1)
+        yield text[start:end].decode()
+
+
+class Wordbook:
+    """What is searched for one word stays in memory for the next, but for the corrections, which may change."""
+
+    def __init__(self, folder: Folder, reverse: bool) -> None:
+        self.folder, self.step = folder, -1 if reverse else 1
+        self._raw = folder.tokenisers()[:: self.step]
+        self.tokenisers = self._raw or [Tokeniser({})] * 2
+        self._tables: dict[Path, bytes] = {}
+
+    def _row(self, line: str) -> list[str]:
+        f, e, direct, inverse, *rest = line.split("\t")
+        return [f, e, direct, *rest] if self.step > 0 else [e, f, inverse, *rest]
+
+    def rows_of(self, path: Path, word: str) -> list[list[str]]:
+        """Of a table like lexicon.tsv: the word, a translation, its probability, and the rest."""
+        if path not in self._tables:
+            text = b"".join(block.encode() for _, block in read_blocks(path)) if path.exists() else b""
+            self._tables[path] = text[text.find(b"\n") :]
+        wanted = f"\n{word}\t" if self.step > 0 else f"\t{word}\t"
+        rows = map(self._row, _lines_with(self._tables[path], wanted.encode(errors="replace")))
+        return [row for row in rows if row[0] == word]
+
+    def corrections(self) -> Iterator[Shown]:
+        records = read_corrections(self.folder.corrections)
+        for own in map(records.__getitem__, current(records)):
+            sides, links = tuple(map(" ".join, own.tokens)), " ".join(f"{i}-{j}" for i, j in own.links)
+            yield Shown(sides[:: self.step], (own.source, own.target)[:: self.step], links, True)
+
+    def sentences(self) -> Iterator[Shown]:
+        """Those of the training text."""
+        for own in read_examples(self.folder.examples):
+            written = own.written_source, own.written_target
+            yield Shown((own.source, own.target)[:: self.step], written[:: self.step], own.links, False)
+
+    def _searched(self, sentence: Shown) -> tuple[str, Shown]:
+        return f" {self.tokenisers[0].lower(sentence.sides[0])} ", sentence
+
+    @cached_property
+    def _kept(self) -> list[tuple[str, Shown]]:
+        return list(map(self._searched, self.sentences()))
+
+    def having(self, phrase: str) -> list[Shown]:
+        wanted = f" {phrase} "
+        return [own for text, own in (*map(self._searched, self.corrections()), *self._kept) if wanted in text]
+
+    def words(self, sentence: Shown) -> list[list[str]]:
+        return [own.lower(side).split(" ") for own, side in zip(self.tokenisers, sentence.sides, strict=True)]
+
+    def links(self, sentence: Shown) -> list[Link]:
+        return [(i, j) if self.step > 0 else (j, i) for i, j in links_in(sentence.links)]
+
+    def written(self, sentence: Shown) -> list[str]:
+        """As a person wrote it, or else as its language is written. Text that was split at blanks is as it was."""
+        return [
+            written or (_detokenised(tokeniser, tokens) if self._raw else tokens)
+            for tokeniser, tokens, written in zip(self.tokenisers, sentence.sides, sentence.written, strict=True)
+        ]
