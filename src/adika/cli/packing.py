@@ -22,8 +22,8 @@ def pack(model: Path, out: Path | None, bitext: bool, corrections: bool, card: b
     tables and language models always hold fragments of the training text.
     """
     from adika.store.folder import Folder
+    from adika.store.packed.bundle import Pack
     from adika.store.packed.container import read_card
-    from adika.store.packed.writing import Pack
     from adika.support.output import output
 
     if card == bool(out):

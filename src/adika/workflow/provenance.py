@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from adika.data.download import is_url, place_of
+from adika.data.download import is_url
 from adika.support.config import Settings
 from adika.workflow.experiment import DEMO, SIDES, Experiment
 
@@ -18,7 +19,7 @@ def _named(experiment: Experiment, part: Settings) -> Settings:
         own = experiment.manifest[name]
         return {"name": f"{name} ({own['content']})", "credit": own["credit"], "terms": own["terms"]}
     given = (part[key] for key in ("files", *SIDES) if isinstance(part.get(key), str))
-    names = dict.fromkeys(Path(place_of(own) if is_url(own) else own).name for own in given)
+    names = dict.fromkeys(Path(urlsplit(own).path if is_url(own) else own).name for own in given)
     return {"name": f"the maker's own {' and '.join(filter(None, names)) or 'files'}"}
 
 

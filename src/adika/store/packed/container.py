@@ -84,8 +84,8 @@ def _checked(path: Path, stream: IO[bytes]) -> Iterator[ZipFile]:
         with ZipFile(stream) as archive:
             yield archive
     except (*DAMAGED, *_WRONG, OSError) as error:
-        # bz2's errors have no number, and a seek before the file's start is an invalid argument.
-        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+        # bz2's errors have no number. A damaged offset makes a seek invalid, and a file may be missing.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL, errno.ENOENT):
             raise
         raise AdikaError(f"{path} is damaged or cut short ({error!r:.200}); get another copy") from None
 

@@ -1,4 +1,4 @@
-"""The files of a model, into a pack and out again. Indexes are not stored, but made again."""
+"""The files of a model, into a pack and out again. The decoder's indexes are not stored, but made again."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,12 +21,12 @@ from adika.store.packed.trie import get_model, put_model
 from adika.support.arrays import stored_fields
 from adika.support.errors import AdikaError
 from adika.support.files import create
-from adika.support.index import write_index
+from adika.support.index import index_arrays, write_index, write_index_arrays
 from adika.support.jit import Array
 from adika.support.progress import progress
 from adika.support.stored import write_arrays
 
-NAME = re.compile(r"\w[\w.+-]{0,99}")
+_NAME = re.compile(r"\w[\w.+-]{0,99}")
 _TABLE = [f"model.table.{name}" for name in stored_fields(PhraseTable)]
 
 
@@ -38,24 +38,29 @@ def feature_files(features: Iterable[Feature]) -> Iterator[tuple[Path, Feature |
             yield from [(feature.path.with_name(ClassLM.CLASSES), None)] * isinstance(feature, ClassLM)
 
 
+def _safe(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise ValueError(f"{name} is no name for a model's file")
+    return name
+
+
 def _known_after(known: Array, name: str, arrays: Mapping[str, Array]) -> Array:
     """A phrase table's arrays come first in a file that has one, and its hashes serve the rest."""
     return with_hashes(known, PhraseTable(*(arrays[own] for own in _TABLE))) if name == _TABLE[-1] else known
 
 
-def _put_arrays(pack: Packer, path: Path, known: Array) -> Node:
+def _put_arrays(pack: Packer, arrays: Mapping[str, Array], known: Array) -> Node:
     found = {}
-    with np.load(path) as arrays:
-        for name in sorted(arrays, key=lambda name: name not in _TABLE):
-            pack.spend((array := arrays[name]).nbytes)
-            found[name], known = put_array(pack, array, known), _known_after(known, name, arrays)
+    for name in sorted(arrays, key=lambda name: name not in _TABLE):
+        pack.spend((array := arrays[name]).nbytes)
+        found[name], known = put_array(pack, array, known), _known_after(known, name, arrays)
     return found
 
 
 def _get_arrays(pack: Unpacker, node: Node, known: Array) -> dict[str, Array]:
     found = {}
     for name, own in node.items():
-        found[name] = get_array(pack, own, known)
+        found[_safe(name)] = get_array(pack, own, known)
         pack.spend(found[name].nbytes)
         known = _known_after(known, name, found)
     return found
@@ -71,7 +76,7 @@ def put_files(pack: Packer, files: Mapping[Path, Feature | None], small: Mapping
     found: dict[str, Node] = {name: {"bytes": pack.put(data, text=True)} for name, data in small.items()}
     known = NO_HASHES
     for path, feature in progress(files.items(), "packing"):
-        if path.name in found or not NAME.fullmatch(path.name):
+        if path.name in found or not _NAME.fullmatch(path.name):
             raise AdikaError(f"{path} cannot be packed; give it a name of letters and digits that no other file has")
         match feature:
             case PhraseDictionaryMemory():
@@ -82,9 +87,13 @@ def put_files(pack: Packer, files: Mapping[Path, Feature | None], small: Mapping
             case KENLM():
                 found[path.name] = {"ngrams": put_model(pack, path)}
             case _ if path.suffix == ".npz":
-                found[path.name] = {"arrays": _put_arrays(pack, path, known)}
+                with np.load(path) as arrays:
+                    found[path.name] = {"arrays": _put_arrays(pack, arrays, known)}
             case _:
-                found[path.name] = {"lines": _put_text(pack, path)}
+                found[path.name] = {
+                    "lines": _put_text(pack, path),
+                    "index": _put_arrays(pack, index_arrays(path), known),
+                }
         pack.wait()
     return found
 
@@ -92,8 +101,7 @@ def put_files(pack: Packer, files: Mapping[Path, Feature | None], small: Mapping
 def get_files(pack: Unpacker, folder: Path, label: str) -> None:
     known = NO_HASHES
     for name, node in progress(pack.contents["files"].items(), label):
-        if not NAME.fullmatch(name) or (path := folder / name).exists():
-            raise ValueError(f"{name} is no name for a model's file")
+        path = folder / _safe(name)
         if "ngrams" in node:
             get_model(pack, node["ngrams"], path)
         elif "arrays" in node:
@@ -110,3 +118,5 @@ def get_files(pack: Unpacker, folder: Path, label: str) -> None:
             known = with_hashes(known, table)
         if "reordering" in node:
             write_index(path, read_reordering_table(path))
+        if node.get("index"):
+            write_index_arrays(path, _get_arrays(pack, node["index"], known))

@@ -1,6 +1,8 @@
 """An ARPA file as a sorted trie (Pauls and Klein 2011), with words numbered by frequency so that gaps are small."""
 
+import unicodedata
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -9,29 +11,29 @@ from adika.lm.arpa import write_arpa
 from adika.lm.model import BEGIN, END, UNKNOWN
 from adika.lm.ngrams import Tree, keys_of
 from adika.lm.packing import packed
-from adika.lm.reading import read_tree
+from adika.lm.reading import load_model, read_tree
 from adika.store.packed.arrays import get_array, get_planes, put_array, put_planes
 from adika.store.packed.container import Node, Packer, Unpacker
 from adika.support.arrays import distinct, find, offsets_of, rows_of
-from adika.support.files import create
+from adika.support.files import create, read_lines, split_words
 from adika.support.hashing import hash_words
 from adika.support.index import write_index
 from adika.support.jit import Array
-from adika.support.scan import read_fields
 
 # Text has room for no larger value. The index keeps any.
 _LARGEST = 999
 
 
 def _spelled(path: Path, hashes: Array) -> list[str]:
-    """The 1-grams come first, so little of the file is read. <unk> may be spelled otherwise there, or be unlisted."""
-    found = {int(find(hashes, hash_words([UNKNOWN]))[0]): UNKNOWN}
-    for fields in read_fields(path):
-        places, firsts = np.unique(find(hashes, fields.hashes), return_index=True)
-        found |= {place: fields.text(at) for place, at in zip(places.tolist(), firsts, strict=True) if place >= 0}
-        if len(found) == len(hashes):
-            break
-    return [found[place] for place in range(len(hashes))]
+    """Reading composes a word, but an index that was made with the file has it as written. That form is kept."""
+    lines = takewhile(lambda line: line.strip() != "\\2-grams:", read_lines(path, composed=False))
+    written = [UNKNOWN, *(fields[1] for fields in map(split_words, lines) if fields[1:])]
+    composed = [unicodedata.normalize("NFC", word) for word in written]
+    kept = find(load_model(path).words, hash_words(written)) >= 0
+    found = dict(
+        zip(hash_words(composed).tolist(), np.where(kept, *np.array([written, composed], object)), strict=True)
+    )
+    return [found[own] for own in hashes.tolist()]
 
 
 def _reordered(tree: Tree, words: Sequence[str], order: Array) -> tuple[Tree, list[str]]:
