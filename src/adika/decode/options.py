@@ -7,13 +7,11 @@ import numpy as np
 
 from adika.decode.configuration import Configuration
 from adika.decode.features.anchors import option_anchors
-from adika.decode.features.cache import Cache
 from adika.decode.features.cues import joint_cues
 from adika.decode.features.feature import Entries, Feature, Phrases, Source, phrase_places
 from adika.decode.features.language_model import KENLM
 from adika.decode.features.offers import Dictionary, Offer
 from adika.decode.features.penalties import WordPenalty
-from adika.decode.features.relative import Relative
 from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.decode.zones import Zones
 from adika.support.arrays import offsets_of
@@ -22,7 +20,7 @@ from adika.support.jit import Array, kernel
 from adika.text.arrays import encode
 from adika.text.reserved import hash_escaped
 
-COPIED, FIRST_TABLE, DECIPHERED, CORRECTED, MATCHED = 0, -1, -2, -3, -4
+COPIED, FIRST_TABLE, DECIPHERED, CORRECTED = 0, -1, -2, -3
 # The first table's translations of a phrase are first cut to this many times its limit, by Moses' features alone.
 _SHORTLIST = 3
 Forms = tuple[tuple[str, ...], ...]
@@ -177,7 +175,7 @@ def _offers(configuration: Configuration, phrases: Phrases) -> Iterator[Offer]:
     revisers = [own for own in configuration.features if type(own).revised is not Feature.revised]
     for table, dictionary in enumerate(configuration.dictionaries):
         offer = dictionary.offer(phrases) if table else _shortlisted(configuration, dictionary, phrases)
-        for feature in (own for own in revisers if not (isinstance(dictionary, Cache) and own.path)):
+        for feature in (own for own in revisers if not (dictionary.relative and own.path)):
             offer = feature.revised(offer.entries(phrases, table), offer)
         yield offer
 
@@ -195,7 +193,7 @@ class Batch:
         offers = list(_offers(configuration, phrases))
         self.zones = [Zones.of(own.zones, len(own.words)) for own in sentences]
         # What is scored against the rest must not stand in the way of a copy.
-        relative = np.array([*(isinstance(own, Relative) for own in dictionaries), False])
+        relative = np.array([*(own.relative for own in dictionaries), False])
         others = [offer for offer, own in zip(offers, relative, strict=False) if not own]
         entries = _joined(phrases, [*offers, _copies(phrases, others, forms, prescribed)])
         before = offsets_of(prescribed > 0)
@@ -217,21 +215,20 @@ class Batch:
             if context := feature.context(entries):
                 contexts.append((context, start))
         self._guesses = [(own.guesses(), column) for own, column in contexts if hasattr(own, "guesses")]
-        self._relative = [(at, own, offers[at]) for at, own in enumerate(dictionaries) if isinstance(own, Relative)]
+        self._relative = [(number, own, offers[number]) for number, own in enumerate(dictionaries) if own.relative]
         self._limits = np.array([*(own.numbers["table-limit"] or np.inf for own in dictionaries), np.inf])
         allowed = np.flatnonzero(~bound | (entries.table < 0))
         rows = allowed[np.argsort(entries.phrase[allowed], kind="stable")]
         self._groups = rows, np.searchsorted(entries.phrase[rows], np.arange(len(phrases.hashes) + 1))
 
-        corrected = np.array([*(isinstance(own, Cache) for own in dictionaries), False])[entries.table]
-        kinds = {FIRST_TABLE: entries.table == 0, CORRECTED: corrected, MATCHED: relative[entries.table]}
+        kinds = [entries.table == 0, relative[entries.table], entries.copies()], [FIRST_TABLE, CORRECTED, COPIED]
         self._values = values
         self._described: tuple[Any, ...] = (
             tuple(contexts),
             entries.offsets,
             entries.words,
             entries.vocabulary,
-            np.select([*kinds.values(), entries.copies()], [*kinds, COPIED], DECIPHERED),
+            np.select(*kinds, DECIPHERED),
             option_anchors(entries.links, entries.offsets),
         )
         self.weigh(configuration.weights)
@@ -239,7 +236,6 @@ class Batch:
     def weigh(self, weights: Array) -> None:
         entries, score = self.entries, _weighted(self._values, weights)
         guess = sum((own * weights[column] for own, column in self._guesses), np.zeros(len(score)))
-        score[np.isin(entries.table, [number for number, _, _ in self._relative])] = -np.inf
         for number, dictionary, offer in self._relative:
             own = np.flatnonzero(entries.table == number)
             score[own] = dictionary.scores(entries, own, offer, self.spans, score, guess)

@@ -19,7 +19,7 @@ from adika.decode.features.language_model import KENLM
 from adika.decode.features.rescoring import Candidates
 from adika.decode.lattice import Lattice
 from adika.decode.nbest import NBest
-from adika.decode.options import CORRECTED, MATCHED, Batch, Sentence
+from adika.decode.options import CORRECTED, Batch, Sentence
 from adika.decode.translation import Translation
 from adika.phrases.extract import LONGEST
 from adika.support.arrays import ranks_within, rows_of
@@ -42,12 +42,12 @@ class Judged(NamedTuple):
 
 
 def _fixed(sentence: Sentence, words: Sequence[str], origins: Array) -> tuple[list[tuple[object, ...]], set[int]]:
-    """What no rescorer may overrule: prescribed words in order, those from the memory, and kept names' places."""
+    """What no rescorer may overrule: prescribed words in their order, corrected ones, and the places of kept names."""
     rows = list(zip(words, origins.tolist(), strict=True))
     ruled = [
-        (word, start) if kind in (CORRECTED, MATCHED) else (start,)
+        (word, start) if kind == CORRECTED else (start,)
         for word, (start, _, kind, _) in rows
-        if kind in (CORRECTED, MATCHED) or (sentence.forms and sentence.forms[start])
+        if kind == CORRECTED or (sentence.forms and sentence.forms[start])
     ]
     names = {word for word, own in zip(sentence.words, sentence.capitals, strict=False) if own}
     near = ((word, at) for word, (start, stop, *_) in rows if word in names for at in range(start, stop))

@@ -34,6 +34,20 @@ class WordGraph(NamedTuple):
             node = self.after[arcs[-1]]
         return arcs
 
+    def beside(self, words: int, chance: float) -> "WordGraph":
+        """With a further path of so many arcs, which come last. They have no place in the options, and no origins."""
+        last, size = len(self.best) - 1, len(self.word)
+        nodes, none = np.array([0, *range(last, last + words)]), np.full(words, NONE)
+        return WordGraph(
+            np.append(self.before, nodes[:-1]),
+            np.append(np.where(self.after == last, nodes[-1], self.after), nodes[1:]),
+            np.concatenate([self.chance * np.where(self.before, 1, 1 - chance), [chance], np.ones(words - 1)]),
+            np.append(self.word, none),
+            np.vstack([self.origins, np.tile(none, (4, 1)).T]),
+            np.append(self.inside, none == NONE),
+            np.concatenate([self.best[:-1], size + np.arange(1, words), [0]]),
+        )
+
     @staticmethod
     def of(lattice: Lattice, scale: float) -> "WordGraph":
         """A path's probability is in proportion to exp(scale × its score)."""

@@ -29,7 +29,7 @@ from adika.text.protected import STAND_IN
 from adika.text.reserved import hash_escaped
 from adika.text.tokeniser import Tokeniser
 from adika.translate.memory import Memory
-from adika.translate.rendering import Prepared
+from adika.translate.rendering import Prepared, Rendered
 
 # The search's scores count for this much of a nat of the language models.
 _SHARPNESS = 0.5
@@ -39,6 +39,8 @@ _REPLACED, _ADDED, _SKIPPED, _MOST_SKIPPED = 0.5, 0.2, 0.2, 6
 _OTHER_FORM, _STEM = 0.01, 4
 # The weights of the next word's signs, as `_signs` has them.
 _WEIGHTS = np.array([0.7, -0.2, 0.4, 0.2, 0.3, -0.5])
+# The chance that a person follows a draft from the memory.
+_KNOWN = 0.7
 _HISTORY = 4  # words
 
 
@@ -60,12 +62,12 @@ class Completer:
         self,
         configuration: Configuration,
         passage: Prepared,
-        draft: str,
+        draft: Rendered,
         tokeniser: Tokeniser,
         spellings: Sequence[str],
         memory: Memory,
     ) -> None:
-        self._configuration, self._passage, self._draft = configuration, passage, draft
+        self._configuration, self._passage = configuration, passage
         self._tokeniser, self._spellings, self._memory = tokeniser, spellings, memory
         self._model = next(own for own in configuration.features if type(own) is KENLM).model
         self._units = [unit for sentence in passage.units for unit in sentence]
@@ -75,6 +77,9 @@ class Completer:
             for form in unit.forms
             for own in ([form] if unit.origin == "copied" else tokeniser(form))
         ]
+        # The search knows nothing of a draft that is from the memory, which is then a path of its own.
+        self._draft, known = draft.text, any(own.origin in ("memory", "corrected") for own in draft.words)
+        self._known = tokeniser.located(draft.text) if known else []
         self._written = {tokeniser.lower(own): own for own in forms}
         self._sources = [tokeniser.lower(own.own if own.origin == "copied" else own.token.form) for own in self._units]
         self._followed: list[tuple[str, Array]] = []
@@ -91,6 +96,9 @@ class Completer:
         graph, options = WordGraph.joined(graphs, batch.offsets), batch.options
         decoded = [batch.words[word] for word in options.words[graph.word].tolist()]
         actual = [self._actual(word, *span) for word, span in zip(decoded, graph.origins[:, :2].tolist(), strict=True)]
+        if self._known:
+            graph = graph.beside(len(self._known), _KNOWN)
+            actual += [self._tokeniser.lower(token.form) for token, _, _ in self._known]
         numbers = {word: at for at, word in enumerate(dict.fromkeys([*batch.words, *actual, *self._sources]))}
         phrase, odds = rows_of(options.first), scale * options.estimate[options.ranked]
         odds = np.exp(odds - odds[options.first[phrase]])
@@ -158,7 +166,7 @@ class Completer:
         others = [word for word in dict.fromkeys(known) if word.startswith(begun) and word not in numbers]
         modelled = np.append(self._own_numbers[places], self._numbered(others))
         wide = self._skipping(mass)[graph.before] * graph.chance
-        here = np.bincount(graph.origins[:, :2].sum(axis=1) // 2, wide, len(self._units) + 1)[:-1]
+        here = np.bincount(graph.origins[:, :2].sum(axis=1) // 2 + 1, wide, len(self._units) + 1)[1:]
         near = np.convolve(here, 0.7 ** np.abs(np.arange(-12, 13)))[12:-12]
         chances = np.bincount(arcs, wide, len(numbers)), offered @ near, offered.sum(axis=1)
         counts = Counter(typed)
@@ -179,10 +187,10 @@ class Completer:
         ranked = (words[at] for at in np.argsort(-signs @ _WEIGHTS, kind="stable").tolist())
         return next((word for word in ranked if not spaced or is_word(word)), begun)
 
-    def _rest(self, said: list[str]) -> tuple[list[str], list[list[int]]]:
-        """These words and then the best way on, with their origins."""
+    def _rest(self, said: list[str], way: list[int]) -> tuple[list[str], list[list[int]]]:
+        """These words and then those of these arcs, with their origins."""
         graph, decoded, numbers, arcs, _, _ = self._words
-        way, spelled = graph.onward(int(self._mass(said).argmax())), list(numbers)
+        spelled = list(numbers)
         # The end of a term is not the term.
         while way and graph.inside[way[0]] and self._units[graph.origins[way[0], 0]].origin:
             said = [*said, spelled[arcs[way.pop(0)]]]
@@ -204,7 +212,10 @@ class Completer:
         begun = typed.pop() if typed and not spaced and is_word(typed[-1]) else ""
         if typed and not begun and ends_sentence(typed[-1]) and self._mass(typed)[-1] > 0.5:
             return prefix
-        words, origins = self._rest([*typed, word := self._next(typed, begun, spaced)])
+        said, (graph, decoded, *_) = [*typed, word := self._next(typed, begun, spaced)], self._words
+        way = graph.onward(int(self._mass(said).argmax()))
+        drafted = self._draft[self._known[way[0] - len(decoded) - 1][2] :] if way and way[0] > len(decoded) else ""
+        words, origins = self._rest(said, [] if drafted else way)
         nothing = Translation([], [], np.empty(0), 0)
         parts = [nothing._replace(words=words, origins=origins), *[nothing] * (len(self._passage.units) - 1)]
         [rendered] = Prepared.render(
@@ -215,4 +226,4 @@ class Completer:
             return prefix
         start = first.text if self._tokeniser.lower(normalise(first.text)) == word else word.replace("␣", " ")
         start = start[len(begun) :] if begun else first.gap * (not spaced) + first.text
-        return prefix + start + "".join(own.gap + own.text for own in rest)
+        return prefix + start + "".join(own.gap + own.text for own in rest) + drafted

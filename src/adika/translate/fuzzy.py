@@ -32,6 +32,8 @@ LEAST = 0.6
 _COMPARED = 200
 # A line is cut into its sentences if at most this share of its links crosses each cut.
 _CROSSING = 0.03
+# A word is slight if it lacks a link this often, and in this share of its places.
+_OFTEN, _SLIGHT = 10, 0.1
 
 
 def _key(sentence: str) -> np.uint64:
@@ -89,6 +91,7 @@ class Pairs(NamedTuple):
     vocabulary: Annotated[Array, "vocabulary"]  # sorted hashes
     holders: Annotated[Array, "holders"]  # word w is in the pairs holders[firsts[w] : firsts[w + 1]]
     firsts: Annotated[Array, "firsts"]
+    unlinked: Annotated[Array, "unlinked"]  # [words] how often each has no link
 
     @staticmethod
     def of(entries: Iterable[Entry], tokenisers: Sequence[Tokeniser]) -> "Pairs":
@@ -99,6 +102,10 @@ class Pairs(NamedTuple):
         source = encode(tokenisers[0].lower(found[key].source).split(" ") for key in keys)
         vocabulary, numbers = np.unique(hash_words(source.words), return_inverse=True)
         words = numbers[source.ids].astype(np.int32)
+        places = ({int(link.partition("-")[0]) for link in found[key].links.split()} for key in keys)
+        unlinked = np.ones(len(words), np.bool_)
+        for start, stop, own in zip(source.offsets, source.offsets[1:], places, strict=False):
+            unlinked[start:stop][list(own) or slice(None)] = False
         return Pairs(
             keys,
             np.frombuffer(b"".join(rows), np.uint8),
@@ -108,7 +115,14 @@ class Pairs(NamedTuple):
             vocabulary,
             rows_of(source.offsets)[np.argsort(words, kind="stable")].astype(np.int32),
             offsets_of(np.bincount(words, minlength=len(vocabulary))),
+            np.bincount(words[unlinked], minlength=len(vocabulary)),
         )
+
+    def slight(self, tokens: Sequence[str]) -> set[int]:
+        """The places of those of these lowercased tokens that are often left without a link, as articles are."""
+        words = enumerate(find(self.vocabulary, hash_words(tokens)).tolist())
+        counts = ((at, self.unlinked[own], self.firsts[own + 1] - self.firsts[own]) for at, own in words if own >= 0)
+        return {at for at, unlinked, count in counts if unlinked >= max(_OFTEN, _SLIGHT * count)}
 
     def record(self, number: int, tokenisers: Sequence[Tokeniser]) -> Record:
         links, source, target = self.text[slice(*self.starts[number : number + 2])].tobytes().decode().split("\t")

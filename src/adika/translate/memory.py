@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from adika.decode.features.cache import Occurrences
-from adika.decode.features.near_match import Shared
 from adika.formats.corrections import Record, current, key_of, read_corrections
 from adika.formats.document import outline
 from adika.store.examples import read_examples
@@ -15,12 +13,8 @@ from adika.text.arrays import encode
 from adika.text.marks import has_letter
 from adika.text.sentences import is_heading, sentence_starts
 from adika.text.tokeniser import Tokeniser
-from adika.translate.fuzzy import Pairs, entry_of, same_places
-
-
-class Near(NamedTuple):
-    score: float
-    pair: Record
+from adika.translate.frames import Near
+from adika.translate.fuzzy import Pairs, entry_of
 
 
 class Memory:
@@ -75,14 +69,8 @@ class Memory:
         if not found:
             return None
         score, number, pairs = max(found, key=lambda own: own[0])
-        return Near(score, pairs.record(number, self._tokenisers))
-
-    def shared(self, words: Sequence[str], near: Near) -> Shared:
-        """What a sentence has of its match, in words as the decoder has them."""
-        source, target = (
-            list(map(own.modelled, side)) for own, side in zip(self._tokenisers, near.pair.tokens, strict=True)
-        )
-        return Shared(near.score, same_places(words, source), source, target, near.pair.links)
+        pair = pairs.record(number, self._tokenisers)
+        return Near(score, pair, self._trained.slight(self.lowered(pair.tokens)[0]))
 
     def lowered(self, tokens: Sequence[Sequence[str]]) -> list[list[str]]:
         return [list(map(own.lower, side)) for own, side in zip(self._tokenisers, tokens, strict=True)]

@@ -1,6 +1,6 @@
 """From a passage's text to the decoder's sentences, and from their translations back to text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
 from itertools import accumulate, groupby, pairwise
@@ -10,7 +10,7 @@ import numpy as np
 
 from adika.decode.features.feature import FIRST_WORD
 from adika.decode.features.recaser import Recaser, Uncased
-from adika.decode.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, MATCHED, Sentence
+from adika.decode.options import COPIED, CORRECTED, DECIPHERED, FIRST_TABLE, Sentence
 from adika.decode.translation import Translation
 from adika.formats.document import Codes
 from adika.phrases.extract import LONGEST
@@ -21,10 +21,11 @@ from adika.text.sentences import sentence_starts
 from adika.text.style import pairs_in, roles_in
 from adika.text.tokeniser import Tokeniser
 from adika.text.writer import Word, write
+from adika.translate.frames import Near, in_frames
 from adika.translate.terms import Terms
 from adika.translate.units import Finder, Unit, extent, units_of
 
-_ORIGINS = {COPIED: "copied", FIRST_TABLE: "seen", DECIPHERED: "induced", CORRECTED: "corrected", MATCHED: "seen"}
+_ORIGINS = {COPIED: "copied", FIRST_TABLE: "seen", DECIPHERED: "induced", CORRECTED: "corrected"}
 
 
 class Written(NamedTuple):
@@ -36,6 +37,7 @@ class Written(NamedTuple):
     links: Sequence[int]
     phrase: range  # the source words that were translated together with its own
     place: int | None  # among the decoder's words, unless it was prescribed
+    trust: float = 1  # then, as in Unit
 
 
 class Rendered(NamedTuple):
@@ -51,6 +53,22 @@ class Rendered(NamedTuple):
         return "".join(word.gap + word.text for word in self.words).join(self.edges)
 
 
+def _in_order(own: Rendered) -> Rendered:
+    """With the source's words in the order of the text. A frame has them in that of the translation."""
+    if (source := sorted(own.source)) == own.source:
+        return own
+    places = np.argsort(np.lexsort(np.array(own.source).T[::-1])).tolist()
+
+    def moved(word: Written) -> Written:
+        phrase = [places[at] for at in word.phrase]
+        span = range(min(phrase, default=0), max(phrase, default=-1) + 1)
+        return word._replace(links=sorted(places[at] for at in word.links), phrase=span)
+
+    return own._replace(
+        source=source, words=list(map(moved, own.words)), dropped=sorted(places[at] for at in own.dropped)
+    )
+
+
 class Prepared:
     """One passage. Its `sentences` are what the decoder is given."""
 
@@ -61,9 +79,11 @@ class Prepared:
         terms: Terms | None = None,
         corrected: Finder | None = None,
         recalled: Finder | None = None,
+        nearest: Callable[[str], Near | None] | None = None,
     ) -> None:
         self._source, self._target = tokenisers
         sentences, self.tags = units_of(text, self._source, terms, corrected, recalled)
+        sentences, self.matches = in_frames(sentences, text, nearest, tokenisers) if nearest else (sentences, [])
         self._take(text, sentences)
         self.sentences: list[Sentence] = [
             own._replace(wording=partial(self._worded, at)) for at, own in enumerate(self.sentences)
@@ -130,18 +150,26 @@ class Prepared:
                     found[theirs[j]].append(source[ours[i]])
             links = list(found)
         for before, start, end, own in zip([0, *ends], starts, ends, links, strict=False):
-            yield Written(form[before:start] if start else gap, form[start:end], unit.origin, own, source, None)
+            yield Written(
+                form[before:start] if start else gap, form[start:end], unit.origin, own, source, None, unit.trust
+            )
 
     def _form(self, number: int, words: Sequence[str], first: Token, opens: bool) -> str:
-        """A term takes a capital where it opens a sentence, if other words would."""
+        """A term or a part of a match takes a capital where it opens a sentence, if other words would."""
         unit, form = self._units[number], self._forms[number][tuple(words)]
-        own = unit.origin == "term" and form != unit.own and form.split(" ")[0].islower()
+        part = unit.origin == "memory" and not unit.correction.source if unit.correction else False
+        own = (part or unit.origin == "term") and form != unit.own and form.split(" ")[0].islower()
         return self._target.capitalise(form) if own and opens and not first.written.islower() else form
 
     def _touches(self, before: Written, number: int, link: int) -> bool:
         """Whether a word and a placeholder, which had no blank between them, are side by side again."""
         pair = self._units[number - 1 : number + 1]
-        if link != number or not number or self._firsts[number] - 1 not in before.links:
+        if (
+            link != number
+            or not number
+            or any(own.correction for own in pair)
+            or self._firsts[number] - 1 not in before.links
+        ):
             return False
         spaced = all(is_word(unit.token.form) and not is_unspaced(unit.token.form) for unit in pair)
         return spaced and pair[0].words[-1][1] == pair[1].words[0][0] and "copied" in (pair[0].origin, pair[1].origin)
@@ -203,6 +231,9 @@ class Prepared:
             for place in places[:1] if units[start].origin else places:
                 link, (form, text, gap) = whole.origins[place][3], tokens[place]
                 gap = "" if words and self._touches(words[-1], start, link) else gap
+                if words and place == places[0]:
+                    known = units[start].gaps[0], units[whole.origins[place - 1][0]].gaps[1], gap
+                    gap = next(own for own in known if own is not None)
                 if units[start].origin:
                     chosen = self._form(start, [whole.words[at] for at in places], tokens[place], place in openers)
                     words += self._prescribed(start, chosen, gap)
@@ -215,6 +246,5 @@ class Prepared:
         codes = units[0].correction.codes if len(units) == 1 and units[0].correction else None
         lead = self.text[: len(self.text) - len(self.text.lstrip())]
         edges = lead, self.text[max(len(self.text.rstrip()), len(lead)) :]
-        return Rendered(
-            [word for unit in units for word in unit.words], words, bounds, codes, edges, self._dropped(whole)
-        )
+        source = [word for unit in units for word in unit.words]
+        return _in_order(Rendered(source, words, bounds, codes, edges, self._dropped(whole)))

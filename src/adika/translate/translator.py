@@ -4,7 +4,7 @@ A passage is split into sentences of tokens, with one token for each protected s
 decoded, and the result is written as the target language's text is.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -18,7 +18,6 @@ from adika.decode.decoder import Decoder
 from adika.decode.features.cache import Cache
 from adika.decode.features.feature import FIRST_WORD
 from adika.decode.features.names import Names
-from adika.decode.features.near_match import NearMatch
 from adika.decode.features.rescoring import Rescorer
 from adika.decode.options import FIRST_TABLE, Sentence
 from adika.decode.translation import Translation
@@ -32,12 +31,13 @@ from adika.text.sentences import MAX_DECODED
 from adika.translate.completion import Completer
 from adika.translate.confidence import DRAWS, confidences, signs_of
 from adika.translate.details import Draft, DraftWord, Match
+from adika.translate.frames import Near
 from adika.translate.fuzzy import differences
-from adika.translate.memory import Memory, Near
+from adika.translate.memory import Memory
 from adika.translate.rendering import Prepared, Rendered
 from adika.translate.tags import with_tags
 from adika.translate.terms import Entry, Terms
-from adika.translate.units import Finder, Unit, extent
+from adika.translate.units import Unit
 
 _WRITTEN_AT_ONCE = 50  # passages
 _COMPLETED = 8  # the passages whose searches are kept
@@ -85,8 +85,9 @@ def _as_prescribed(sentence: Sentence) -> Translation:
     return Translation(words, [[0, 1, FIRST_TABLE, 0] for _ in words], np.empty(0), 0, [FIRST_WORD] * len(words))
 
 
-def _unrescored(configuration: Configuration) -> Configuration:
-    return replace(configuration, features=[own for own in configuration.features if not isinstance(own, Rescorer)])
+def _kind(units: Sequence[Unit]) -> int:
+    """0 for a sentence that is known whole, 1 for one that is new, and 2 for one in a frame."""
+    return 1 if not any(own.correction for own in units) else 0 if len(units) == 1 else 2
 
 
 class Translator:
@@ -117,49 +118,37 @@ class Translator:
         """A sentence whose placeholders would change places is translated again, without reordering."""
         sizes = 1 + 2 * job.alternatives, DRAWS * job.weighed
         given = [pair for own in prepared for pair in zip(own.units, own.sentences, strict=True)]
-        engine = self._engine(configuration, self._threads)
-        found = iter(engine.sampled([own for units, own in given if not units[0].correction], *sizes))
+        in_order = replace(configuration, distortion_limit=0)
+        known, free, framed = ([own for units, own in given if _kind(units) == kind] for kind in range(3))
+        found = (
+            (([_as_prescribed(own)], list[Translation]()) for own in known),
+            iter(self._engine(configuration, self._threads).sampled(free, *sizes)),
+            iter(self._engine(in_order, self._threads).sampled(framed, *sizes) if framed else ()),
+        )
         for units, sentence in given:
-            best, drawn = ([_as_prescribed(sentence)], []) if units[0].correction else next(found)
+            best, drawn = next(found[_kind(units)])
             if not _keeps_order(units, best[0]):
-                [(best, drawn)] = self._engine(replace(configuration, distortion_limit=0), 1).sampled(
-                    [sentence], *sizes
-                )
+                [(best, drawn)] = self._engine(in_order, 1).sampled([sentence], *sizes)
             yield [own for own in best if _keeps_order(units, own)], drawn
 
-    def _prepared(self, passage: Passage, terms: Terms | None, *finders: Finder) -> Prepared:
-        own = Prepared(passage.text, self.tokenisers, terms, *finders)
+    def _prepared(self, passage: Passage, terms: Terms | None, remembering: bool) -> Prepared:
+        # Moses cannot be held to a frame.
+        memory = self.memory.find, self.memory.recall, self.memory.nearest if self._engine is Decoder else None
+        own = Prepared(passage.text, self.tokenisers, terms, *memory if remembering else (None,) * 3)
         require_short(passage.path, np.array([max(map(len, own.units), default=0)]), MAX_DECODED, passage.line)
         return own
 
-    def _near(self, passage: Prepared) -> dict[int, Near]:
-        """By the numbers of the sentences that have a near match, and are not known whole."""
-        texts = (
-            (at, passage.text[slice(*extent(own))]) for at, own in enumerate(passage.units) if not own[0].correction
-        )
-        return {at: near for at, text in texts if (near := self.memory.nearest(text))}
-
-    def _adapted(self, prepared: Sequence[Prepared], matches: Sequence[Mapping[int, Near]]) -> Configuration:
-        """With the phrases of these near matches, and then those of the corrections, which can outbid them."""
-        found = (
-            (own.sentences[at].words, near)
-            for own, each in zip(prepared, matches, strict=True)
-            for at, near in each.items()
-        )
-        features, unit = self.configuration.features, self.configuration.unit
-        if shared := {tuple(words): self.memory.shared(words, near) for words, near in found}:
-            features = [*features, NearMatch.of(shared, unit)]
+    def _adapted(self, rescored: bool) -> Configuration:
+        features = [own for own in self.configuration.features if rescored or not isinstance(own, Rescorer)]
         if self.memory.records:
-            features = [*features, Cache.of(self.memory.occurrences, unit)]
+            features.append(Cache.of(self.memory.occurrences, self.configuration.unit))
         return replace(self.configuration, features=features)
 
     def translate(self, passages: Sequence[Passage], job: Job) -> Iterator[Outcome]:
         """A passage with a sentence that is too long is refused before any is translated."""
         self.memory.refresh()
-        prepared = [self._prepared(own, job.terms, self.memory.find, self.memory.recall) for own in passages]
-        matches = list(map(self._near, prepared))
-        configuration, casing, near = self._adapted(prepared, matches), self.memory.casing, iter(matches)
-        configuration = configuration if job.rescored else _unrescored(configuration)
+        configuration, casing = self._adapted(job.rescored), self.memory.casing
+        prepared = [self._prepared(own, job.terms, True) for own in passages]
         decoded = self._decoded(configuration, prepared, job)
         for span in spans(len(prepared), _WRITTEN_AT_ONCE):
             group = [(own, list(islice(decoded, len(own.sentences)))) for own in prepared[slice(*span)]]
@@ -175,16 +164,24 @@ class Translator:
                 texts = list(dict.fromkeys(own.text for own in (first, *others)))[1 : 1 + job.alternatives]
                 parts = zip(passage.sentences, found, strict=True) if job.weighed else ()
                 signs = [signs_of(configuration, sentence, best[0], drawn) for sentence, (best, drawn) in parts]
-                placed = [(*extent(passage.units[at]), own) for at, own in next(near).items()]
-                yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]), placed)
+                yield Outcome(first, texts, np.concatenate(signs or [np.empty((0, 0))]), passage.matches)
 
     def drafts(self, passages: Sequence[Passage], terms: Terms | None, alternatives: int) -> Iterator[Draft]:
         outcomes = self.translate(passages, Job(terms, alternatives, weighed=True))
         for (text, _, _), (best, others, signs, near) in zip(passages, outcomes, strict=True):
             chances, words, end = confidences(signs), [], len(best.edges[0])
-            for gap, word, origin, links, _, place in best.words:
+            for gap, word, origin, links, _, place, trust in best.words:
                 start, end = end + len(gap), end + len(gap + word)
-                words.append(DraftWord(word, start, end, list(links), origin, 1.0 if place is None else chances[place]))
+                words.append(
+                    DraftWord(
+                        word,
+                        start,
+                        end,
+                        list(links),
+                        origin,
+                        round(float(trust), 3) if place is None else chances[place],
+                    )
+                )
             tokens, matches = [text[a:b] for a, b in best.source], [self._match(text, *own) for own in near]
             yield Draft(text, best.text, tokens, best.source, words, others, list(best.dropped), matches)
 
@@ -195,11 +192,10 @@ class Translator:
         )
 
     def _completer(self, passage: Passage, terms: Terms | None, _: object) -> Completer:
-        draft = next(self.translate([passage], Job(terms, rescored=False))).best.text
+        draft = next(self.translate([passage], Job(terms, rescored=False))).best
         # Whoever types another translation of a known sentence needs its words one by one.
-        prepared = self._prepared(passage, terms)
-        configuration = self._adapted([prepared], [self._near(prepared)])
-        return Completer(configuration, prepared, draft, self.tokenisers[1], self._spellings, self.memory)
+        prepared = self._prepared(passage, terms, False)
+        return Completer(self._adapted(False), prepared, draft, self.tokenisers[1], self._spellings, self.memory)
 
     @cached_property
     def _spellings(self) -> list[str]:

@@ -24,7 +24,9 @@ class Unit(NamedTuple):
     origin: str = ""  # what prescribes its translation, if anything does: "term", "copied", "corrected" or "memory"
     forms: Sequence[str] = ()  # the translations that it may have
     own: str = ""  # the form that is its own text, and so keeps its case
-    correction: Record | None = None  # the pair that has it, if it is a whole sentence
+    correction: Record | None = None  # the pair that has it, if it is a known sentence or a part of a near match
+    gaps: tuple[str | None, str | None] = (None, None)  # before and after its translation, where they are known
+    trust: float = 1  # the score of the match that it is a part of
 
 
 Finder = Callable[[str], Record | None]
@@ -33,7 +35,7 @@ Finder = Callable[[str], Record | None]
 def extent(sentence: Sequence[Unit]) -> tuple[int, int]:
     """Where it is in the text."""
     words = [word for unit in sentence for word in unit.words]
-    return (words[0][0], words[-1][1]) if words else (0, 0)
+    return (min(words)[0], max(words)[1]) if words else (0, 0)
 
 
 def _plain_units(tokeniser: Tokeniser, text: str, start: int = 0) -> list[Unit]:
@@ -90,10 +92,10 @@ def _without(units: Iterable[Unit], tags: Sequence[Tag]) -> Iterator[Unit]:
         yield unit
 
 
-def _overrules(unit: Unit, pair: Record) -> bool:
-    """Whether a training pair must not stand for this unit: it is corrected, is markup, or is a term that it lacks."""
+def overrules(unit: Unit, translation: str) -> bool:
+    """Whether a stored translation must not stand for this unit: it is corrected, is markup, or is a term that it lacks."""
     if unit.origin == "term":
-        return not any(normalise(form).casefold() in normalise(pair.target).casefold() for form in unit.forms)
+        return not any(normalise(form).casefold() in normalise(translation).casefold() for form in unit.forms)
     return bool(unit.correction) or OBJECT in unit.own
 
 
@@ -114,7 +116,7 @@ def _with_pairs(
             start, end = wide if wide != [start, end] and corrected(text[slice(*wide)]) else (start, end)
             correction = corrected(text[start:end])
             units = [own for each in sentences[first:last] for own in each] if correction else []
-            if correction and (origin == "corrected" or not any(_overrules(own, correction) for own in units)):
+            if correction and (origin == "corrected" or not any(overrules(own, correction.target) for own in units)):
                 taken.update(range(start, end))
                 unit = _joined(units, origin, [correction.target])
                 words = [(a, b) for a, b in unit.words if text[a:b] != OBJECT]

@@ -1,6 +1,7 @@
 """A cache of the phrase pairs in a user's corrections (Nepveu et al. 2004; Bertoldi, Cettolo and Federico 2013).
 
-Pairs are extracted when a phrase is asked for, from its latest occurrences, so a new correction costs no training.
+Pairs are extracted when a phrase is asked for, from its latest occurrences, so a new correction costs no training. No
+tuning has seen them, so each is scored from the best that the rest of the model does with its phrase.
 """
 
 import math
@@ -11,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from adika.decode.features.feature import Entries, Feature, Phrases, phrase_places
-from adika.decode.features.offers import Offer
-from adika.decode.features.relative import Relative, figures_in, stands_alone, unlinked
+from adika.decode.features.offers import Dictionary, Offer
+from adika.decode.features.penalties import UNKNOWN
+from adika.decode.features.reordering import TYPICAL
 from adika.phrases.extract import LONGEST
-from adika.phrases.spotting import Link, spot
+from adika.phrases.spotting import Link, Spotted, spot
 from adika.support.arrays import find, rows_of
 from adika.support.hashing import hash_runs
 from adika.support.jit import Array
@@ -26,7 +28,7 @@ _WORDS, _LATEST = 5, 40
 # A pair's lead over the rest of the model, in nats, is
 # _SHARE log(count / (phrase's count + 1)) + _PHRASE + _WORD × source words + _NEW_WORD if it is unseen.
 _SHARE, _PHRASE, _WORD = 2.5, -0.5, 0.25
-_NEW_WORD = 4.0
+_NEW_WORD, _FORGIVEN = 4.0, 0.75
 # What any entry gains by a word's corrected translation.
 _LINK = 1.5
 # The further lead of a replacement, which falls by a factor of e over this many later corrections.
@@ -63,20 +65,37 @@ class Occurrences(NamedTuple):
         i, j = source.offsets[line] + i, target.offsets[line] + j
         # A mark is in most sentences, and a link to a number may be to its place alone.
         worded = np.array(list(map(is_word, source.words)), np.bool_)[source.ids[i]]
-        worded &= np.array([not figures_in([word]) for word in target.words], np.bool_)[target.ids[j]]
+        worded &= np.array([not _figures([word]) for word in target.words], np.bool_)[target.ids[j]]
         i, j = i[worded], j[worded]
         linked, examples, counts = np.unique(_pairs(f[i], e[j]), return_index=True, return_counts=True)
         shares = np.append(np.minimum(counts / (source.counts[source.ids[i[examples]]] + 1), 1), 0)
         places = keys[order], lines[starts], starts - source.offsets[lines[starts]]
         return Occurrences(*places, list(source.sentences()), targets, links, linked, shares)
 
+    def _stands_alone(self, line: int, start: int, stop: int, own: Spotted) -> bool:
+        """Whether the target words say nothing that may belong to the rest of the sentence, or to this one alone."""
+        source, phrase, words = (
+            self.sources[line],
+            self.sources[line][start:stop],
+            self.targets[line][own.start : own.stop],
+        )
+        if len(words) > LONGEST or not any(map(is_word, phrase)) or _figures(phrase) != _figures(words):
+            return False
+        # The translation of a word with no link may be one of these: any that has none, or a neighbour's spare one.
+        lost = {at for at, word in enumerate(source) if is_word(word)}.difference(
+            range(start, stop), (i for i, _ in self.links[line])
+        )
+        linked = {j for _, j in own.links}
+        if lost and any(is_word(word) and j not in linked for j, word in enumerate(words)):
+            return False
+        return lost.isdisjoint((start - 1, stop)) or sum(map(is_word, words)) <= sum(map(is_word, phrase))
+
     def translations(self, first: int, last: int, length: int) -> Iterator[_Found]:
         """Of these occurrences of one phrase."""
         counts, latest = Counter[tuple[str, ...]](), {}
         for line, start in zip(self.lines[first:last].tolist(), self.starts[first:last].tolist(), strict=True):
             own = spot(self.links[line], start, start + length)
-            sides = self.sources[line], self.targets[line]
-            if own and stands_alone(sides, range(start, start + length), own, unlinked(sides[0], self.links[line])):
+            if own and self._stands_alone(line, start, start + length, own):
                 counts[words := tuple(self.targets[line][own.start : own.stop])] += 1
                 latest[words] = line, own.links
         for words, (line, links) in latest.items():
@@ -88,13 +107,31 @@ class Occurrences(NamedTuple):
             yield _Found(words, sum(1 << LONGEST * j + i for i, j in set(links)), lead, insistence)
 
 
+def _figures(words: Sequence[str]) -> list[str]:
+    """Numbers, and the signs that placeholders are made of."""
+    return sorted(word for word in words if word in ("%", "{", "}") or any(map(str.isdigit, word)))
+
+
 def _pairs(source: Array, target: Array) -> Array:
     starts = 2 * np.arange(len(source))
     return hash_runs(np.column_stack([source, target]).ravel(), starts, starts + 2)
 
 
-class Cache(Relative):
+def _rivals(entries: Entries, best: Array, spans: Array, parts: Array) -> Array:
+    """[phrases, 2]: the score and the guess of the best way to cover each phrase, given each one's best entry."""
+    phrases, found = entries.phrases, np.vstack([parts, [-np.inf] * 2])[best]
+    for length in range(2, _WORDS + 1):
+        own = np.flatnonzero(phrases.length == length)
+        for cut in range(1, length):
+            both = found[spans[phrases.start[own], cut - 1]] + found[spans[phrases.start[own] + cut, length - cut - 1]]
+            found[own] = np.where((both.sum(axis=1) > found[own].sum(axis=1))[:, None], both, found[own])
+    return found
+
+
+class Cache(Dictionary):
     """It stands in no moses.ini. Its values are any entry's gain, in nats, and its own entries' two leads."""
+
+    relative = True
 
     @staticmethod
     def of(occurrences: Occurrences, unit: float) -> Feature:
@@ -110,7 +147,9 @@ class Cache(Relative):
         bounds = np.column_stack([np.maximum(firsts, lasts - _LATEST), lasts, phrases.length])
         known = np.flatnonzero(lasts > firsts).tolist()
         found = [(phrase, own) for phrase in known for own in self.data.translations(*bounds[phrase].tolist())]
-        return self.offered([(at, own.words, own.links, (0, own.lead, own.insistence)) for at, own in found])
+        values = np.array([(0, own.lead, own.insistence) for _, own in found]).reshape(-1, 3)
+        offer = Offer.for_words(np.array([at for at, _ in found], np.int64), values, [own.words for _, own in found])
+        return offer._replace(pairs=offer.pairs + TYPICAL, links=np.array([own.links for _, own in found], np.uint64))
 
     def _shares(self, entries: Entries) -> Array:
         """For each entry, the sum over its source words of the largest share that one of its words has."""
@@ -126,8 +165,14 @@ class Cache(Relative):
     def values(self, entries: Entries) -> Array:
         return np.outer(_LINK * self._shares(entries), [1, 0, 0])
 
-    def leads(self, entries: Entries, rows: Array, offer: Offer, best: Array) -> Array:
+    def scores(self, entries: Entries, rows: Array, offer: Offer, spans: Array, score: Array, guess: Array) -> Array:
+        parts = np.column_stack([score - UNKNOWN * (entries.table < 0) * (score < UNKNOWN / 2), guess])
+        others, best = np.delete(np.arange(len(score)), rows), np.full(len(entries.phrases.start) + 1, -1)
+        others = others[np.argsort(parts[others].sum(axis=1), kind="stable")]
+        best[entries.phrase[others]] = others
         spelling = hash_runs(entries.vocabulary[entries.words], entries.offsets[:-1], entries.offsets[1:])
         replaces = spelling[rows] != spelling[best[offer.phrase]]
         new = (entries.phrases.length[offer.phrase] == 1) & ~np.isin(offer.phrase, entries.phrase[entries.table == 0])
-        return offer.values[:, 1] + _NEW_WORD * new + offer.values[:, 2] * replaces
+        lead = offer.values[:, 1] + _NEW_WORD * new + offer.values[:, 2] * replaces
+        rival = _rivals(entries, best, spans, parts)[offer.phrase]
+        return rival[:, 0] + _FORGIVEN * (rival[:, 1] - guess[rows]) + self.weights[0] * lead

@@ -59,6 +59,7 @@ class Offer(NamedTuple):
 
 class Dictionary(Feature):
     defaults: ClassVar[dict[str, str]] = {"table-limit": "20"}  # a limit of 0 keeps all
+    relative: ClassVar[bool] = False  # its entries get their `scores` from those of the other dictionaries
 
     @property
     def longest(self) -> int:
@@ -66,4 +67,8 @@ class Dictionary(Feature):
         return 1
 
     def offer(self, phrases: Phrases) -> Offer:
+        raise NotImplementedError
+
+    def scores(self, entries: Entries, rows: Array, offer: Offer, spans: Array, score: Array, guess: Array) -> Array:
+        """If it is `relative`: for its own `rows` among the entries, whose scores and guesses at the rest are given."""
         raise NotImplementedError
