@@ -84,7 +84,7 @@ def test_translated_and_kept_elements_may_not_nest_without_end(translate):
     [
         (
             "a.html",
-            '<p title="@\r\n@">Saka</p>\r\n<script>"@"\r\n\r</script><!--@\n--><pre>@\r\n</pre>&copy;&#160;\r\n',
+            '<p data-a="@\r\n@">Saka</p>\r\n<script>"@"\r\n\r</script><!--@\n--><pre>@\r\n</pre>&copy;&#160;\r\n',
         ),
         ("a.usfm", '\\id MAT @\r\n\\rem @\r\n\\c 1\r\n\\p\r\n\\v 1 \\w Saka|lemma="@"\\w*\r\n'),
     ],

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from lxml import etree, html
+from scrambling import request_for
 from usfmtc import USX
 
 import adika as api
+from adika.formats.registry import DOCUMENTS, read_rows
 
 AWKWARD = r"<b> &amp; \nd a|b ~ c//d"
 BOOK = r"""\id MAT Malagasy
@@ -111,6 +113,41 @@ def test_html_is_written_as_it_was_but_for_its_text(translate):
     wanted = page.replace("Ny saka", "The cat").replace("<li>Ny", "<li>The").replace("Alika<", "Dog<")
     sentences = "The <em>dog</em> sees <a href='?a=1&b=vary'>vary</a>. The cat likes <code>rano</code>."
     assert translate(page, "html") == re.sub("Mahita.*", sentences.replace(">vary", ">rice"), wanted)
+
+
+def test_the_attributes_that_people_read_are_translated(translate):
+    page = (
+        "<p title=Saka id=Saka>Tia <img alt='Alika' src=Alika> ny saka.</p>"
+        '<textarea PLACEHOLDER = "Vary">Vary</textarea>'
+        '<img translate="no" alt="Saka"/><p class=notranslate title="Saka"><img alt="Saka"><img translate alt="Rano">'
+        '</p><link title="Saka"><a data-a="title=Saka" title="Boky\nSaka"></a>'
+    )
+    wanted = page.replace("title=Saka id", 'title="Cat" id').replace("Tia", "The cat likes").replace(" ny saka", "")
+    for pair in ("'Alika' 'Dog'", '"Vary" "Rice"', "Rano Water", "Boky\nSaka Book\nCat"):
+        wanted = wanted.replace(*pair.split(" "))
+    assert translate(page, "html") == wanted
+    found = html.fromstring(translate("<p title='ny alika'>", "html", terms={"alika": AWKWARD + " \"'"}))
+    assert found.attrib == {"title": "The " + AWKWARD + " \"'"}
+
+
+def test_signs_of_emphasis_in_a_document_are_text(translate):
+    assert translate("<p>Tia *vary* ny <b>saka</b>.", "html") == "<p>The <b>cat</b> likes *rice*."
+
+
+def test_a_link_that_would_lose_its_picture_is_translated_by_itself(translate):
+    found = translate("<a>Tia <img/></a> ny saka. Mahita vary ny alika.", "html")
+    assert re.search("<a>[^<]*<img/>[^<]*</a>", found) and found.endswith("The dog sees rice.")
+
+
+@pytest.mark.parametrize("version", ["1.2", "2.0"])
+def test_xliff_tells_confirmed_segments_from_drafts_and_leaves_the_rest(version):
+    unit = "<trans-unit>{}</trans-unit>" if version == "1.2" else "<unit><segment>{}</segment></unit>"
+    units = [unit.format(f"<source>{own}</source>") for own in ("Saka", "Alika", "Vary")]
+    document = DOCUMENTS["xliff"](request_for(xliff("".join(units), version)))
+    document.flows[0].items, document.flows[0].confirmed, document.flows[1].items = ["Cat"], True, ["Dog"]
+    found = document.write()
+    assert targets(found.decode()) == ["Cat", "Dog"] and units[2] in found.decode()
+    assert [row.cells for row in read_rows(request_for(found))] == [["Saka", "Cat"]]
 
 
 def test_marks_that_cross_keep_their_order(translate):

@@ -7,9 +7,12 @@ import zipfile
 from io import BytesIO
 
 import pytest
+from test_docx import docx, paragraph, texts
 from test_markup import BOOK, TRANSLATED, xliff
 
 import adika as api
+from adika.formats.reading import Request
+from adika.formats.registry import read_rows
 
 
 def zipped(**members):
@@ -20,18 +23,10 @@ def zipped(**members):
 
 
 JOB = xliff("<trans-unit><source>Saka</source></trans-unit>")
-SRT, DOCX = "1\n00:00:01,000 --> 00:00:02,000\nSaka\n", zipped(word_document="Saka")
+SRT, PPTX = "1\n00:00:01,000 --> 00:00:02,000\nSaka\n", zipped(ppt_presentation="Saka")
 REFUSED = [
-    ("po", '# Saka\n#, fuzzy\n\nmsgid ""\nmsgstr ""\n', "a gettext PO file"),
-    ("pot", 'msgctxt "a"\nmsgid "Saka"\nmsgstr ""\n', "a gettext PO file"),
-    ("srt", SRT, "an SRT file"),
-    ("srt", "\ufeff\r\n" + SRT.replace("\n", "\r\n"), "an SRT file"),
-    ("vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nSaka\n", "a WebVTT file"),
-    ("md", "---\ntitle: Saka\n---\nAlika\n", "Markdown"),
-    ("MD", "# Saka\r\n\r\nAlika.\r\n\r\n- vary\r\n", "Markdown"),
-    ("md", "# Saka\n\nTia [vary](a.html) ny alika.\n", "Markdown"),
-    ("docx", DOCX, "a Word document"),
     ("doc", b"\xd0\xcf\x11\xe0".ljust(512, b"\0") + b"\xec\xa5", "a Word document"),
+    ("pptx", PPTX, "a PowerPoint file"),
     ("odt", zipped(mimetype="application/vnd.oasis.opendocument.text"), "an OpenDocument file"),
     ("rtf", "{\\rtf1 Saka}", "RTF"),
     ("pdf", "%PDF-1.7\n", "PDF"),
@@ -57,12 +52,20 @@ def test_another_format_is_refused_by_its_name_or_its_start(adika, tiny_model, w
     [
         ("41MAT.SFM", BOOK.partition("\n")[2], TRANSLATED.partition("\n")[2]),
         ("a.txt", "\ufeff" + BOOK, TRANSLATED),
-        ("a.htm", "<p title=saka>Saka", "<p title=saka>Cat"),
+        ("a.htm", "<p id=saka>Saka", "<p id=saka>Cat"),
         ("a", "<!-- a > b -->\n<html lang=mg>\n<p>Saka", "<!-- a > b -->\n<html lang=mg>\n<p>Cat"),
         ("a.xml", f'<?xml version="1.0"?>\n<!-- a > b -->{JOB}', ">Cat</target>"),
         ("a.xlf", JOB.encode("utf-16"), ">Cat</target>"),
+        ("a", '# Saka\n#, fuzzy\n\nmsgid ""\nmsgstr ""\n\nmsgid "Saka"\nmsgstr ""\n', 'msgstr "Cat"'),
+        ("a.txt", 'msgctxt "a"\nmsgid "Saka"\nmsgstr ""\n', 'msgstr "Cat"'),
+        ("a.pot", '# Saka\n\n## Vary\nmsgid "Saka"\nmsgstr ""\n', 'msgstr "Cat"'),
+        ("a.txt", SRT, SRT.replace("Saka", "Cat")),
+        ("a", "WEBVTT\n\n00:01.000 --> 00:02.000\nSaka\n", "WEBVTT\n\n00:01.000 --> 00:02.000\nCat\n"),
+        ("a", "---\ntitle: Saka\n---\nAlika\n", "---\ntitle: Saka\n---\nDog\n"),
+        ("a.txt", "# Saka\n\nAlika\n\n- Vary\n", "# Cat\n\nDog\n\n- Rice\n"),
+        ("a.MD", "    Saka\n\nSaka", "    Saka\n\nCat\n"),
     ],
-    ids=range(6),
+    ids=lambda _: "",
 )
 def test_a_document_is_translated_in_its_format(adika, tiny_model, write, name, content, wanted):
     assert wanted in "\n".join([*adika("translate", tiny_model, "-i", (path := write(name, content))), ""])
@@ -92,6 +95,9 @@ def test_prose_is_plain_text(adika, tiny_model, write, text):
 
 def test_an_ending_may_be_the_code_of_the_language(adika, tiny_model, write):
     assert adika("translate", tiny_model, "-i", write("a.doc", "Saka"), "--languages", "doc", "en") == ["Cat"]
+    for name in ("train.pot", "train.txt"):
+        lines = ["# Saka", "", "- Alika", "- Vary"]
+        assert [row.cells[0] for row in read_rows(Request(write(name, "\n".join(lines)), ["pot"]))] == lines
 
 
 def piped(model):
@@ -101,8 +107,9 @@ def piped(model):
 
 def test_a_pipe_shows_its_format_too(tiny_model):
     assert piped(tiny_model).communicate(gzip.compress(BOOK.encode()))[0].decode() == TRANSLATED
-    output, message = (process := piped(tiny_model)).communicate(DOCX)
-    assert process.returncode and not output and b"standard input is a Word document" in message
+    assert texts(piped(tiny_model).communicate(docx(paragraph("Saka")))[0]) == ["Cat"]
+    output, message = (process := piped(tiny_model)).communicate(PPTX)
+    assert process.returncode and not output and b"standard input is a PowerPoint file" in message
 
 
 def test_a_slow_pipe_is_answered_until_it_shows_another_format(tiny_model):

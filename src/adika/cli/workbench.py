@@ -74,7 +74,8 @@ def translate(
     """Translate raw text with a folder such as results/mg-en/joint-plus/model.
 
     Text is translated line for line, and each line is answered as it comes. Placeholders such as %s and {name} pass
-    unchanged. USFM, HTML and XLIFF keep their markup. Other formats, such as PO, SRT, Markdown and Word, are refused.
+    unchanged. Word (docx), PO, SRT, WebVTT, Markdown, HTML, XLIFF and USFM keep their markup. Other formats, such as
+    PDF, are refused.
     """
     from adika.translate.markup import translate_file
     from adika.translate.term_lists import read_terms
@@ -111,8 +112,8 @@ def learn(
 ) -> None:
     """Add corrected sentences to a model, with no training.
 
-    PAIRS has raw sentences and their translations: 'source ||| target' lines, TSV, CSV, a workbook, JSON lines, TMX
-    or XLIFF. A corrected sentence then comes back as corrected, and its phrases are preferred in others. They are
+    PAIRS has raw sentences and their translations: 'source ||| target' lines, TSV, CSV, a workbook, JSON lines, TMX,
+    XLIFF or PO. A corrected sentence then comes back as corrected, and its phrases are preferred in others. They are
     kept in the model's corrections.jsonl.
     """
     from adika.data.parts import Part

@@ -1,8 +1,9 @@
 """What the reader of a marked-up format gives: passages to translate, and a way to write the whole again."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, Flag, auto
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from adika.text.marks import normalise
@@ -24,7 +25,7 @@ class Hold(Flag):
     NONE = 0
     PLACE = auto()  # no word crosses it
     ORDER = auto()  # all such marks keep their order, and no other comes between them
-    WORDS = auto()  # a pair, such as a link, that is not left empty
+    WORDS = auto()  # a pair, such as a link, that is not left empty, and keeps its things
 
 
 class Mark(NamedTuple):
@@ -128,6 +129,10 @@ class Flow:
         """Whether `items` is another list than was read. A file with both languages has no translation of the rest."""
         return self.confirmed or self.items is not self._read
 
+    @property
+    def changed(self) -> bool:
+        return self.items != self._read
+
 
 class Document(NamedTuple):
     flows: Sequence[Flow]
@@ -146,13 +151,40 @@ def flows_in(parts: Parts) -> Iterator[Flow]:
         yield from (inner for item in flow.items if not isinstance(item, str) for inner in flows_in(item.content))
 
 
-def in_place(parts: Parts, escape: Callable[[str], str]) -> Document:
+@dataclass(kw_only=True)
+class Stretch(Flow):
+    """A flow that has its own way of being written. Until it changes, it is written as it was read."""
+
+    raw: str
+    spell: Callable[[list[Item]], str]
+
+
+def written(parts: Parts, escape: Callable[[str], str] = str) -> str:
+    def whole(flow: Flow) -> str:
+        if isinstance(flow, Stretch):
+            return flow.spell(flow.items) if any(own.changed for own in flows_in([flow])) else flow.raw
+        return "".join(escape(own) if isinstance(own, str) else written(own.content, escape) for own in flow.items)
+
+    return "".join(own if isinstance(own, str) else whole(own) for own in parts)
+
+
+def in_place(parts: Parts, escape: Callable[[str], str] = str, line_end: str = "\n") -> Document:
     """A document that is written as it was read, but for its text."""
+    return Document(list(flows_in(parts)), lambda: written(parts, escape).replace("\n", line_end).encode())
 
-    def written(parts: Parts) -> Iterator[str]:
-        for part in parts:
-            for item in part.items if isinstance(part, Flow) else ():
-                yield from [escape(item)] if isinstance(item, str) else written(item.content)
-            yield part if isinstance(part, str) else ""
 
-    return Document(list(flows_in(parts)), lambda: "".join(written(parts)).encode())
+def merged(items: Iterable[Item]) -> list[Item]:
+    """With no two texts side by side, and no empty one."""
+    runs = groupby(filter(None, items), lambda item: isinstance(item, str))
+    return [item for plain, own in runs for item in (["".join(map(str, own))] if plain else own)]
+
+
+def partners(items: Sequence[Item]) -> dict[int, int]:
+    """For the place of each opening and closing that has a partner, the partner's."""
+    found, opened = dict[int, int](), dict[str, list[int]]()
+    for at, item in enumerate(items):
+        if isinstance(item, Mark) and item.role == Role.OPEN:
+            opened.setdefault(item.key, []).append(at)
+        elif isinstance(item, Mark) and item.role == Role.CLOSE and opened.get(item.key):
+            found |= {at: (other := opened[item.key].pop()), other: at}
+    return found

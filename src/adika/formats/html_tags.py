@@ -53,6 +53,12 @@ class Token(NamedTuple):
     translate: bool | None = None  # what it says of its content, if anything
 
 
+def _says(attributes: list[tuple[str, str | None]]) -> bool | None:
+    given = {name: (value or "").lower() for name, value in attributes}
+    by_class = False if "notranslate" in given.get("class", "").split() else None
+    return {"no": False, "yes": True, "": True}.get(given.get("translate", "inherit"), by_class)
+
+
 class _Scanner(HTMLParser):
     CDATA_CONTENT_ELEMENTS = tuple(RAW)  # type: ignore[misc]
 
@@ -61,13 +67,10 @@ class _Scanner(HTMLParser):
         self.tokens: list[Token] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = {name: (value or "").lower() for name, value in attrs}
-        by_class = False if "notranslate" in given.get("class", "").split() else None
-        translate = {"no": False, "yes": True, "": True}.get(given.get("translate", "inherit"), by_class)
-        self.tokens.append(Token("void" if tag in _VOID else "start", tag, *self.getpos(), translate))
+        self.tokens.append(Token("void" if tag in _VOID else "start", tag, *self.getpos(), _says(attrs)))
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.tokens.append(Token("void", tag, *self.getpos()))
+        self.tokens.append(Token("void", tag, *self.getpos(), _says(attrs)))
 
     def handle_endtag(self, tag: str) -> None:
         self.tokens.append(Token("end", tag, *self.getpos()))
@@ -144,8 +147,11 @@ class Page:
         """These tokens, as they were written."""
         return self._text[self._offsets[start] : self._offsets[min(stop, len(self.tokens))]]
 
+    def is_closed(self, at: int) -> bool:
+        return at in self._extents
+
     def extent(self, at: int) -> tuple[int, int]:
         """The tokens before which the content of the element that starts here stops, and the element itself."""
-        if at not in self._extents:
+        if not self.is_closed(at):
             raise FileError(self.path, self.tokens[at].line, f"this <{self.tokens[at].value}> is not closed")
         return self._extents[at]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
@@ -11,8 +12,8 @@ from typing import IO, NamedTuple
 
 from xopen import xopen
 
-from adika.formats.document import Codes, Document
-from adika.support.errors import file_name
+from adika.formats.document import OBJECT, Codes, Document, text_of
+from adika.support.errors import AdikaError, file_name
 from adika.support.files import read_blocks, split_lines
 
 FIRST_BYTES = 1 << 16
@@ -92,6 +93,21 @@ class Format(NamedTuple):
     starts: Callable[[bytes], object] = lambda _: False  # whether a file that starts so has this format
     document: Callable[[Request], Document] | None = None  # to be translated, and written again
     media: str = "text/plain"  # of what is so written, as a server names it. Text is in UTF-8.
+
+
+def document_rows(title: str, read: Callable[[Request], Document], request: Request) -> Iterator[Row]:
+    """A row for each paragraph, heading or other flow that has text."""
+    if len(request.names) > 1:
+        raise AdikaError(f"{request.name} is {title}, which has one language; give it as monolingual text")
+    texts = ((flow.line, text_of(flow.items).replace(OBJECT, " ")) for flow in read(request).flows)
+    return (Row([request.composed(" ".join(text.split()))], request.path, line) for line, text in texts if text.strip())
+
+
+def one_language(
+    title: str, endings: str, starts: Callable[[bytes], object], read: Callable[[Request], Document], media: str
+) -> Format:
+    """A document whose flows are also its rows."""
+    return Format(title, partial(document_rows, title, read), endings.split(), starts, read, media)
 
 
 def xml_with(root: str) -> Callable[[bytes], object]:

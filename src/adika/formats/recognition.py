@@ -10,6 +10,7 @@ from xopen import xopen
 
 from adika.formats.reading import FIRST_BYTES, Request
 from adika.formats.registry import DOCUMENTS, FORMATS, formats_shown, start_of
+from adika.formats.sizes import content_of
 from adika.support.errors import AdikaError
 from adika.support.files import DAMAGED, read_blocks
 
@@ -22,7 +23,8 @@ def shown_format(request: Request, start: bytes) -> str:
     """By a document's start, or else by the name, or else by any start. The source's code is no format's ending."""
     by_start, by_name = formats_shown(request.path, start)
     by_name = [] if request.path.suffix[1:] in request.languages[:1] else by_name
-    documents = [name for name in by_start if name in DOCUMENTS]
+    # A file that is named as another format may well start as Markdown does.
+    documents = [name for name in by_start if name in DOCUMENTS and not (name == "markdown" and by_name)]
     return [*documents, *by_name, *sorted(by_start, key=_SHARED.__contains__), "text"][0]
 
 
@@ -41,7 +43,7 @@ def recognised(request: Request) -> tuple[str, Request]:
         if shown_format(request, start := stream.peek(FIRST_BYTES)) == "text" and not _MORE_TO_COME(start):
             return "text", replace(request, opener=lambda: stream)
         with stream:
-            content = stream.read()
+            content = content_of(request, stream)
     except DAMAGED as error:
         raise AdikaError(f"{request.name}: the compressed data is damaged ({error})") from None
     return shown_format(request, content[:FIRST_BYTES]), replace(request, opener=lambda: BytesIO(content))

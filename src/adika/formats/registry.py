@@ -2,18 +2,24 @@
 
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from adika.formats.delimited import DELIMITED
+from adika.formats.document import Document
+from adika.formats.docx import DOCX, read_docx
 from adika.formats.foreign import FOREIGN
 from adika.formats.html import HTML
 from adika.formats.lift import LIFT
-from adika.formats.reading import FIRST_BYTES, Format, Request, Row
+from adika.formats.markdown import MARKDOWN
+from adika.formats.po import PO
+from adika.formats.reading import FIRST_BYTES, Format, Request, Row, document_rows
 from adika.formats.records import JSON_LINES
+from adika.formats.sizes import MOST_CORPUS, bounded, opened_zip, require_within, unpacked_size
+from adika.formats.subtitles import SRT, VTT
 from adika.formats.tmx import TMX
 from adika.formats.usfm import USFM
 from adika.formats.workbook import WORKBOOK, workbook_rows
@@ -61,13 +67,14 @@ def _members(request: Request, archive: zipfile.ZipFile) -> Iterator[Row]:
 
 def _zip_rows(request: Request) -> Iterator[Row]:
     """OPUS's two line-aligned files, whose names end in the languages' codes; or TMX files; or any one file."""
-    try:
-        with request.open() as stream, zipfile.ZipFile(stream) as archive:
-            yield from workbook_rows(request) if _WORKBOOKS & {*archive.namelist()} else _members(request, archive)
-    except zipfile.BadZipFile as error:
-        raise AdikaError(f"{request.name} is damaged, or is no zip ({error})") from None
-    except RuntimeError as error:  # zipfile's, for a password or a method that it lacks
-        raise AdikaError(f"{request.name} cannot be opened here, so unpack it first ({error})") from None
+    with opened_zip(request, "zip") as archive:
+        if _WORKBOOKS & {*archive.namelist()}:
+            yield from workbook_rows(request)
+        elif "word/document.xml" in archive.namelist():
+            yield from document_rows(DOCX.title, read_docx, request)
+        else:
+            require_within(request, unpacked_size(archive), MOST_CORPUS, "unpack it, and give its files")
+            yield from _members(request, archive)
 
 
 FORMATS = {
@@ -78,6 +85,11 @@ FORMATS = {
     "lift": LIFT,
     "usfm": USFM,
     "html": HTML,
+    "docx": DOCX,
+    "po": PO,
+    "srt": SRT,
+    "vtt": VTT,
+    "markdown": MARKDOWN,
     "jsonl": JSON_LINES,
     "pairs": DELIMITED,
     "text": Format("plain text", _text_rows),
@@ -85,8 +97,12 @@ FORMATS = {
 }
 
 
+def _within_limits(read: Callable[[Request], Document], request: Request) -> Document:
+    return read(bounded(request))
+
+
 _READERS = {name: own.rows for name, own in FORMATS.items() if own.rows}
-DOCUMENTS = {name: own.document for name, own in FORMATS.items() if own.document}
+DOCUMENTS = {name: partial(_within_limits, own.document) for name, own in FORMATS.items() if own.document}
 
 
 def _ending(path: Path) -> str:
@@ -109,8 +125,12 @@ def formats_shown(path: Path, start: bytes) -> tuple[list[str], list[str]]:
 
 
 def format_of(request: Request) -> str:
-    """As training text: by the file's start, or else by its name, or else by what is wanted from it."""
-    found = [name for own in formats_shown(request.path, start_of(request)) for name in own if name in _READERS]
+    """As training text: by the file's start, or else by its name, or else by what is wanted from it.
+
+    Line-aligned text may start as Markdown does, or end in its language's code, as train.pot does in Potawatomi."""
+    by_start, by_name = formats_shown(request.path, start_of(request))
+    by_name = [own for own in by_name if own not in DOCUMENTS or _ending(request.path) not in request.languages]
+    found = [name for name in (*(own for own in by_start if own != "markdown"), *by_name) if name in _READERS]
     return found[0] if found else "pairs" if request.columns or len(request.languages) > 1 else "text"
 
 

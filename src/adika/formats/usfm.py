@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import regex
 
-from adika.formats.delimited import require_line_feeds
 from adika.formats.document import Document, Flow, Mark, Parts, Role, in_place
+from adika.formats.line_ends import line_end_of, text_in
 from adika.formats.reading import Format, Request, Row
 from adika.formats.usfm_markers import BLOCKS, NUMBER, STAND_INS, Bit, Kind, escape, rest_of, scan
 from adika.support.errors import AdikaError, FileError
@@ -34,11 +34,6 @@ class Verse(NamedTuple):
     @property
     def numbers(self) -> list[tuple[int, int]]:
         return [(self.chapter, number) for number in range(self.first, self.last + 1)]
-
-
-def text_in(request: Request) -> str:
-    require_line_feeds(request, lines := list(request.lines()))
-    return "".join(f"{line}\n" for line in lines)
 
 
 def verses(request: Request) -> Iterator[Verse]:
@@ -123,7 +118,7 @@ def _closed(bit: Bit, following: str) -> str:
 
 
 def read_usfm(request: Request) -> Document:
-    text, line_end = text_in(request), "\r\n" if "\r\n" in request.text() else "\n"
+    text, line_end = text_in(request), line_end_of(request)
     bits = list(scan(text, request.path))
     _require_valid(request, text)
     # The file's parts and its open flow, and after them those of a note.
@@ -149,8 +144,7 @@ def read_usfm(request: Request) -> Document:
             in_verse = bit.kind == Kind.VERSE or (in_verse and bit.kind not in BLOCKS)
             levels[-1] += [_taken_blanks(flows[-1]) + raw, new := Flow(bit.line)]
             flows[-1] = new
-    document = in_place(levels[0], escape)
-    return document._replace(write=lambda: document.write().replace(b"\n", line_end.encode()))
+    return in_place(levels[0], escape, line_end)
 
 
 USFM = Format("USFM", usfm_rows, ["usfm", "sfm"], regex.compile(rb"\\id\s").match, read_usfm)

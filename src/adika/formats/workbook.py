@@ -11,6 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from adika.formats.columns import Cells, chosen_cells, filled, find_header
 from adika.formats.reading import Format, Request, Row
+from adika.formats.sizes import MEGABYTE, MOST_OFFICE, ZIP, opened_zip, require_within, unpacked_size
 from adika.support.errors import AdikaError, FileError
 from adika.support.progress import progress
 
@@ -23,7 +24,13 @@ def _text(value: object) -> str:
 
 
 def _sheets(request: Request) -> Iterator[tuple[str, list[Cells]]]:
-    with request.open() as stream, CalamineWorkbook.from_filelike(BytesIO(stream.read())) as book:
+    with request.open() as stream:
+        content = stream.read(MOST_OFFICE * MEGABYTE + 1)
+    require_within(request, len(content), MOST_OFFICE)
+    if content.startswith(ZIP):
+        with opened_zip(request, "workbook") as archive:
+            require_within(request, unpacked_size(archive), MOST_OFFICE, "save its sheet as CSV")
+    with CalamineWorkbook.from_filelike(BytesIO(content)) as book:
         for sheet in (own for own in book.sheets_metadata if own.visible == SheetVisibleEnum.Visible):
             values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
             rows = [

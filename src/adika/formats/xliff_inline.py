@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from adika.formats.document import Hold, Item, Mark, Role
+from adika.formats.document import Hold, Item, Mark, Role, partners
 from adika.formats.escaped import with_escaped_html
 from adika.formats.xml import inline_items, joined, name_of
 
@@ -103,28 +103,18 @@ def _is_wordless(item: Item) -> bool:
     return isinstance(first, str) or Hold.PLACE in item.hold
 
 
-def _partners(items: list[Item]) -> dict[int, int]:
-    found, opened = dict[int, int](), dict[str, list[int]]()
-    for at, item in enumerate(items):
-        if isinstance(item, Mark) and item.role == Role.OPEN:
-            opened.setdefault(item.key, []).append(at)
-        elif isinstance(item, Mark) and item.role == Role.CLOSE and opened.get(item.key):
-            found |= {at: (other := opened[item.key].pop()), other: at}
-    return found
-
-
 def refined(items: list[Item]) -> list[Item]:
     """With escaped HTML as marks, and the codes at its edges held there. A pair round some words goes with them."""
     items = with_escaped_html(items)
-    places, partners = range(len(items)), _partners(items)
+    places, others = range(len(items)), partners(items)
     edges = [list(takewhile(lambda at: _is_wordless(items[at]), own)) for own in (places, places[::-1])]
     outer = {at for own in edges for at in own}
     held = set[int]()
     for edge in edges:
         # A pair that has such a code inside it must stay too.
-        while edge and (isinstance(items[edge[-1]], str) or partners.get(edge[-1], edge[-1]) not in outer):
+        while edge and (isinstance(items[edge[-1]], str) or others.get(edge[-1], edge[-1]) not in outer):
             edge.pop()
-        held.update(edge, (partners[at] for at in edge if at in partners))
+        held.update(edge, (others[at] for at in edge if at in others))
     return [
         own._replace(hold=own.hold | Hold.PLACE) if at in held and isinstance(own, Mark) else own
         for at, own in enumerate(items)

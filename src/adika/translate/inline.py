@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from adika.align.spans import Span, project_span
-from adika.formats.document import OBJECT, Item, Mark, Role, text_of, width
+from adika.formats.document import OBJECT, Item, Mark, Role, merged, text_of, width
 from adika.translate.rendering import Rendered
 
 _DEEPEST = 100
@@ -160,7 +160,7 @@ def carried(items: Sequence[Item], rendered: Rendered) -> list[Item]:
     words: list[list[Item]] = []
     for word in rendered.words:
         words.append([word.text])
-        if word.origin == "copied" and word.place is None:
+        if word.origin == "copied" and word.place is None and word.phrase:
             start, end = rendered.source[word.phrase[0]][0], rendered.source[word.phrase[-1]][1]
             objects = (at for at in range(start, end) if text[at] == OBJECT)
             words[-1] = [things.pop(next(objects), own) if own == OBJECT else own for own in word.text]
@@ -172,8 +172,7 @@ def carried(items: Sequence[Item], rendered: Rendered) -> list[Item]:
     for place, (word, own) in enumerate(zip(rendered.words, words, strict=True)):
         found += [*_between(places.pop(place, []), word.gap, text), *own]
     found += _at_edge(places.pop(len(words), []), text, len(text.rstrip()), len(text))
-    runs = groupby(found, lambda item: isinstance(item, str))
-    return [item for plain, own in runs for item in (["".join(map(str, own))] if plain else own) if item]
+    return merged(found)
 
 
 def placed(text: str, rendered: Rendered, marks: Sequence[tuple[int, Mark]]) -> Iterator[_Event]:

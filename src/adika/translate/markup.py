@@ -14,7 +14,7 @@ from adika.support.files import read_blocks, split_lines
 from adika.support.progress import progress
 from adika.support.threads import spans
 from adika.text.marks import has_letter
-from adika.translate.holds import cut_at, honours
+from adika.translate.holds import cut_at, honours, with_spoiled_held
 from adika.translate.inline import carried
 from adika.translate.terms import Terms
 from adika.translate.translator import Job, Passage, Translator
@@ -52,10 +52,14 @@ def translate_document(translator: Translator, request: Request, kind: str, term
     # A correction is found only in the whole of its text.
     _translate_flows(translator, corrected, Hold.NONE, request.path, Job(terms))
     _translate_flows(translator, others, Hold.PLACE, request.path, Job(terms))
-    again = [(flow, source) for flow, source in zip(flows, sources, strict=True) if not honours(source, flow.items)]
-    for flow, source in again:
-        flow.items = document.refined(source)
-    _translate_flows(translator, [flow for flow, _ in again], ~Hold.NONE, request.path, Job(terms))
+    # One that fails a hold is cut at the pairs that it spoiled, and failing that at all marks with a hold.
+    again = list(zip(flows, sources, strict=True))
+    for holds in (Hold.PLACE, ~Hold.NONE):
+        failed = [(flow, source) for flow, source in again if not honours(source, flow.items)]
+        again = [(flow, document.refined(with_spoiled_held(source, flow.items))) for flow, source in failed]
+        for flow, source in again:
+            flow.items = source
+        _translate_flows(translator, [flow for flow, _ in again], holds, request.path, Job(terms))
     return document.write()
 
 
@@ -83,7 +87,7 @@ def translate_file(
             raise refusal(request.name, shown, as_lines)
         kind, blocks = kind or shown, plain_blocks(request, as_lines)
     if kind in DOCUMENTS:
-        yield [translate_document(translator, request.rereadable(), kind, terms)]
+        yield [translate_document(translator, request, kind, terms)]
         return
     for first, block in blocks:
         passages = [Passage(line, path, number) for number, line in enumerate(split_lines(block), first)]
