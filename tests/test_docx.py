@@ -103,6 +103,9 @@ CASES = {
         *("Tia rano ny ", f"<w:ins {CHANGE}>{run('saka')}</w:ins>"),
         *(f"<w:del {CHANGE}>{run('<w:delText>alika</w:delText>')}</w:del>", "."),
     ],
+    "The cat likes sdt(sdtPr()sdtContent(water)).": [
+        *("Tia ", f"<w:sdt><w:sdtPr/><w:sdtContent>{run('rano')}</w:sdtContent></w:sdt>", " ny saka.")
+    ],
     "pPr(jc())Cattab()DogvertAlign(2)br()Rice": [
         *('<w:pPr><w:jc w:val="center"/></w:pPr>', "Saka", run("<w:tab/><w:t>Alika</w:t>"), run("2", RAISED)),
         run("<w:br/><w:t>Vary</w:t>"),

@@ -37,7 +37,7 @@ msgstr "Hound"
 """
 DRAFTS = [
     ("c-format", r"\nTia %s ny saka.\n", r"\nThe cat likes %s.\n"),
-    ("c-format", "Tia %jd vary %-5o.", "Likes %jd rice %-5o."),
+    ("c-format", "Tia %-5jd ny saka.", "The cat likes %-5jd."),
     ("python-format", "Tia %(a)s ny saka.", "The cat likes %(a)s."),
     ("c-format", "Rano %%", "100%% {} %%"),
     ("python-brace-format", "Rano {0}", "100% {{}} {0}"),
@@ -128,6 +128,7 @@ def test_only_confirmed_translations_are_pairs(adika, tiny, write):
         ('msgid "a"\nmsgstr "b\n', "line 2: not a PO file (end-of-line within string)"),
         ('msgid "a"\nmsgstr ""\n\nmsgid "b"\n', "line 4: not a PO file"),
         ('msgid "a"\nmsgstr ""\n\n# b\nmsgid "b"\n', "line 4: this entry has no msgstr"),
+        (ENGLISH + entry("a", "b") + '#, a\nmsgid "b"\nmsgid_plural "c"\n', "line 8: not a PO file (this entry or the"),
         ('msgid "a"\nmsgstr ""\nSaka\n', "line 3: not a PO file"),
         (b'msgid "a"\nmsgstr ""\n\nmsgid "\xe9"\nmsgstr ""\n', "line 4: not UTF-8"),
         (HEADER.format("en", "UTF-8", "nplurals=2; plural=n/0;"), "line 1: the rule of Plural-Forms is broken"),

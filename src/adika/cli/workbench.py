@@ -1,5 +1,6 @@
 """The commands that translate with a model, and correct it."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -83,7 +84,9 @@ def translate(
 
     translator = Translator(model, threads, languages)
     obeyed = read_terms(translator, terms, columns or (), as_is)
-    pieces = translate_file(translator, path, kind or "", obeyed, alternatives)
+    pieces = translate_file(
+        translator, path, kind or "", obeyed, alternatives, written == STANDARD and sys.stdout.isatty()
+    )
     with output(written) as stream:
         for piece in pieces:
             stream.writelines(piece)

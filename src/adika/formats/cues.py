@@ -42,8 +42,9 @@ def cues_in(text: str, path: Path, vtt: bool) -> Iterator[Cue]:
         raise FileError(
             path, at + 1, f"these times are not written as 00:00:01{',.'[vtt]}000 --> 00:00:02{',.'[vtt]}500"
         )
-    for at in sorted(opening - names - timed.keys())[vtt:]:
-        if not _is_aside(lines[at]) if vtt else lines[at].strip().isdecimal() or at == min(opening):
+    first = min(opening, default=0)
+    for at in sorted(opening - names - timed.keys() - ({first} if vtt else set())):
+        if not _is_aside(lines[at]) if vtt else lines[at].strip().isdecimal() or at == first:
             raise FileError(path, at + 1, "this cue has no times")
     for at, following in pairwise([*timed, len(lines)]):
         stop = following - (following - 1 in names)

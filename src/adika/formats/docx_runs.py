@@ -14,13 +14,13 @@ from lxml import etree
 from adika.formats.document import Hold, Item, Mark, Role, merged, text_of
 from adika.formats.docx_direction import follow_direction
 from adika.formats.line_ends import LINE, with_lines_held
-from adika.formats.xml import name_of, writable
+from adika.formats.xml import joined, name_of, writable
 
 # Where Word last broke a page or a word, or doubted a spelling, is false of a translation.
 _STALE = {"proofErr", "lastRenderedPageBreak", "softHyphen"}
 _PROPERTIES = {"pPr", "rPr", "sdtPr", "sdtEndPr", "smartTagPr", "customXmlPr", "fldData"}
 _UNSEEN = {"lang", "noProof", "webHidden"}
-_HOLDERS = {"hyperlink", "ins", "moveTo", "smartTag", "customXml", "sdt", "sdtContent", "dir", "bdo"}
+_HOLDERS = {"hyperlink", "ins", "moveTo", "smartTag", "customXml", "sdt", "dir", "bdo"}
 _THINGS = {"drawing", "pict", "object", "sym", "ruby", "oMath", "oMathPara", "fldSimple", "sdt", "pgNum"}
 _FIXED = {"footnoteRef", "endnoteRef", "annotationRef", "fldChar", "instrText"}
 _BREAKS = {"tab", "ptab", "br", "cr"}
@@ -95,8 +95,13 @@ def _holds_text(element: Any) -> bool:
     return name_of(element) in _HOLDERS and not _CONTROLS.intersection(map(name_of, element.iterfind("{*}sdtPr/*")))
 
 
+def _inside(holder: Any) -> Any:
+    """The element that its runs are in."""
+    return next(holder.iterfind("{*}sdtContent"), holder)
+
+
 def _content(parent: Any) -> Iterator[_Piece | Mark]:
-    for child in (own for own in parent if name_of(own) not in _STALE and name_of(own) not in _PROPERTIES):
+    for child in (own for own in _inside(parent) if name_of(own) not in _STALE and name_of(own) not in _PROPERTIES):
         if name_of(child) == "r":
             yield from _in_run(child)
         elif _holds_text(child):
@@ -118,6 +123,10 @@ def _step(own: _Piece | Mark) -> str:
     return "" if (element := _element(own, "fldChar")) is None else _attribute(element, "fldCharType")
 
 
+def _whole(field: list[_Piece | Mark], role: Role) -> Mark:
+    return joined(role, [own for own in field if isinstance(own, Mark)])._replace(content=field)
+
+
 def _with_fields(content: Iterator[_Piece | Mark]) -> list[_Piece | Mark]:
     """A field that ends in its paragraph is one mark, since Word works out its text, or a pair if people write that."""
     found, starts = list[_Piece | Mark](), list[int]()
@@ -133,7 +142,7 @@ def _with_fields(content: Iterator[_Piece | Mark]) -> list[_Piece | Mark]:
                 opening = Mark(Role.OPEN, field[:shown], "field", Hold.WORDS)
                 found[start:] = [opening, *field[shown:-1], opening._replace(role=Role.CLOSE, content=[own])]
             else:
-                found[start:] = [Mark(Role.POINT if code.startswith(_UNSHOWN_FIELDS) else Role.THING, field)]
+                found[start:] = [_whole(field, Role.POINT if code.startswith(_UNSHOWN_FIELDS) else Role.THING)]
     return found
 
 
@@ -208,7 +217,7 @@ class _Writer:
             case _Piece(str(text), run):
                 self._text(text, run)
             case _Piece(element, run):
-                self._last = None, None
+                self._last = None, None  # Word wants a run for each part of a field
                 (self._parents[-1] if run is None else self._run(run)).append(element)
                 self._last = None, None
             case Mark(Role.OPEN, _Look(run)):
@@ -216,10 +225,10 @@ class _Writer:
             case Mark(_, _Look(run)):
                 self._looks[1:] = [other for other in self._looks[1:] if other is not run]
             case Mark(Role.OPEN, _Holder(element)):
-                self._parents[-1].append(_emptied(element))
-                self._parents.append(element)
+                self._parents[-1].append(element)
+                self._parents.append(_emptied(_inside(element)))
             case Mark(_, _Holder(element)):
-                self._parents = [other for other in self._parents if other is not element]
+                self._parents = [other for other in self._parents if other is not _inside(element)]
             case Mark(_, content):
                 for each in content:
                     self.add(each)

@@ -108,7 +108,7 @@ class _Reader:
 
     def translated(self, at: int, stop: int, depth: int = 0) -> Parts:
         page = self._page
-        parts: Parts = [flow := Flow(page.tokens[at - 1].line if at else 1)]
+        parts: Parts = [flow := Flow(page.tokens[max(at - 1, 0)].line if page.tokens else 1)]
         while at < stop:
             token, end = page.tokens[at], at + 1
             if token.kind == "text":

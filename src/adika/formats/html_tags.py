@@ -132,16 +132,18 @@ def _extents(tokens: list[Token]) -> dict[int, tuple[int, int]]:
 
 
 class Page:
-    def __init__(self, text: str, path: Path) -> None:
+    def __init__(self, text: str, path: Path, above: int = 0) -> None:
+        """In its file, the text has this many lines `above` it."""
         scanner = _Scanner()
         try:
             scanner.feed(text)
             scanner.close()
         except AssertionError as error:  # the parser's word on a broken declaration
-            raise FileError(path, scanner.getpos()[0], f"not HTML ({error})") from None
+            raise FileError(path, above + scanner.getpos()[0], f"not HTML ({error})") from None
         self.path, self.tokens, self._text, self._extents = path, scanner.tokens, text, _extents(scanner.tokens)
         firsts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
         self._offsets = [0, *(firsts[own.line - 1] + own.column for own in self.tokens[1:]), len(text)]
+        self.tokens = [own._replace(line=above + own.line) for own in self.tokens] if above else self.tokens
 
     def raw(self, start: int, stop: int) -> str:
         """These tokens, as they were written."""

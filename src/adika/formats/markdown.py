@@ -78,7 +78,7 @@ class _Reader:
             return
         start, end, prefixes = place
         nested = any(own.strip() for own in prefixes)
-        page = Page("\n" * line + ("\n".join(lines) if nested else self._text[start:end]), self._request.path)
+        page = Page("\n".join(lines) if nested else self._text[start:end], self._request.path, line)
         # A tag may be finished only by a later block.
         wholly = not (self._kept or re.search(r"<[a-zA-Z][^<>]*+(?!>)", token.content))
         for at, tag in enumerate(page.tokens):
@@ -90,7 +90,7 @@ class _Reader:
             parts = parts_of(page)
             # A tag that makes this a block of HTML, by standing alone on its line, must stay there.
             if isinstance(first := parts[0], Flow):
-                first.items[:] = [_held(own) if at <= bool(line) else own for at, own in enumerate(first.items)]
+                first.items[:1] = map(_held, first.items[:1])
             yield _Region(start, end, [_html_block(parts, line, self._text[start:end], prefixes if nested else [""])])
 
     def regions(self) -> Iterator[_Region]:
@@ -112,7 +112,7 @@ def _html_block(parts: Parts, line: int, raw: str, prefixes: Sequence[str]) -> F
     """A flow with no text of its own, whose one mark holds the block's."""
 
     def spell(_: list[Item]) -> str:
-        return _prefixed(prefixes, written(parts, escaped)[line:])
+        return _prefixed(prefixes, written(parts, escaped))
 
     return Stretch(line + 1, [Mark(Role.POINT, parts)], raw=raw, spell=spell)
 

@@ -14,6 +14,7 @@ from markdown_it.token import Token
 from adika.formats.document import Hold, Item, Mark, Parts, Role, Stretch, merged, text_of
 from adika.formats.html import keeps_content, mark_of, tag_parts
 from adika.formats.html_tags import Page
+from adika.formats.html_tags import Token as Tag
 from adika.formats.line_ends import LINE, with_lines_held
 
 has_words = regex.compile(r"\p{L}").search
@@ -107,8 +108,8 @@ class Inline:
         self._closers = self._paired()
         self.items = with_lines_held(merged(self._items()))
 
-    def _tag(self, token: Token) -> Any:
-        return Page("\n" * (self._line - 1) + token.content, self._path).tokens[self._line > 1]
+    def _tag(self, token: Token) -> Tag:
+        return Page(token.content, self._path, self._line - 1).tokens[0]
 
     def _paired(self) -> dict[int, int]:
         """For each token that opens a pair or an HTML element, the one that closes it."""

@@ -16,6 +16,7 @@ from adika.formats.reading import Format, Request, Row
 from adika.support.errors import FileError
 from adika.support.progress import warn
 from adika.text.codes import in_language, language_of, may_be
+from adika.text.placeholders import required
 
 _PLURAL_FORMS = re.compile(r"\s*nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+);?\s*")
 _CHARSET = re.compile(rb'(?:#.*\n|\s)*+msgid ""\s+msgstr (?:".*\s+)*?".*?charset= *([\w-]+)')
@@ -62,14 +63,16 @@ class _Catalogue:
         text = _text_in(request)
         self._path, self._line_end = request.path, "\r\n" if "\r\n" in text else "\n"
         self._lines = re.split(r"\r*\n|\r", text.removesuffix(self._line_end))
+        self.store: Any = pofile(noheader=True)
         try:
             # The last comment makes the parser fault an entry that is cut off, which it would drop.
-            self.store = pofile("\n".join([*(own.lstrip(" \t") for own in self._lines), "#"]).encode())
+            self.store.parse("\n".join([*(own.lstrip(" \t") for own in self._lines), "#"]).encode())
         except PoParseError as error:
             cause, line = str(error).partition(" on line ")[0].lower(), min(error.parse_state.lineno, len(self._lines))
             raise FileError(request.path, line, f"not a PO file ({cause})") from None
-        except (ValueError, IndexError) as error:  # the parser's, on a broken plural form or comment
-            raise FileError(request.path, 1, f"not a PO file ({error})") from None
+        except (ValueError, IndexError, AttributeError):  # the parser's, on a broken plural or comment
+            line = max((own.line_number for own in self.store.units), default=1)
+            raise FileError(request.path, line, "not a PO file (this entry or the next is broken)") from None
         self._starts = [*(own.line_number for own in self.store.units), len(self._lines) + 1]
         self._units = list(self.store.units)
         live = [own for own in self._units if not own.isobsolete()]
@@ -223,12 +226,12 @@ def po_rows(request: Request) -> Iterator[Row]:
         cells = [request.composed(" ".join(text_of(own).replace(OBJECT, " ").split())) for own in sides]
         if len(names) == 1:
             yield Row(cells[:1], request.path, unit.line_number)
-        elif all(cells):
+        elif all(cells) and pair[0] != pair[1] and not required(pair[0]) - required(pair[1]):
             yield Row(cells, request.path, unit.line_number, Codes.of(*sides))
         else:
             passed.append(unit.line_number)
     if passed:
-        which = f"{len(passed):,} fuzzy or untranslated message{'s' * bool(passed[1:])}"
+        which = f"{len(passed):,} message{'s' * bool(passed[1:])} (fuzzy, untranslated or short of a placeholder)"
         request.say(f"{request.name}, from line {passed[0]}: passing over {which}")
 
 

@@ -53,7 +53,7 @@ def opened_zip(request: Request, kind: str) -> Iterator[zipfile.ZipFile]:
     try:
         with request.open() as stream, zipfile.ZipFile(stream) as archive:
             yield archive
-    except DAMAGED as error:
+    except (*DAMAGED, ValueError) as error:  # the last for a broken offset or name
         raise AdikaError(f"{request.name} is damaged, or is no {kind} ({error})") from None
     except RuntimeError as error:  # zipfile's, for a password or a method that it lacks
         raise AdikaError(f"{request.name} cannot be opened here, so unpack it first ({error})") from None

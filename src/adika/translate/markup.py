@@ -10,6 +10,7 @@ from adika.formats.document import Flow, Hold, Item, text_of
 from adika.formats.reading import Request
 from adika.formats.recognition import plain_blocks, recognised, refusal
 from adika.formats.registry import DOCUMENTS
+from adika.support.errors import AdikaError
 from adika.support.files import read_blocks, split_lines
 from adika.support.progress import progress
 from adika.support.threads import spans
@@ -67,13 +68,12 @@ def translate_markup(translator: Translator, text: str, kind: str, terms: Terms 
     """The same for a string, which ends in a line feed only if it did."""
     content = text.encode()
     request = Request(Path("text"), translator.languages or ("", ""), opener=lambda: BytesIO(content))
-    return (
-        translate_document(translator, request, kind, terms).decode().removesuffix("" if text.endswith("\n") else "\n")
-    )
+    found = translate_document(translator, request, kind, terms).decode()
+    return found if text.endswith("\n") else found.removesuffix("\n").removesuffix("\r" * (not text.endswith("\r")))
 
 
 def translate_file(
-    translator: Translator, path: Path, kind: str, terms: Terms | None, alternatives: int
+    translator: Translator, path: Path, kind: str, terms: Terms | None, alternatives: int, to_terminal: bool = False
 ) -> Iterator[Iterable[bytes]]:
     """The output. Plain text comes piece by piece, so each is answered without waiting for the rest.
 
@@ -86,6 +86,8 @@ def translate_file(
         if shown != "text" and (kind or shown not in DOCUMENTS):
             raise refusal(request.name, shown, as_lines)
         kind, blocks = kind or shown, plain_blocks(request, as_lines)
+    if kind == "docx" and to_terminal:
+        raise AdikaError(f"{request.name} is a Word document, which a terminal cannot show; give -o FILE.docx")
     if kind in DOCUMENTS:
         yield [translate_document(translator, request, kind, terms)]
         return
