@@ -34,11 +34,11 @@ from adika.translate.rendering import Prepared, Rendered
 # The search's scores count for this much of a nat of the language models.
 _SHARPNESS = 0.5
 # The chances that a typed word replaces one of the graph's, or is added to them, and that one of those is left out.
-_REPLACED, _ADDED, _SKIPPED, _MOST_SKIPPED = 0.5, 0.2, 0.2, 6
+_REPLACED, _ADDED, _SKIPPED, _MOST_SKIPPED = 0.5, 0.2, 0.1, 6
 # The chance of typing a word for another that starts with the same letters.
 _OTHER_FORM, _STEM = 0.01, 4
 # The weights of the next word's signs, as `_signs` has them.
-_WEIGHTS = np.array([0.7, -0.2, 0.4, 0.2, 0.3, -0.5])
+_WEIGHTS = np.array([0.67, -0.75, 0.45, 0.27, 0.1, -0.65])
 # The chance that a person follows a draft from the memory.
 _KNOWN = 0.7
 _HISTORY = 4  # words
@@ -56,13 +56,13 @@ class _Words(NamedTuple):
 
 
 class Completer:
-    """For one passage. `spellings` are the words of the model's tables, sorted."""
+    """For one passage, whose `draft` is by default the best path. `spellings` are the tables' words, sorted."""
 
     def __init__(
         self,
         configuration: Configuration,
         passage: Prepared,
-        draft: Rendered,
+        draft: Rendered | None,
         tokeniser: Tokeniser,
         spellings: Sequence[str],
         memory: Memory,
@@ -78,11 +78,12 @@ class Completer:
             for own in ([form] if unit.origin == "copied" else tokeniser(form))
         ]
         # The search knows nothing of a draft that is from the memory, which is then a path of its own.
-        self._draft, known = draft.text, any(own.origin in ("memory", "corrected") for own in draft.words)
-        self._known = tokeniser.located(draft.text) if known else []
+        known = draft and any(own.origin in ("memory", "corrected") and own.place is None for own in draft.words)
+        self._known = tokeniser.located(draft.text) if draft and known else []
         self._written = {tokeniser.lower(own): own for own in forms}
         self._sources = [tokeniser.lower(own.own if own.origin == "copied" else own.token.form) for own in self._units]
         self._followed: list[tuple[str, Array]] = []
+        self._draft = (draft or self._rendered([], self._words.graph.onward(0))).text
 
     def _actual(self, word: str, start: int, end: int) -> str:
         twins = (own for own in self._sources[start:end] if self._tokeniser.modelled(own) == word)
@@ -187,8 +188,8 @@ class Completer:
         ranked = (words[at] for at in np.argsort(-signs @ _WEIGHTS, kind="stable").tolist())
         return next((word for word in ranked if not spaced or is_word(word)), begun)
 
-    def _rest(self, said: list[str], way: list[int]) -> tuple[list[str], list[list[int]]]:
-        """These words and then those of these arcs, with their origins."""
+    def _rendered(self, said: list[str], way: list[int]) -> Rendered:
+        """These words, and then those of these arcs."""
         graph, decoded, numbers, arcs, _, _ = self._words
         spelled = list(numbers)
         # The end of a term is not the term.
@@ -201,7 +202,11 @@ class Completer:
             origins.append(
                 [max(twin, free[0]), max(twin, free[0]) + 1, CORRECTED if word in self._written else FIRST_TABLE, twin]
             )
-        return [*said, *(decoded[arc] for arc in way)], [*origins, *graph.origins[way].tolist()]
+        words, nothing = [*said, *(decoded[arc] for arc in way)], Translation([], [], np.empty(0), 0)
+        parts = [nothing._replace(words=words, origins=[*origins, *graph.origins[way].tolist()])]
+        parts += [nothing] * (len(self._passage.units) - 1)
+        casing = self._memory.casing | self._written
+        return next(Prepared.render([(self._passage, parts)], self._configuration.recaser, casing))
 
     def complete(self, prefix: str) -> str:
         if self._draft.startswith(prefix) or not prefix.strip():
@@ -215,12 +220,7 @@ class Completer:
         said, (graph, decoded, *_) = [*typed, word := self._next(typed, begun, spaced)], self._words
         way = graph.onward(int(self._mass(said).argmax()))
         drafted = self._draft[self._known[way[0] - len(decoded) - 1][2] :] if way and way[0] > len(decoded) else ""
-        words, origins = self._rest(said, [] if drafted else way)
-        nothing = Translation([], [], np.empty(0), 0)
-        parts = [nothing._replace(words=words, origins=origins), *[nothing] * (len(self._passage.units) - 1)]
-        [rendered] = Prepared.render(
-            [(self._passage, parts)], self._configuration.recaser, self._memory.casing | self._written
-        )
+        rendered = self._rendered(said, [] if drafted else way)
         first, *rest = [own for own in rendered.words if own.place is None or own.place >= len(typed)] or [None]
         if not first:
             return prefix

@@ -5,7 +5,7 @@ places, for the decoder to translate. Unlike the paper's, a frame is given up wh
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,8 +20,9 @@ from adika.text.tokeniser import Tokeniser
 from adika.translate.fuzzy import same_places
 from adika.translate.units import Unit, extent, overrules
 
-# A frame needs a match of this score.
-_SCORE = 0.7
+# A frame needs a match of this score. It must also have this share of each source's letters, since marks and short
+# words agree by chance.
+_SCORE, _LETTERS = 0.7, 0.6
 _PAIRED = regex.compile(r"(?V1)[\p{Ps}\p{Pe}[\p{Quotation_Mark}--['‘’]]]")
 _MOST_SENTENCES = 4
 
@@ -166,19 +167,24 @@ class _Frame:
         return any(set(own.negation).intersection(side) for own, side in zip(self._tokenisers, words, strict=True))
 
     def is_safe(self, units: Sequence[Unit]) -> bool:
-        """Whether its units keep all that a translation must: numbers, spans, terms, and pairs of marks."""
+        """Whether it is near enough, and keeps what a translation must: numbers, spans, terms and pairs of marks."""
         new, same = [own for own in units if not own.correction], [self._units[place] for place in self._same]
         kept, given = " ".join(own.forms[0] for own in units if own.correction), " ".join(map(self._text_of, same))
         marks = [kept, *(own.token.form for own in new)], map(self._text_of, self._units)
         odd, was_odd = (len(_PAIRED.findall(" ".join(own))) % 2 for own in marks)
         return (
             bool(kept)
+            and _letters([given]) >= _LETTERS * max(_letters(self._source), _letters(map(self._text_of, self._units)))
             and not self._says_more()
             and _values(kept) == _values(given)
             and odd <= was_odd
             and not any(is_positional(own.own) for own in new)
             and not any(overrules(own, kept) for own in same)
         )
+
+
+def _letters(texts: Iterable[str]) -> int:
+    return sum(map(str.isalnum, "".join(texts)))
 
 
 def _values(text: str) -> Counter[str]:

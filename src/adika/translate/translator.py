@@ -192,10 +192,16 @@ class Translator:
         )
 
     def _completer(self, passage: Passage, terms: Terms | None, _: object) -> Completer:
-        draft = next(self.translate([passage], Job(terms, rescored=False))).best
+        own, configuration = self._prepared(passage, terms, True), self._adapted(False)
+        units = [unit for sentence in own.units for unit in sentence]
+        # Else the draft is the best path of the completer's own search.
+        special = own.tags or any(unit.origin for unit in units) or not units
+        draft = next(self.translate([passage], Job(terms, rescored=False))).best if special else None
+        if sum(unit.origin == "copied" and bool(is_positional(unit.own)) for unit in units) > 1:
+            configuration = replace(configuration, distortion_limit=0)
         # Whoever types another translation of a known sentence needs its words one by one.
-        prepared = self._prepared(passage, terms, False)
-        return Completer(self._adapted(False), prepared, draft, self.tokenisers[1], self._spellings, self.memory)
+        own = self._prepared(passage, terms, False) if special else own
+        return Completer(configuration, own, draft, self.tokenisers[1], self._spellings, self.memory)
 
     @cached_property
     def _spellings(self) -> list[str]:

@@ -93,7 +93,7 @@ def _without(units: Iterable[Unit], tags: Sequence[Tag]) -> Iterator[Unit]:
 
 
 def overrules(unit: Unit, translation: str) -> bool:
-    """Whether a stored translation must not stand for this unit: it is corrected, is markup, or is a term that it lacks."""
+    """Whether a stored translation must not stand for this unit: a correction, markup, or a term that it lacks."""
     if unit.origin == "term":
         return not any(normalise(form).casefold() in normalise(translation).casefold() for form in unit.forms)
     return bool(unit.correction) or OBJECT in unit.own
