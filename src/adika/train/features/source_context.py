@@ -16,6 +16,8 @@ _PASSES, _MOST_STEPS = 6, 2_000_000
 # This share of the examples is seen with no context.
 _ALONE, _OWN = 0.15, len(PARTS)
 _NEGLIGIBLE = 0.003  # an error that is not worth a step
+# Vectors are stored in whole steps of this size. Finer bits are noise, and would be a sixth of a packed model.
+_GRAIN = 1 / 128
 # All vectors are rows of one matrix. The first stays zero, the heads come next, and then the cues'.
 _LINKED, _UNLINKED, _NO_WORD, _CUES = range(1, 5)
 
@@ -104,6 +106,7 @@ def learn_source_context(material: Material, path: Path) -> None:
     for number in progress(range(_PASSES), "source context"):
         chosen = rng.permutation(examples)[: _MOST_STEPS // _PASSES]
         _train(chosen, ours, theirs, noise, shifts, vectors, squares, number)
+    vectors[:] = np.round(vectors / _GRAIN) * _GRAIN + 0  # Adding 0 takes the sign off a zero.
     parts = (np.pad(own, ((0, 1), (0, 0))) for own in (vectors[_CUES:first], vectors[first:]))
     sides = list(map(Vectors, material.classes, (our_cues, their_cues), parts))
     write_stored(path, Network(sides[0], sides[1], vectors[_LINKED:_CUES]))

@@ -27,7 +27,7 @@ from adika.support.progress import note
 from adika.support.stored import write_stored
 from adika.text.arrays import Text, encode
 from adika.text.tokeniser import Tokeniser
-from adika.train.rounds.maximisation import count
+from adika.train.rounds.maximisation import count, rounded
 from adika.train.rounds.pairs import Evidence, Guesses, Linked
 from adika.train.rounds.selection import portions
 from adika.train.rounds.synthesis import quick_model, synthesise
@@ -131,6 +131,6 @@ def run_rounds(
         evidence, kept, rows = iterate(start, directions, rounds, seed, threads, checkpoint)
     with staged(out) as folder:
         folder.mkdir()
-        write_stored(folder / SyntheticPairs.file, count(evidence, alone=False)[0])
+        write_stored(folder / SyntheticPairs.file, rounded(count(evidence, alone=False)[0]))
     header = "round", "source_tokens", "target_tokens", "tune_score", "kept"
     write_table(table, header, ((*row, "yes" if row[0] == kept else "no") for row in rows))

@@ -25,6 +25,8 @@ _TRUSTED = True, False, False, True
 _SECOND_TABLE = 5
 # A word's synthetic counts are smoothed as if it had this many more tokens, translated as the real pairs would.
 _SMOOTHING = 2
+# A stored chance has this many significant bits, so that a packed model is small.
+_BITS = 8
 
 
 def _word_pairs(text: Linked, kinds: Array, guesses: Array, ranks: Sequence[Array]) -> tuple[WordPairs, list[Array]]:
@@ -105,6 +107,12 @@ def _offered(pairs: PhrasePairs, totals: list[Counted], chances: Array, seen: Ar
         return [_best(pairs.sources, scores, repeated & ~real), guessed & ~real & (seen > _SECOND_TABLE)]
     copies = (pairs.sources == pairs.targets) & (pairs.counted.counts[:, _GUESSED] > 0) & (seen <= RARE)
     return [_best(pairs.sources, scores, repeated | real), guessed | copies]
+
+
+def rounded(learned: Learned) -> Learned:
+    fractions, exponents = np.frexp(learned.words.chances)
+    chances = np.ldexp(np.round(fractions * 2**_BITS), exponents - _BITS)
+    return learned._replace(words=learned.words._replace(chances=chances))
 
 
 def count(evidence: Evidence, alone: bool) -> tuple[Learned, ReorderingTable]:
