@@ -33,7 +33,8 @@ def _uses(experiment: Experiment, name: str) -> Iterator[tuple[Settings, str]]:
     }
     yield from ((_named(experiment, part), use) for use, parts in groups.items() for part in parts)
     for model in system.models:
-        yield {"name": Path(model).name if Path(model).is_dir() else model, "terms": "its own"}, "a pretrained model"
+        shown = Path(model).name if Path(model).is_dir() else model
+        yield {"name": f"the pretrained model {shown}", "terms": "its own"}, "word links or scores"
     yield from [(_CLASSIFIER, "word links")] * ("classifier" in system.training)
 
 

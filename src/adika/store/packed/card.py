@@ -54,7 +54,7 @@ def card_of(
     parts = {
         "tables, language models and weights for translating": True,
         "a lexicon": words,
-        "the bitext, which is also its translation memory, with some monolingual sentences": bitext,
+        "the bitext and its translation memory (whole sentences, with some of the monolingual text)": bitext,
         f"{corrected:,} corrected sentence{'s' * (corrected > 1)}" if corrected else "corrections": corrected,
     }
     holds = [f"- {'Holds' if held else 'Does not hold'} {part}." for part, held in parts.items()]
@@ -68,8 +68,7 @@ def card_of(
     }
     lines = [f"A phrase-based translation model, packed by adika {version('adika')}"]
     for title, paragraphs in sections.items():
-        lines += ["", title]
+        lines += ["", title, "-" * len(title)]
         for own in paragraphs:
-            indents = {"initial_indent": "  ", "subsequent_indent": "    " if own[0] == "-" else "  "}
-            lines += textwrap.wrap(own, 100, break_long_words=False, break_on_hyphens=False, **indents)
+            lines += textwrap.wrap(own, 100, subsequent_indent="  " * (own[0] == "-"), break_on_hyphens=False)
     return "".join(f"{line}\n" for line in lines)

@@ -38,7 +38,7 @@ def _put_rows(pack: Packer, rows: list[bytes]) -> Iterator[Node]:
     orders = [np.arange(len(rows))]
     for column, end in _columns(rows, b"\n", _SEPARATORS):
         number = {cell: place for place, cell in enumerate(dict.fromkeys(column))}
-        numbers = np.fromiter(map(number.__getitem__, column), np.int32, len(column))
+        numbers: Array = np.fromiter(map(number.__getitem__, column), np.int32, len(column))
         by = int(np.argmin([np.count_nonzero(np.diff(numbers[order])) for order in orders]))
         # Cells are numbered as they first come in that order, so a new one needs no number.
         firsts = np.unique(numbers[orders[by]], return_index=True)[1]
