@@ -124,6 +124,7 @@ def entries(adika, model, *flags):
 def test_an_entry_has_a_words_inflections_and_only_attested_senses(adika, inflected, sentences):
     if not sentences:
         (inflected / "examples.tsv.gz").unlink()
+    assert api.Lexicon(inflected).lookup("wing", reverse=True)[0].evidence == {"links": 4 + sentences}
     found = entries(adika, inflected)
     wanted = {f"e{f}": ([f"ama{f}"], [e]) for f, e in STEMS.items()} | {
         "epapa": ([], ["wing"]),

@@ -63,7 +63,7 @@ def test_a_word_from_monolingual_text_alone_has_its_evidence_and_an_example(walk
         model = walked[0] / f"results/mg-en/{system}/model"
         word = next(row["f"] for row in read_table(model / "lexicon.tsv") if row["count"] == "0")
         best = api.Lexicon(model).lookup(word.upper())[0]
-        assert best.evidence and best.evidence.keys() <= kinds
+        assert best.evidence and best.evidence.keys() <= {*kinds, "decoder"}
         assert word in best.examples[0].source.lower() and not best.examples[0].target
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from adika.apps.lookup import with_corrections
-from adika.apps.wordbook import Shown, Wordbook
+from adika.apps.wordbook import Shown, Wordbook, with_corrections
 from adika.formats.lexicon import read_lexicon
 from adika.formats.lift import Headword, Sense
 from adika.lexicon.paradigms import paradigms

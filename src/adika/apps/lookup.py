@@ -11,7 +11,7 @@ from statistics import fmean
 
 from adika.apps.details import Example, Translation
 from adika.apps.offered import Served
-from adika.apps.wordbook import Shown, Wordbook
+from adika.apps.wordbook import Row, Shown, Wordbook, with_corrections
 from adika.formats.lexicon import MOST, SIGNALS
 from adika.phrases.spotting import spot
 from adika.store.folder import Folder
@@ -57,27 +57,27 @@ def _spotted(book: Wordbook, phrase: str, sentences: Iterable[Shown]) -> dict[st
     return dict(sorted(found.items(), key=lambda item: -len(item[1])))
 
 
-def _of_word(
-    book: Wordbook, rows: Sequence[Sequence[str]], sentences: Sequence[Shown], examples: int
-) -> Iterator[Translation]:
-    word, together = rows[0][0], Counter[str]()
+def _of_word(book: Wordbook, rows: Sequence[Row], sentences: Sequence[Shown], examples: int) -> Iterator[Translation]:
+    word, together = rows[0].word, Counter[str]()
     linked: defaultdict[str, list[Shown]] = defaultdict(list)
     for sentence in sentences:
         words, others = book.words(sentence)
         together.update(set(others))
         for j in (j for i, j in book.links(sentence) if words[i] == word):
             linked[others[j]].append(sentence)
-    signals = {row[1]: row[4:] for row in book.rows_of(book.folder.induced, word)}
-    for _, target, probability, *_ in rows:
-        evidence: dict[str, float] = {"links": len(linked[target])} if linked[target] else {}
+    signals = {row.translation: row.signals for row in book.rows_of(book.folder.induced, word)}
+    for _, target, probability, expected, _ in rows:
+        # A packed model may have no sentences.
+        links = len(linked[target]) if sentences else expected
+        evidence: dict[str, float] = {"links": links} if links else {}
         evidence |= {"sentences": together[target]} if together[target] and not evidence else {}
         if target in signals:
-            strengths = dict(zip(SIGNALS, map(float, signals[target]), strict=True))
+            strengths = dict(zip(SIGNALS, signals[target], strict=True))
             evidence |= {
                 name: value for name, value in strengths.items() if value > 0 or value == max(strengths.values())
             }
         shown = _shortest(book, linked[target], examples)
-        yield Translation(target, float(probability), evidence or {"decipherment": float(probability)}, shown)
+        yield Translation(target, probability, evidence or {"decipherment": probability}, shown)
 
 
 def _of_phrase(book: Wordbook, phrase: str, sentences: Sequence[Shown], examples: int) -> Iterator[Translation]:
@@ -87,17 +87,10 @@ def _of_phrase(book: Wordbook, phrase: str, sentences: Sequence[Shown], examples
         yield Translation(target, len(own) / total, {"links": len(own)}, _shortest(book, own, examples))
 
 
-def with_corrections(chances: dict[str, float], counts: dict[str, int]) -> dict[str, float]:
-    """Best first. What was known before counts as much as one correction."""
-    total = sum(counts.values()) + bool(chances)
-    mixed = {own: (counts.get(own, 0) + chances.get(own, 0)) / total for own in counts | chances}
-    return dict(sorted(mixed.items(), key=lambda item: -item[1])) if counts else chances
-
-
 def _known(book: Wordbook, phrase: str, sentences: Sequence[Shown], examples: int) -> list[Translation]:
     """By the lexicon or else the links, and by the corrections. The likeliest is first."""
     rows, trained = book.rows_of(book.folder.lexicon, phrase), [own for own in sentences if not own.corrected]
-    rows = sorted(rows, key=lambda row: -float(row[2])) if book.step < 0 else rows
+    rows = sorted(rows, key=lambda row: -row.probability) if book.step < 0 else rows
     listed = _of_word(book, rows, trained, examples) if rows else _of_phrase(book, phrase, trained, examples)
     found = {own.target: own for own in islice(listed, MOST)}
     corrected = _spotted(book, phrase, (own for own in sentences if own.corrected))

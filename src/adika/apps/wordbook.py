@@ -15,6 +15,16 @@ from adika.text.tokeniser import Tokeniser
 from adika.text.writer import Word, write
 
 
+class Row(NamedTuple):
+    """Of a table like lexicon.tsv."""
+
+    word: str
+    translation: str
+    probability: float
+    links: int  # as many as are expected
+    signals: list[float]
+
+
 class Shown(NamedTuple):
     """A pair of sentences, with the side that is looked in first. An untranslated one has no links."""
 
@@ -22,6 +32,13 @@ class Shown(NamedTuple):
     written: tuple[str, ...]  # empty where that is not known
     links: str
     corrected: bool
+
+
+def with_corrections(chances: dict[str, float], counts: dict[str, int]) -> dict[str, float]:
+    """Best first. What was known before counts as much as one correction."""
+    total = sum(counts.values()) + bool(chances)
+    mixed = {own: (counts.get(own, 0) + chances.get(own, 0)) / total for own in counts | chances}
+    return dict(sorted(mixed.items(), key=lambda item: -item[1])) if counts else chances
 
 
 def _detokenised(tokeniser: Tokeniser, tokens: str) -> str:
@@ -46,18 +63,18 @@ class Wordbook:
         self.tokenisers = self._raw or [Tokeniser({})] * 2
         self._tables: dict[Path, bytes] = {}
 
-    def _row(self, line: str) -> list[str]:
-        f, e, direct, inverse, *rest = line.split("\t")
-        return [f, e, direct, *rest] if self.step > 0 else [e, f, inverse, *rest]
+    def _row(self, line: str) -> Row:
+        f, e, direct, inverse, count, *signals = line.split("\t")
+        word, translation, probability = (f, e, direct) if self.step > 0 else (e, f, inverse)
+        return Row(word, translation, float(probability), round(float(direct) * int(count)), list(map(float, signals)))
 
-    def rows_of(self, path: Path, word: str) -> list[list[str]]:
-        """Of a table like lexicon.tsv: the word, a translation, its probability, and the rest."""
+    def rows_of(self, path: Path, word: str) -> list[Row]:
         if path not in self._tables:
             text = b"".join(block.encode() for _, block in read_blocks(path)) if path.exists() else b""
             self._tables[path] = text[text.find(b"\n") :]
         wanted = f"\n{word}\t" if self.step > 0 else f"\t{word}\t"
         rows = map(self._row, _lines_with(self._tables[path], wanted.encode(errors="replace")))
-        return [row for row in rows if row[0] == word]
+        return [row for row in rows if row.word == word]
 
     def corrections(self) -> Iterator[Shown]:
         records = read_corrections(self.folder.corrections)
