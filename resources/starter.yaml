@@ -5,8 +5,11 @@ experiment:
 languages:
   - ""
   - ""
+pairs:
+  - "With both_ways, one run makes both directions, each under results/EXPERIMENT/DIRECTION."
+  - "{mine: {both_ways: true}}"
 train:
-  - "Translated text. In a table, `columns: [A, B]` chooses the source's and the target's."
+  - "Translated text. In a table, `columns: [A, B]` chooses the sides. With `format: documents`, sentences are paired."
   - ""
 word_lists:
   - "Word pairs that join it."

@@ -2,17 +2,20 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 import yaml
 from lxml import html
 from running import ROOT, snakemake
 
+from adika.data.hold_out import hold_out
 from adika.data.parts import Part
 from adika.evaluate.overview import write_overview
 from adika.support.errors import AdikaError
 from adika.support.files import read_table
 from adika.support.resources import read_resource, resource_path
+from adika.workflow.launch import read_config
 from adika.workflow.pairs import Plan
 from adika.workflow.reversal import reversed_name
 
@@ -62,7 +65,7 @@ def test_both_ways_exchanges_all_that_has_a_side():
     assert back.config["languages"] == {"source": "hau", "target": "en"}
     assert back.config["monolingual"] == {"source": [], "target": [{"files": "a.en", "column": "en"}]}
     assert back.tokenisers["source"] == {"split": "blanks"} and "clitics" in back.tokenisers["target"]
-    assert back.sets["own"] == [{"source": "a.hau", "target": "a.en"}]
+    assert back.sets["own"] == [PAIR["train"][0] | {"turned": True}]
     assert training_pairs(back) == [row[::-1] for row in ROWS]
 
 
@@ -73,6 +76,9 @@ def test_both_ways_exchanges_all_that_has_a_side():
         ("a.csv", "id,left,right\n", "1,{0},{1}\n", {"columns": ["left", "right"]}),
         ("a.tsv", "source\ttarget\n", "{0}\t{1}\n", {"columns": [1, 2]}),
         ("a.txt", "", "{0} ||| {1}\n", {"columns": [1, 2]}),
+        ("a.txt", "", "{0} ||| {1}\n", {}),
+        ("a.txt", "", "{1} ||| {0}\n", {"columns": ["target", "source"]}),
+        ("a.txt", "", "{1} ||| {0}\n", {"turned": True}),
         ("a.jsonl", "", '{{"translation": {{"en": "{0}", "hau": "{1}"}}}}\n', {}),
     ],
 )
@@ -82,10 +88,20 @@ def test_a_file_of_both_sides_is_read_the_other_way(write, name, header, line, m
     assert training_pairs(there) == ROWS and training_pairs(back) == [row[::-1] for row in ROWS]
 
 
-def test_a_file_that_names_no_language_is_never_read_the_same_way_twice(adika, write):
-    write("a.txt", "".join(f"{source} ||| {target}\n" for source, target in ROWS))
-    write("config.yaml", yaml.safe_dump(config_of({"train": [{"files": "a.txt"}]})))
-    assert re.search("hau-en: a.txt.* no header names hau and en.*`columns`", adika("check", fails=True))
+def test_init_both_ways_holds_out_the_same_pairs_for_both_directions(adika, write):
+    write("a.tsv", "source\ttarget\n" + "".join(f"{source}\t{target}\n" for source, target in ROWS))
+    adika("init", "--both-ways", "--languages", "en", "hau", "--pairs", "a.tsv")
+    assert {line.removeprefix("warning: ")[:6] for line in adika("check")} == {"en-hau", "hau-en"}
+    drawn = []
+    for name, own in Plan(read_config(None)).directions.items():
+        paths = [[Path(f"{name}.{part}.{side}") for part in own.held_out] for side in (0, 1)]
+        parts, config = own.parts(own.training), own.config
+        hold_out(parts, [*own.tokenisers.values()], own.held_out, config["clean"], config["seed"], [], [], *paths)
+        drawn.append([[path.read_text() for path in side] for side in paths])
+    assert drawn[0] == drawn[1][::-1] and "source line" in drawn[0][0][0]
+    assert "either --treebank" in adika(
+        "init", "b", "--both-ways", "--pairs", "a.tsv", "--treebank", "a.en", fails=True
+    )
 
 
 @pytest.mark.parametrize(
@@ -101,7 +117,7 @@ def test_a_file_that_names_no_language_is_never_read_the_same_way_twice(adika, w
         (config_of({"both_ways": "yes"}), "pairs.en-hau.both_ways: 'yes' is not of type 'boolean'"),
         (config_of({"mirrors": []}), "pairs.en-hau: mirrors holds for all pairs"),
         (config_of({"train": [{"files": "gone"}]}), "pairs.en-hau: no file matches gone"),
-        (config_of({"train": [{"files": "a.en", "columns": ["source", "target"]}]}), "columns of a.en by number"),
+        (config_of({"dictionary": [{"files": "a.en", "columns": ["source", "target"]}]}), "of a.en by number"),
         (config_of({"tune": [PAIR["train"][0] | {"links": "a.en"}]}), "tune: both_ways cannot turn gold links"),
         (config_of({"parsers": {"target": {"stanza": {"lang": "en"}}}}), "parsers: both_ways cannot turn"),
         (config_of({"dictionary": [{"files": "a.en", "format": "glosses"}]}), "cannot turn the format glosses"),

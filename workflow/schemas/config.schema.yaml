@@ -108,6 +108,7 @@ properties:
         dataset: {$ref: "#/$defs/dataset"}
         files: {type: string, description: "A file, folder, pattern or URL."}
         columns: {$ref: "#/$defs/columns"}
+        turned: {$ref: "#/$defs/turned"}
         documents: {$ref: "#/$defs/documents"}
         lines: {$ref: "#/$defs/lines"}
     default: []
@@ -671,6 +672,9 @@ $defs:
   documents:
     description: Which of the matching files to take, counting from 1 in name order.
     enum: [all, odd, even]
+  turned:
+    description: Whether this is written for the opposite direction. It is read so, and its sides are then exchanged.
+    type: boolean
   lines:
     description: Take only this many lines from the start.
     $ref: "#/$defs/count"
@@ -692,10 +696,11 @@ $defs:
       additionalProperties: false
       if: {required: [files]}
       then:
-        propertyNames: {enum: [dataset, files, columns, format, documents, lines]}
+        propertyNames: {enum: [dataset, files, columns, format, turned, documents, lines]}
         properties: {format: {enum: [pairs, tmx, opus, xlsx, jsonl, xliff, lift]}}
-      else: {required: [source, target], properties: {format: {enum: [ebible]}}}
+      else: {required: [source, target], properties: {format: {enum: [ebible, documents]}}}
       dependentRequired: {columns: [files]}
+      dependentSchemas: {links: {properties: {format: {enum: [ebible]}, turned: {const: false}}}}
       properties:
         dataset: {$ref: "#/$defs/dataset"}
         source: {type: string, description: "Source sentences, one a line, or books in USFM."}
@@ -709,9 +714,11 @@ $defs:
         format:
           description: >-
             `pairs` has `|||`, a tab, a comma or a semicolon between its cells, and `opus` is a zip. `ebible` is for
-            `source` and `target`, where a blank line is a missing verse. By default a file's content or name tells.
-          enum: [pairs, tmx, opus, xlsx, jsonl, xliff, lift, ebible]
+            `source` and `target`, where a blank line is a missing verse. So is `documents`: their files are matched
+            by name, and their sentences as by `adika pair`. By default a file's content or name tells.
+          enum: [pairs, tmx, opus, xlsx, jsonl, xliff, lift, ebible, documents]
         columns: {$ref: "#/$defs/columns"}
+        turned: {$ref: "#/$defs/turned"}
         documents: {$ref: "#/$defs/documents"}
         lines: {$ref: "#/$defs/lines"}
   monolingual:

@@ -4,15 +4,14 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
 from adika.cli.options import FILE, NEW_FOLDER, PAIRS, column_option, columns_option, print_lines
 
 _TEXTS = {
-    "--source": "Source sentences, one a line, or books in USFM.",
-    "--target": "Their translations, line for line or verse for verse.",
+    "--source": "Source sentences, one a line; books in USFM; or documents.",
+    "--target": "Their translations, line for line, verse for verse, or as documents.",
     "--pairs": f"Both in one file: {PAIRS}.",
     "--source-mono": "Untranslated source text.",
     "--target-mono": "Untranslated target text.",
@@ -30,6 +29,8 @@ _TEXTS = {
 def _text_options(command: Callable[..., None]) -> Callable[..., None]:
     about = "The columns of a word list.  [default: by --languages]"
     command = click.option("--word-list-columns", nargs=2, metavar="SOURCE TARGET", help=about)(command)
+    about = "Pair the sentences of --source and --target, as `adika pair` does. Only plain text needs this."
+    command = click.option("--documents", is_flag=True, help=about)(command)
     command = columns_option(column_option(command))
     for flag, about in reversed(_TEXTS.items()):
         command = click.option(flag, metavar="PATH", multiple=True, help=about)(command)
@@ -39,15 +40,18 @@ def _text_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @click.argument("folder", type=NEW_FOLDER, default=".")
+@click.option("--both-ways", is_flag=True, help="Make a translator for each direction, in one run.")
 @_text_options
-def init(folder: Path, languages: tuple[str, str] | None, **texts: Sequence[str]) -> None:
+def init(
+    folder: Path, languages: tuple[str, str] | None, documents: bool, both_ways: bool, **texts: Sequence[str]
+) -> None:
     """Write FOLDER/config.yaml for your raw text, or for the demo if you name none.
 
     A PATH is a file, a folder, a quoted pattern or a URL. Files may be compressed, and each option may be repeated.
     """
     from adika.workflow.starter import write_starter
 
-    for line in write_starter(folder, languages, texts):
+    for line in write_starter(folder, languages, texts, documents, both_ways):
         click.echo(line, err=True)
 
 
@@ -55,7 +59,9 @@ def init(folder: Path, languages: tuple[str, str] | None, **texts: Sequence[str]
 @click.option("--configfile", type=FILE, help="The config to check.  [default: config.yaml]")
 @click.option("--strict", is_flag=True, help="Fail on a warning too.")
 @_text_options
-def check(configfile: Path | None, strict: bool, languages: tuple[str, str] | None, **texts: Sequence[str]) -> None:
+def check(
+    configfile: Path | None, strict: bool, languages: tuple[str, str] | None, documents: bool, **texts: Sequence[str]
+) -> None:
     """Look for faults in the text of a config, or in the files named, and estimate the time and memory of a run.
 
     It fails on a fault that would stop the run, and only warns of the others. `adika run` starts with this.
@@ -65,8 +71,8 @@ def check(configfile: Path | None, strict: bool, languages: tuple[str, str] | No
 
     if configfile and any(texts.values()):
         raise click.UsageError("give either --configfile or files")
-    config: dict[str, Any] = config_for(Path(), languages, texts) if any(texts.values()) else read_config(configfile)
-    found = check_config(config)
+    named = documents or any(texts.values())
+    found = check_config(config_for(Path(), languages, texts, documents) if named else read_config(configfile))
     print_lines(found.lines())
     sys.exit(int(strict and bool(found.warnings)))
 

@@ -3,9 +3,9 @@
 import glob
 import html
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,22 @@ import regex
 
 from adika.data.scripture import RANGE, ebible_verses, paired_verses, usfm_files
 from adika.formats.reading import Pair, Request, Row, pair_of
-from adika.formats.registry import read_rows, running_text, side_by_side
+from adika.formats.recognition import shown_format
+from adika.formats.registry import DOCUMENTS, FORMATS, formats_shown, read_rows, running_text, side_by_side, start_of
 from adika.support.errors import AdikaError
 from adika.support.files import BACKUP, files_under, read_lines
 
 _DOCUMENTS = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, None, 2)}
 _compiled = cache(regex.compile)
+
+
+def document_kind(request: Request) -> str:
+    """The format of a file whose sentences have yet to be paired, as those of lines and verses need not be."""
+    start = start_of(request) if request.path.is_file() else b""
+    kind = shown_format(request, start)
+    # Line-aligned text may start as Markdown does.
+    lines = kind == "markdown" and kind not in formats_shown(request.path, start)[1]
+    return kind if kind in DOCUMENTS and kind != "usfm" and not lines else ""
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,7 @@ class Part:
     lines: int | None = None
     escaped: bool = False
     wrapped: bool = False
+    turned: bool = False
     rewrite: Sequence[dict[str, Any]] = ()
     say: Callable[[str], object] = Request.say
     warn: Callable[[str], object] = Request.say
@@ -78,6 +89,9 @@ class Part:
         return (pair[:2] for pair in self.placed_pairs())
 
     def placed_pairs(self) -> Iterator[Pair]:
+        if self.turned:
+            given = replace(self, turned=False, languages=self.languages[::-1]).placed_pairs()
+            return (Pair(own.target, own.source, own.path, own.line) for own in given)
         rows = self.rows() if self.files else self._in_two_files()
         return islice((pair_of(row, self.columns) for row in rows), self.lines)
 
@@ -94,6 +108,10 @@ class Part:
         if all(books := list(map(usfm_files, requests))):
             yield from paired_verses(books, self.warn)
             return
+        for request in chain(*requests):
+            if kind := document_kind(request):
+                cause = f"{request.name} is {FORMATS[kind].title}, so its lines do not match its translation's"
+                raise AdikaError(f"{cause}. Use `adika pair`, or in a config give this part `format: documents`")
         if len(sources) != len(targets):
             raise AdikaError(
                 f"{Path(self.folder, self.source)} matches {len(sources)} files, "

@@ -30,7 +30,7 @@ from adika.workflow.parsers import INSTALL, Parsers, can_parse
 from adika.workflow.studies import study_points
 
 SIDES = ("source", "target")
-DEMO = "demo"
+DEMO, PAIRED = "demo", "data/paired"
 _PATHS = (*SIDES, "files", "links", "listed")
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 # The tokens that a gigabyte allows: in each language's sample, and in the text of one n-gram model.
@@ -76,6 +76,15 @@ def _own_files(part: Settings) -> Iterator[str]:
         folders = sorted({path.parent for path in paths})
         paths += [path for folder in folders for path in sorted(folder.iterdir()) if is_setting(path)]
         yield from map(str, dict.fromkeys(paths)) if paths else [place_of(name)]
+
+
+def _is_documents(part: Settings) -> bool:
+    return part.get("format") == "documents"
+
+
+def rest_of(pairs: str) -> str:
+    """The list of what is left out of a file of documents' pairs."""
+    return f"{pairs.removesuffix('.tsv')}.left-out.tsv"
 
 
 class Experiment:
@@ -263,17 +272,43 @@ class Experiment:
         }
 
     def parts(self, parts: Sequence[Settings]) -> list[Settings]:
-        """The arguments of a `Part` for each of a config's parts."""
+        """The arguments of a `Part` for each of a config's parts. Documents are read from the file of their pairs."""
         found = []
         for part in parts:
-            own = {key: value for key, value in part.items() if key != "dataset"}
-            own |= {key: place_of(part[key]) for key in _PATHS if is_url(part.get(key, ""))}
-            own["watched"] = [content_of(tuple(path for path in _own_files(part) if path not in self.urls))]
-            own["languages"] = [self.config["languages"][side] for side in SIDES]
-            if name := part.get("dataset"):
-                own |= {"name": name, "folder": f"data/{name}", **self.manifest.get(name, {}).get("reading", {})}
-            found.append({"name": " ".join((part.get("files") or part["source"]).split()), "folder": "."} | own)
+            own = self._as_given(part)
+            if _is_documents(part):
+                own = {key: own[key] for key in ("name", "languages", "turned", "lines") if key in own}
+                own |= {"folder": ".", "files": self._place_of_pairs(part), "columns": [1, 2]}
+            found.append(own)
         return found
+
+    def _as_given(self, part: Settings) -> Settings:
+        own = {key: value for key, value in part.items() if key != "dataset"}
+        own |= {key: place_of(part[key]) for key in _PATHS if is_url(part.get(key, ""))}
+        own["watched"] = [content_of(tuple(path for path in _own_files(part) if path not in self.urls))]
+        own["languages"] = [self.config["languages"][side] for side in SIDES]
+        if name := part.get("dataset"):
+            own |= {"name": name, "folder": f"data/{name}", **self.manifest.get(name, {}).get("reading", {})}
+        return {"name": " ".join((part.get("files") or part["source"]).split()), "folder": "."} | own
+
+    def pairing(self, part: Settings) -> Settings:
+        """The settings of `pair_documents`. They are the same for both directions."""
+        own, way = self._as_given(part), -1 if part.get("turned") else 1
+        own = {key: value for key, value in own.items() if key not in ("turned", "lines")}
+        return {
+            "part": own | {"languages": own["languages"][::way]},
+            "tokenisers": [self.tokenisers[side] for side in SIDES[::way]],
+            "seed": self.config["seed"],
+        }
+
+    def _place_of_pairs(self, part: Settings) -> str:
+        """It is named by all that they depend on, so none is ever out of date."""
+        given = json.dumps([self.pairing(part), code_digest("adika.apps.collation")], sort_keys=True)
+        return f"{PAIRED}/{hashlib.sha256(given.encode()).hexdigest()[:12]}.tsv"
+
+    def documents(self) -> dict[str, Settings]:
+        """The parts whose sentences have to be paired, by the files of their pairs."""
+        return {self._place_of_pairs(part): part for part in self.text_parts if _is_documents(part)}
 
     def annotated_parts(self, parts: Sequence[Settings]) -> list[Settings]:
         """The arguments of an `Annotated` for each part, with its tag map read."""
@@ -283,7 +318,13 @@ class Experiment:
         ]
 
     def inputs(self, parts: Sequence[Settings]) -> list[str]:
-        """What a rule that reads these parts depends on: a data set's folder, or the user's own files."""
+        """What a rule that reads these parts depends on."""
+        paired = [self._place_of_pairs(part) for part in parts if _is_documents(part)]
+        return self.origins([part for part in parts if not _is_documents(part)]) + list(dict.fromkeys(paired))
+
+    @staticmethod
+    def origins(parts: Sequence[Settings]) -> list[str]:
+        """Their data sets' folders, and the user's own files."""
         paths = [f"data/{part['dataset']}" for part in parts if "dataset" in part]
         # Snakemake would read a brace as a wildcard. Such a file is watched by its content, as all are.
         paths += [path for part in parts for path in _own_files(part) if "{" not in path]
@@ -307,6 +348,7 @@ class Experiment:
             "train": training[: len(config["train"])],
             "word_lists": training[len(config["train"]) :],
             "sets": {name: self.parts(self.sets[name]) for name in self.given_sets},
+            "left_out": [(self._as_given(part)["name"], rest_of(place)) for place, part in self.documents().items()],
             "held_out": self.held_out,
             "monolingual": {side: self.parts(config["monolingual"][side]) for side in SIDES},
             "languages": [config["languages"][side] for side in SIDES],
@@ -319,7 +361,7 @@ class Experiment:
 
     def disk_bytes(self) -> float:
         """About what the run needs, by the sizes of its files. Any that is not yet downloaded counts as empty."""
-        absent = {place for place in self.urls if not Path(place).exists()}
+        absent = {place for place in (*self.urls, *self.documents()) if not Path(place).exists()}
 
         def tokens(parts: Sequence[Settings]) -> int:
             named = (

@@ -115,18 +115,24 @@ def clear_dead_locks() -> None:
 
 
 def check_config(config: Settings) -> "Survey":
-    """First has the workflow download whatever text is not here yet."""
+    """First has the workflow download whatever text is not here yet, and pairs any documents."""
     from adika.data.check.survey import Survey, survey
+    from adika.workflow.experiment import rest_of
     from adika.workflow.pairs import Plan
 
     plan = Plan(config)
-    inputs = dict.fromkeys(path for own in plan.experiments for path in own.inputs(own.text_parts))
+    inputs = dict.fromkeys(path for own in plan.experiments for path in own.origins(own.text_parts))
     if missing := [path for path in inputs if not Path(path).exists()]:
         with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
             print(json.dumps(config), file=file, flush=True)
             command = snakemake_command([*missing, "--quiet", "all", "--configfile", file.name])
             if subprocess.run(command, stdout=sys.__stderr__).returncode:
                 raise AdikaError("the text could not be downloaded")
+    for place, (_, settings) in plan.documents().items():
+        if not (Path(place).exists() and Path(rest_of(place)).exists()):
+            from adika.apps.collation import pair_documents
+
+            pair_documents(**settings, out=Path(place), rest=Path(rest_of(place)), threads=usable_cores())
     if not plan.directions:
         return survey(**plan.experiments[0].check_settings())
     joined = Survey([], [])

@@ -90,5 +90,10 @@ class Plan:
     def disk_bytes(self) -> float:
         return sum(own.disk_bytes() for own in self.experiments)
 
+    def documents(self) -> dict[str, tuple[list[str], Settings]]:
+        """For each file of pairs that is made from documents, the inputs and the settings of its job."""
+        parts = ((own, *item) for own in self.experiments for item in own.documents().items())
+        return {place: (own.origins([part]), own.pairing(part)) for own, place, part in parts}
+
     def fetch_job(self, place: str) -> str:
         return next(own for own in self.experiments if place in own.urls).fetch_job(place)

@@ -25,15 +25,15 @@ def _swapped(sides: Settings) -> Settings:
 
 
 def _reversed_part(key: str, part: Settings, languages: Settings) -> Settings:
-    # A file with no header is read in its own order whatever the languages are, so the columns must be named. The
-    # reader then refuses such a file, and never trains the same direction twice.
     columns = part.get("columns", [languages["source"], languages["target"]])
     if "links" in part or "links" in columns:
         raise AdikaError(f"{key}: both_ways cannot turn gold links round, {_INSTEAD}")
     if part.get("format") in ("hunalign", "glosses"):
         raise AdikaError(f"{key}: both_ways cannot turn the format {part['format']} round, {_INSTEAD}")
-    if "files" not in part:
-        return _swapped(part)
+    if key != "dictionary":
+        return part | {"turned": not part.get("turned")}
+    # A file with no header is read in its own order whatever the languages are, so the columns must be named. The
+    # reader then refuses such a file, and never takes the same direction twice.
     # These words go by a header where there is one, and by order where there is none.
     if ROLES.issuperset(columns):
         raise AdikaError(f"{key}: with both_ways, give the columns of {part['files']} by number, such as [1, 2]")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import yaml
 
-from adika.data.download import is_url
-from adika.data.parts import Part
+from adika.data.download import is_url, place_of
+from adika.data.parts import Part, document_kind
 from adika.formats.reading import Request
 from adika.formats.registry import format_of
 from adika.support.config import Settings, checked
@@ -44,7 +44,17 @@ def _needs_languages(name: str) -> bool:
     return path.suffix.lower() == ".zip" or (path.is_file() and format_of(Request(path, ())) == "tmx")
 
 
-def config_for(folder: Path, languages: tuple[str, str] | None, texts: Texts) -> Settings:
+def _has_documents(name: str, language: str) -> bool:
+    paths = [Path(place_of(name))] if is_url(name) else Part(".", name).paths(name)
+    kinds = [format_of(Request(path, [language])) for path in paths if path.is_file()]
+    # Scripture is paired by verse, whatever lies beside its books.
+    return "usfm" not in kinds and any(document_kind(Request(path, [language])) for path in paths)
+
+
+def config_for(
+    folder: Path, languages: tuple[str, str] | None, texts: Texts, documents: bool = False, both_ways: bool = False
+) -> Settings:
+    """`documents` says that plain text is not line for line. Of other formats that is known."""
     named = {option: names for option, names in texts.items() if option not in _COLUMNS.values()}
     paths = {option: [_seen_from(folder, name) for name in names] for option, names in named.items()}
     for choice in dict.fromkeys(_COLUMNS.values()):
@@ -65,10 +75,18 @@ def config_for(folder: Path, languages: tuple[str, str] | None, texts: Texts) ->
             raise AdikaError(f"give --{prefix}source and --{prefix}target equally often".replace("_", "-"))
         for path in () if languages or texts.get("columns") else filter(_needs_languages, texts[f"{prefix}pairs"]):
             raise AdikaError(f"give --languages, to say which side of {path} is the source")
-        return [{"source": f, "target": e} for f, e in zip(sources, targets, strict=True)] + files(f"{prefix}pairs")
+        found = [{"source": f, "target": e} for f, e in zip(sources, targets, strict=True)]
+        for part, *names in zip(found, texts[f"{prefix}source"], texts[f"{prefix}target"], strict=True):
+            if (documents and not prefix) or any(map(_has_documents, names, languages or ("", ""))):
+                part["format"] = "documents"
+        return found + files(f"{prefix}pairs")
 
     if not parallel(""):
         raise AdikaError("give the translated text, by --source and --target or by --pairs")
+    if documents and not paths["source"]:
+        raise AdikaError("--documents is for the files of --source and --target")
+    if both_ways and paths["treebank"]:
+        raise AdikaError("a treebank serves one direction, so give either --treebank or --both-ways")
     source, target = languages or ("source", "target")
     monolingual = {side: parts for side in ("source", "target") if (parts := files(f"{side}_mono"))}
     config = {
@@ -84,7 +102,7 @@ def config_for(folder: Path, languages: tuple[str, str] | None, texts: Texts) ->
     }
     config = {key: value for key, value in config.items() if value}
     checked(config)
-    return config
+    return config | ({"pairs": {config["experiment"]: {"both_ways": True}}} if both_ways else {})
 
 
 def _commented(config: Settings) -> Iterator[str]:
@@ -103,16 +121,20 @@ def _commented(config: Settings) -> Iterator[str]:
             yield f"# {key}: {example}"
 
 
-def write_starter(folder: Path, languages: tuple[str, str] | None, texts: Texts) -> Iterator[str]:
+def write_starter(
+    folder: Path, languages: tuple[str, str] | None, texts: Texts, documents: bool = False, both_ways: bool = False
+) -> Iterator[str]:
     """Yields what the user should know."""
     if (path := folder / CONFIG).exists():
         raise AdikaError(f"{path} is there already; edit it, or remove it first")
-    if not languages and not any(texts.values()):
+    if not (languages or documents or both_ways or any(texts.values())):
         write_output(path, [*read_lines(resource_path("config/demo.yaml")), *["bigrams: adjacent"] * (not can_parse())])
         yield "No files were named, so this is the demo, on generated languages."
     else:
-        config = config_for(folder, languages, texts)
+        config = config_for(folder, languages, texts, documents, both_ways)
         write_output(path, _commented(config))
+        for part in (own for own in config["train"] if own.get("format") == "documents"):
+            yield f"The sentences of {part['source']} and {part['target']} will be paired, and not taken line for line."
         yield from (
             f"The {key} set will be held out of the training text." for key in ("tune", "test") if key not in config
         )

@@ -1,7 +1,9 @@
 """Checks of one body of text. Each yields findings that say where the fault is, and what to do."""
 
+import csv
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from adika.data.overlap import HeldOut
 from adika.data.prepare import EMPTY, HELD, fault_of
 from adika.data.sides import Sides
 from adika.formats.reading import Pair
+from adika.support.files import read_lines
 
 _LISTED = 5
 _ADVICE = {
@@ -87,6 +90,16 @@ def marked_up(body: Body) -> Iterator[str]:
 def empty(body: Body) -> Iterator[str]:
     if found := [line for line, pair in enumerate(body.tokens) if not all(pair)]:
         yield f"{body.some(found, EMPTY)}. They are scored as they stand, so fill them in or remove them."
+
+
+def unpaired(name: str, table: Path) -> Iterator[str]:
+    """From the list of what was left out of some documents."""
+    reasons = defaultdict(list)
+    for row in csv.DictReader((f"{line}\n" for line in read_lines(table)), dialect="excel-tab"):
+        side = "source" if row["source_file"] else "target"
+        reasons[row["reason"]].append(row[f"{side}_file"] + f", line {row[f'{side}_line']}" * bool(row[f"{side}_line"]))
+    for reason, places in reasons.items():
+        yield f"documents {name}: {len(places):,} left out ({reason}), first at {places[0]}. {table} lists them."
 
 
 def tokenised_badly(side: str, counts: Counter[str]) -> Iterator[str]:

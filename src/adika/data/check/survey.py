@@ -11,7 +11,17 @@ from typing import NamedTuple
 
 from adika.data.bitext import MAX_CELLS, TOO_MANY_CELLS
 from adika.data.check.cost import PRETRAINED_GIGABYTES, Sizes, disk_bytes, estimate, pretrained_seconds, round_seconds
-from adika.data.check.findings import Body, drifted, dropped, empty, marked_up, repeated, swapped, tokenised_badly
+from adika.data.check.findings import (
+    Body,
+    drifted,
+    dropped,
+    empty,
+    marked_up,
+    repeated,
+    swapped,
+    tokenised_badly,
+    unpaired,
+)
 from adika.data.check.markup import Markup
 from adika.data.check.outlook import outlook
 from adika.data.hold_out import ONE_IN
@@ -177,6 +187,7 @@ def survey(
     train: Sequence[Settings],
     word_lists: Sequence[Settings],
     sets: Mapping[str, Sequence[Settings]],
+    left_out: Sequence[Sequence[str]],
     held_out: Mapping[str, int],
     monolingual: Mapping[str, Sequence[Settings]],
     languages: Sequence[str],
@@ -186,8 +197,12 @@ def survey(
     plan: Settings,
     pretrained: Sequence[Sequence[str]],
 ) -> Survey:
-    """A fault that would stop the run is raised. `held_out` has the most lines of each set that is yet to be drawn."""
+    """A fault that would stop the run is raised. `held_out` has the most lines of each set that is yet to be drawn.
+
+    `left_out` has the name of each part that is made from documents, and the list of what was left out of them.
+    """
     found, splitters = Survey([], []), []
+    found.warnings.extend(line for name, path in left_out for line in unpaired(name, Path(path)))
     for side, name in enumerate(SIDES):
         splitters.append(rough_tokeniser(tokenisers[name], training_lines(side, train, monolingual[name]), seed))
         if said := "; ".join(findings(splitters[-1])):
