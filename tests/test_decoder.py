@@ -18,6 +18,7 @@ from adika.decode.features.translation_model import PhraseDictionaryMemory
 from adika.decode.lattice import sample_paths
 from adika.decode.nbest import describe_paths
 from adika.decode.options import Batch, Sentence
+from adika.decode.word_graph import WordGraph
 from adika.store.ini import write_configuration
 from adika.store.loading import load_configuration
 from adika.support.files import read_lines
@@ -104,10 +105,11 @@ def test_a_wide_search_finds_the_best_of_all_derivations_and_samples_them_by_the
                     found[-1][1][columns] = np.log(row)
         return found or [(source, -100 * np.eye(SIZE)[UNKNOWN], np.zeros(6))] * (len(source) == 1)
 
-    arpa, best, every = parse_arpa(lm), {}, []
+    arpa, best, every, outputs = parse_arpa(lm), {}, [], []
     for output, features in all_derivations(words, options, limit):
         features[LM] = run_probability(arpa, ["<s>", *output, "</s>"], 1)
         every.append(features)
+        outputs.append(output)
         best[tuple(output)] = max(best.get(tuple(output), -math.inf), features @ weights)
     [found] = Decoder(configuration, 1).n_best([Sentence(words)], 8)
     assert [translation.score for translation in found] == pytest.approx(sorted(best.values())[::-1][:8], abs=1e-4)
@@ -118,12 +120,21 @@ def test_a_wide_search_finds_the_best_of_all_derivations_and_samples_them_by_the
     [narrow] = Decoder(replace(configuration, pop_limit=1), 1).best([Sentence(words)])
     assert narrow.score <= best[tuple(narrow.words)] + 1e-4
 
-    hypotheses, goal, kept = search(configuration, Batch(configuration, [Sentence(words)]), 0)
+    hypotheses, goal, kept = lattice = search(configuration, batch := Batch(configuration, [Sentence(words)]), 0)
     drawn = describe_paths(hypotheses, *sample_paths(hypotheses, goal, 4000, np.uint64(1)), kept).features
     every = np.array(every)
     mean = (chances := softmax(every @ weights)) @ every
     error = np.sqrt(chances @ (every - mean) ** 2 / len(drawn))
     assert (abs(drawn.mean(axis=0) - mean) <= 5 * error + 0.01).all()
+
+    if words:
+        graph = WordGraph.of(lattice, 1)
+        spelled = np.array(batch.words)[kept.words[graph.word]]
+        assert best[tuple(spelled[graph.onward(0)])] == pytest.approx(found[0].score, abs=1e-4)
+        mass = np.eye(len(graph.best))[0]
+        for word in found[-1].words:
+            mass = graph.advanced(mass, spelled == word)
+        assert mass[-1] == pytest.approx(chances[[own == found[-1].words for own in outputs]].sum(), rel=1e-3)
 
 
 def test_the_decoder_agrees_with_moses(adika, small):

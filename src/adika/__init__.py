@@ -7,7 +7,7 @@ from adika.api import Aligner, Lexicon, Translator
 from adika.apps.details import Alignment, Example, Translation
 from adika.store.details import Correction
 from adika.support.errors import AdikaError
-from adika.translate.details import Draft, DraftWord
+from adika.translate.details import Draft, DraftWord, Match
 
 __all__ = [
     "AdikaError",
@@ -18,6 +18,7 @@ __all__ = [
     "DraftWord",
     "Example",
     "Lexicon",
+    "Match",
     "Translation",
     "Translator",
 ]

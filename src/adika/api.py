@@ -4,10 +4,11 @@ import os
 import reprlib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from io import TextIOBase
+from functools import partial
+from io import BytesIO, TextIOBase
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, AnyStr
 
 from adika.apps.details import Alignment, Translation
 from adika.store.details import Correction
@@ -148,12 +149,8 @@ class Aligner:
         texts = list(map(text_of, split_sides([_lines(lines, name) for name, lines in given.items()], tokenisers)))
         bitext = _split(sides, tokenisers)[1]
         corrected = None if gold is None else _corrected(gold, bitext)
-        run = Run(_threads(threads), keep=True)
-        return cls(
-            TrainedAligner.train(
-                chosen, bitext, texts, run, corrected if corrected and corrected.links else None, tokenisers
-            )
-        )
+        run, corrected = Run(_threads(threads), keep=True), corrected if corrected and corrected.links else None
+        return cls(TrainedAligner.train(chosen, bitext, texts, run, corrected, tokenisers, sides))
 
     @classmethod
     def load(cls, folder: _Folder) -> "Aligner":
@@ -182,7 +179,7 @@ class Aligner:
 
 
 class Lexicon:
-    """The word translations of a model folder or a saved aligner."""
+    """The word translations of a model or a saved aligner."""
 
     def __init__(self, folder: _Folder) -> None:
         from adika.store.folder import Folder
@@ -190,9 +187,9 @@ class Lexicon:
         self._folder = Folder.for_words(Path(folder))
 
     def lookup(self, word: str, *, examples: int = 2, reverse: bool = False) -> list[Translation]:
-        """A source word's or phrase's translations, best first, each with up to this many examples.
+        """A source word's or phrase's translations, each with up to this many examples.
 
-        An unknown one has none. With `reverse`, it is of the target language.
+        The first is the one that `translate` gives. An unknown word has none. With `reverse`, it is of the target language.
         """
         from adika.apps.lookup import look_up
 
@@ -218,7 +215,7 @@ def _passages(lines: Iterable[_Line], languages: Sequence[str] | None) -> list["
 
 
 class Translator:
-    """Translates raw text with a model folder.
+    """Translates raw text with a model: its folder, or its pack.
 
     `terms` are translations to obey: a file as for `adika translate --terms`, or a dict from a source word or phrase
     to its translation, to a list of forms to choose from, or to None to leave it as it is.
@@ -260,13 +257,22 @@ class Translator:
         passages = _passages(lines, self._inner.languages)
         return list(self._inner.drafts(passages, self._terms(terms), min(max(alternatives, 0), 100)))
 
-    def translate_document(self, text: str, format: str, *, terms: _Terms = None) -> str:
-        """A document in the format "usfm", "html" or "xliff", with its markup kept."""
+    def complete(self, line: _Line, prefix: str, *, terms: _Terms = None) -> str:
+        """A translation of the line that starts with `prefix`, which may end inside a word."""
+        [passage] = _passages([line], self._inner.languages)
+        return self._inner.complete(passage, _exact(prefix, "prefix"), self._terms(terms))
+
+    def translate_document(self, text: AnyStr, format: str, *, terms: _Terms = None) -> AnyStr:
+        """A document with its markup kept, in a format that `adika translate --format` names. Word's must be bytes."""
+        from adika.formats.reading import Request
         from adika.formats.registry import DOCUMENTS
-        from adika.translate.markup import translate_markup
+        from adika.translate.markup import translate_document, translate_markup
 
         if format not in DOCUMENTS:
             raise AdikaError(f"format: expected one of {', '.join(DOCUMENTS)}, found {reprlib.repr(format)}")
+        if isinstance(text, bytes):
+            request = Request(Path("text"), self._inner.languages or ("", ""), opener=partial(BytesIO, text))
+            return translate_document(self._inner, request, format, self._terms(terms))
         return translate_markup(self._inner, _exact(text, "text"), format, self._terms(terms))
 
     def learn(self, pairs: Iterable[_Pair], *, as_is: bool = False) -> None:

@@ -155,7 +155,9 @@ def align(
     ]
     corrected = read_corrected(gold, bitext) if gold else None
     run = Run(threads, keep=bool(save) or (detailed and not chosen.scores_links))
-    trained = loaded or TrainedAligner.train(chosen, bitext, texts, run, corrected, tokenisers)
+    trained = loaded or TrainedAligner.train(
+        chosen, bitext, texts, run, corrected, tokenisers, lines if tokenisers else ()
+    )
     if save:
         trained.save(save)
     if table:

@@ -7,7 +7,6 @@ the model knows. The graph's best path follows that word.
 
 import math
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -23,7 +22,7 @@ from adika.decode.word_graph import WordGraph
 from adika.lm.model import score_phrases, word_numbers
 from adika.support.arrays import ranges, rows_of
 from adika.support.jit import Array
-from adika.text.marks import ends_sentence, is_word, normalise
+from adika.text.marks import ends_sentence, is_word, normalise, readable
 from adika.text.numbers import CLASSES
 from adika.text.protected import STAND_IN
 from adika.text.reserved import hash_escaped
@@ -37,11 +36,14 @@ _SHARPNESS = 0.5
 _REPLACED, _ADDED, _SKIPPED, _MOST_SKIPPED = 0.5, 0.2, 0.1, 6
 # The chance of typing a word for another that starts with the same letters.
 _OTHER_FORM, _STEM = 0.01, 4
-# The weights of the next word's signs, as `_signs` has them.
+# The weights of a next word's signs: its log probabilities by the language model, after what was typed and alone; by
+# the graph; by the options near the graph's place, and by all options; and whether it was typed before.
 _WEIGHTS = np.array([0.67, -0.75, 0.45, 0.27, 0.1, -0.65])
+_FLOORS = 1e-3, 1e-4, 1e-3  # of the third to the fifth of those probabilities
 # The chance that a person follows a draft from the memory.
 _KNOWN = 0.7
 _HISTORY = 4  # words
+MAX_COMPLETED = 500  # tokens
 
 
 class _Words(NamedTuple):
@@ -52,7 +54,21 @@ class _Words(NamedTuple):
     numbers: dict[str, int]
     arcs: Array  # each one's word
     stems: Array
-    offered: Array  # [words, units] the largest share that an option with each has among those of a phrase there
+    offered: Array  # [words, units] the expected count of each in the options of the phrases there
+
+
+def _offered(batch: Batch, scale: float, words: int) -> Array:
+    """As in _Words. A phrase counts at its middle."""
+    options, found = batch.options, np.zeros((words, len(batch.spans)), np.float32)
+    phrase, odds = rows_of(options.first), scale * options.estimate[options.ranked]
+    odds = np.exp(odds - odds[options.first[phrase]])
+    shares = odds / np.bincount(phrase, odds)[phrase]
+    for start, length in np.argwhere(batch.spans >= 0).tolist():
+        own = slice(*options.first[batch.spans[start, length] :][:2])
+        firsts, lasts = (options.offsets[options.ranked[own] + end] for end in (0, 1))
+        places = options.words[ranges(firsts, lasts - firsts)]
+        np.add.at(found[:, start + length // 2], places, np.repeat(shares[own], lasts - firsts))
+    return found
 
 
 class Completer:
@@ -71,12 +87,8 @@ class Completer:
         self._tokeniser, self._spellings, self._memory = tokeniser, spellings, memory
         self._model = next(own for own in configuration.features if type(own) is KENLM).model
         self._units = [unit for sentence in passage.units for unit in sentence]
-        forms = [
-            own
-            for unit in self._units
-            for form in unit.forms
-            for own in ([form] if unit.origin == "copied" else tokeniser(form))
-        ]
+        each = ((unit.origin, form) for unit in self._units for form in unit.forms)
+        forms = [own for origin, form in each for own in ([form] if origin == "copied" else tokeniser(form))]
         # The search knows nothing of a draft that is from the memory, which is then a path of its own.
         known = draft and any(own.origin in ("memory", "corrected") and own.place is None for own in draft.words)
         self._known = tokeniser.located(draft.text) if draft and known else []
@@ -94,28 +106,14 @@ class Completer:
         configuration, scale = self._configuration, _SHARPNESS / self._configuration.unit
         batch = Batch(configuration, self._passage.sentences)
         graphs = [WordGraph.of(search(configuration, batch, at), scale) for at in range(len(batch.offsets) - 1)]
-        graph, options = WordGraph.joined(graphs, batch.offsets), batch.options
+        graph, options = WordGraph.joined(graphs, batch.offsets.tolist()), batch.options
         decoded = [batch.words[word] for word in options.words[graph.word].tolist()]
         actual = [self._actual(word, *span) for word, span in zip(decoded, graph.origins[:, :2].tolist(), strict=True)]
         if self._known:
             graph = graph.beside(len(self._known), _KNOWN)
             actual += [self._tokeniser.lower(token.form) for token, _, _ in self._known]
         numbers = {word: at for at, word in enumerate(dict.fromkeys([*batch.words, *actual, *self._sources]))}
-        phrase, odds = rows_of(options.first), scale * options.estimate[options.ranked]
-        odds = np.exp(odds - odds[options.first[phrase]])
-        shares, offered = (
-            odds / np.bincount(phrase, odds)[phrase],
-            np.zeros((len(numbers), len(self._units)), np.float32),
-        )
-        for start, length in np.argwhere(batch.spans >= 0).tolist():
-            own = slice(*options.first[batch.spans[start, length] :][:2])
-            rows = options.ranked[own]
-            sizes = options.offsets[rows + 1] - options.offsets[rows]
-            np.add.at(
-                offered[:, start + length // 2],
-                options.words[ranges(options.offsets[rows], sizes)],
-                np.repeat(shares[own], sizes),
-            )
+        offered = _offered(batch, scale, len(numbers))
         offered[[numbers[own] for own in self._sources], range(len(self._units))] += 0.01
         stems = np.array([word[:_STEM] for word in numbers])
         return _Words(graph, decoded, numbers, np.array([numbers[own] for own in actual]), stems, offered)
@@ -136,19 +134,17 @@ class Completer:
             total = total + (mass := self._words.graph.advanced(mass, _SKIPPED))
         return total / total.sum()
 
-    def _mass(self, typed: Sequence[str]) -> Array:
+    def _mass(self, typed: list[str]) -> Array:
         """[nodes]: the chance of being at each after these words. Those of the last call are not followed again."""
         graph, _, numbers, arcs, stems, _ = self._words
         followed = self._followed
-        del followed[
-            next((at for at, own in enumerate(followed) if [own[0]] != list(typed[at : at + 1])), len(followed)) :
-        ]
+        while followed and [word for word, _ in followed] != typed[: len(followed)]:
+            followed.pop()
         mass = followed[-1][1] if followed else np.eye(1, len(graph.best))[0]
         for word in typed[len(followed) :]:
             alone, mass = math.exp(self._log_chances(None, self._numbered([word]))[0]), self._skipping(mass)
-            chances = (
-                _REPLACED * alone + _OTHER_FORM * (stems == word[:_STEM]) + (np.arange(len(stems)) == numbers.get(word))
-            )
+            same = np.arange(len(stems)) == numbers.get(word)
+            chances = same + _OTHER_FORM * (stems == word[:_STEM]) + _REPLACED * alone
             mass = graph.advanced(mass, chances[arcs]) + _ADDED * alone * mass
             followed.append((word, mass := mass / mass.sum()))
         return mass
@@ -157,7 +153,7 @@ class Completer:
     def _own_numbers(self) -> Array:
         return self._numbered(list(self._words.numbers))
 
-    def _signs(self, typed: Sequence[str], begun: str) -> tuple[list[str], Array]:
+    def _signs(self, typed: list[str], begun: str) -> tuple[list[str], Array]:
         """The words that start so, and [words, signs]."""
         (graph, _, numbers, arcs, _, offered), mass = self._words, self._mass(typed)
         words = [word for word in numbers if word.startswith(begun) and word not in (STAND_IN, *CLASSES)]
@@ -170,20 +166,13 @@ class Completer:
         here = np.bincount(graph.origins[:, :2].sum(axis=1) // 2 + 1, wide, len(self._units) + 1)[1:]
         near = np.convolve(here, 0.7 ** np.abs(np.arange(-12, 13)))[12:-12]
         chances = np.bincount(arcs, wide, len(numbers)), offered @ near, offered.sum(axis=1)
-        counts = Counter(typed)
-        return (words := words + others), np.column_stack(
-            [
-                self._log_chances(typed, modelled),
-                self._log_chances(None, modelled),
-                *(
-                    np.log(np.pad(own[places], (0, len(others))) + floor)
-                    for own, floor in zip(chances, (1e-3, 1e-4, 1e-3), strict=True)
-                ),
-                [min(counts[word], 1) for word in words],
-            ]
-        )
+        given = [
+            np.log(np.pad(own[places], (0, len(others))) + floor) for own, floor in zip(chances, _FLOORS, strict=True)
+        ]
+        fluency, said = [self._log_chances(own, modelled) for own in (typed, None)], set(typed)
+        return (words := words + others), np.column_stack([*fluency, *given, [word in said for word in words]])
 
-    def _next(self, typed: Sequence[str], begun: str, spaced: bool) -> str:
+    def _next(self, typed: list[str], begun: str, spaced: bool) -> str:
         words, signs = self._signs(typed, begun)
         ranked = (words[at] for at in np.argsort(-signs @ _WEIGHTS, kind="stable").tolist())
         return next((word for word in ranked if not spaced or is_word(word)), begun)
@@ -199,9 +188,8 @@ class Completer:
         origins = []
         for word in said:
             twin = next((at for at in free if self._sources[at] == word), -1)
-            origins.append(
-                [max(twin, free[0]), max(twin, free[0]) + 1, CORRECTED if word in self._written else FIRST_TABLE, twin]
-            )
+            start = max(twin, free[0])
+            origins.append([start, start + 1, CORRECTED if word in self._written else FIRST_TABLE, twin])
         words, nothing = [*said, *(decoded[arc] for arc in way)], Translation([], [], np.empty(0), 0)
         parts = [nothing._replace(words=words, origins=[*origins, *graph.origins[way].tolist()])]
         parts += [nothing] * (len(self._passage.units) - 1)
@@ -217,13 +205,15 @@ class Completer:
         begun = typed.pop() if typed and not spaced and is_word(typed[-1]) else ""
         if typed and not begun and ends_sentence(typed[-1]) and self._mass(typed)[-1] > 0.5:
             return prefix
-        said, (graph, decoded, *_) = [*typed, word := self._next(typed, begun, spaced)], self._words
+        if not (word := self._next(typed, begun, spaced)):
+            return prefix
+        said, (graph, decoded, *_) = [*typed, word], self._words
         way = graph.onward(int(self._mass(said).argmax()))
         drafted = self._draft[self._known[way[0] - len(decoded) - 1][2] :] if way and way[0] > len(decoded) else ""
         rendered = self._rendered(said, [] if drafted else way)
-        first, *rest = [own for own in rendered.words if own.place is None or own.place >= len(typed)] or [None]
-        if not first:
+        if not (new := [own for own in rendered.words if own.place is None or own.place >= len(typed)]):
             return prefix
-        start = first.text if self._tokeniser.lower(normalise(first.text)) == word else word.replace("␣", " ")
+        first, *rest = new
+        start = first.text if self._tokeniser.lower(normalise(first.text)) == word else readable(word)
         start = start[len(begun) :] if begun else first.gap * (not spaced) + first.text
         return prefix + start + "".join(own.gap + own.text for own in rest) + drafted

@@ -97,7 +97,7 @@ class _Frame:
 
     def _order(self) -> list[int | list[int]]:
         """The target's tokens that stay, with the gaps among them. A mark that would follow another goes."""
-        kept = [(j, j) for j in range(len(self._target)) if j not in self._gone]
+        kept: list[tuple[float, int | list[int]]] = [(j, j) for j in range(len(self._target)) if j not in self._gone]
         order: list[int | list[int]] = []
 
         def pause(item: int | list[int], end: int) -> bool:
@@ -149,7 +149,7 @@ class _Frame:
         sources: list[list[int]] = [[] for _ in runs]
         for i in sorted(self._kept) if runs else ():
             sources[home := homes.get(i, home)].append(i)
-        found = []
+        found: list[Unit] = []
         for item in order:
             if isinstance(item, int):
                 found.append(self._part(runs[item], sources[item], not found))

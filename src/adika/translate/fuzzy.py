@@ -161,8 +161,8 @@ def entry_of(own: Record) -> Entry:
 def same_places(ours: Sequence[str], theirs: Sequence[str]) -> list[int]:
     """For each of our tokens, the place of the same one among theirs, along the fewest edits; or else -1."""
     places = [-1] * len(ours)
-    for kind, a, b, c, d in Levenshtein.opcodes(ours, theirs):
-        places[a:b] = range(c, d) if kind == "equal" else places[a:b]
+    for own in Levenshtein.editops(ours, theirs).as_matching_blocks():
+        places[own.a : own.a + own.size] = range(own.b, own.b + own.size)
     return places
 
 

@@ -11,6 +11,7 @@ from adika.store.folder import Folder
 from adika.support.index import load_indexed
 from adika.text.arrays import encode
 from adika.text.marks import has_letter
+from adika.text.protected import tags_in
 from adika.text.sentences import is_heading, sentence_starts
 from adika.text.tokeniser import Tokeniser
 from adika.translate.frames import Near
@@ -64,6 +65,8 @@ class Memory:
 
     def nearest(self, text: str) -> Near | None:
         """Of two that are as near, a correction counts before a training pair."""
+        for tag in reversed(tags_in(text)):
+            text = f"{text[: tag.start]} {text[tag.end :]}"
         tokens = self._tokenisers[0].fold(text) if has_letter(text) else []
         found = [(*near, own) for own in (self._corrected, self._trained) if tokens and (near := own.nearest(tokens))]
         if not found:

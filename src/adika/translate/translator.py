@@ -28,7 +28,7 @@ from adika.support.threads import spans
 from adika.text.arrays import require_short
 from adika.text.placeholders import is_positional
 from adika.text.sentences import MAX_DECODED
-from adika.translate.completion import Completer
+from adika.translate.completion import MAX_COMPLETED, Completer
 from adika.translate.confidence import DRAWS, confidences, signs_of
 from adika.translate.details import Draft, DraftWord, Match
 from adika.translate.frames import Near
@@ -194,6 +194,7 @@ class Translator:
     def _completer(self, passage: Passage, terms: Terms | None, _: object) -> Completer:
         own, configuration = self._prepared(passage, terms, True), self._adapted(False)
         units = [unit for sentence in own.units for unit in sentence]
+        require_short(passage.path, np.array([sum(len(unit.words) for unit in units)]), MAX_COMPLETED, passage.line)
         # Else the draft is the best path of the completer's own search.
         special = own.tags or any(unit.origin for unit in units) or not units
         draft = next(self.translate([passage], Job(terms, rescored=False))).best if special else None
