@@ -189,7 +189,8 @@ class Lexicon:
     def lookup(self, word: str, *, examples: int = 2, reverse: bool = False) -> list[Translation]:
         """A source word's or phrase's translations, each with up to this many examples.
 
-        The first is the one that `translate` gives. An unknown word has none. With `reverse`, it is of the target language.
+        The first is the one that `translate` gives. An unknown word has none. With `reverse`, it is of the target
+        language.
         """
         from adika.apps.lookup import look_up
 
