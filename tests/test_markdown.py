@@ -30,6 +30,7 @@ CASES = {
     'Tia <kbd>rano</kbd> ny <a title="Vary">saka</a>.': 'The <a title="Rice">cat</a> likes <kbd>rano</kbd>.',
     "<details>\n  <summary>Ny saka</summary>\n</details>": "<details>\n  <summary>The cat</summary>\n</details>",
     '<div translate="no">\n\nSaka\n\n</div>\n\nSaka': '<div translate="no">\n\nSaka\n\n</div>\n\nCat',
+    "<kbd>\n\nSaka</kbd>\n\nVary": "<kbd>\n\nSaka</kbd>\n\nRice",
     "> [!NOTE]\n> Tia $a_b$ ny saka.\n\n$$\nsaka\n$$": "> [!NOTE]\n> The cat likes $a_b$.\n\n$$\nsaka\n$$",
 }
 SOURCE, TARGET = ("---\ntitle: Saka\n---\n" + "\n\n".join(own) + "\n" for own in (CASES, CASES.values()))

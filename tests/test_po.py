@@ -43,6 +43,7 @@ DRAFTS = [
     ("python-brace-format", "Rano {0}", "100% {{}} {0}"),
     ("no-wrap", r"Saka\tAlika\033Vary\n\nBoky", r"Cat\tDog\033Rice\n\nBook"),
     ("no-wrap", r"Mahita vary\nny alika.", r"The\ndog sees rice."),
+    ("java-format", "Rakoto''s {0}", "Rakoto''s {0}"),
     ("no-wrap", "Ny a&lika", "The &dog"),
 ]
 

@@ -15,6 +15,7 @@ from adika.formats.markdown_inline import Inline, has_words, parser
 from adika.formats.markdown_spelling import Speller
 from adika.formats.reading import Request, one_language
 from adika.support.errors import FileError
+from adika.support.progress import warn
 
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?=(?:#.*\n|\n)*+[\w\"'][^\n:]*:\s)(?:.*\n)+?(?:---|\.\.\.)[ \t]*\n|\+\+\+\n(?:.*\n)*?\+\+\+\n"
@@ -57,6 +58,7 @@ class _Reader:
         alone = cell or parent.markup.startswith("#")
         lines = [own.lstrip(" \t") for own in token.content.split("\n")]
         if self._kept or not has_words(token.content) or _is_no_prose(token.content):
+            self._kept = [own for own in self._kept if f"</{own}>" not in token.content.lower()]
             return
         if not (place := self._place(token, [own.replace("|", "\\|") if cell else own for own in lines], alone)):
             raise FileError(self._request.path, line, "this text cannot be told from the markup round it")
@@ -102,6 +104,8 @@ class _Reader:
             for region in read(token) if token.type in ("inline", "html_block") else ():
                 self._done = region.end
                 yield region
+        for name in self._kept[:1]:
+            warn(f"{self._request.name}: a <{name}> is not closed, so the text after it is left as it is")
 
 
 def _held(item: Item) -> Item:

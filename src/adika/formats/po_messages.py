@@ -17,6 +17,7 @@ _BRACED = r"\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}"
 _SYNTAXES = (
     (r"(c|objc|python|php|perl|awk|javascript|java-printf|lua|ruby|tcl|go|boost|gcc-internal)-format", "%", _PRINTF),
     (r"(python-brace|c\+\+|csharp|rust)-format", "{}", _BRACED),
+    (r"java-format", "'", _BRACED),
 )
 _UNFLAGGED = r"(?<!\d)%[-_0]?[a-zA-Z]"  # as in a date's format
 _LAYOUT = regex.compile(r"( ?\n(?![\s\0-\x1f])|(?<![.!?])  [ \0-\x1f]*|[ ]*[\0-\x1f][ \0-\x1f]*)")
@@ -33,7 +34,7 @@ class Message:
     def __init__(self, text: str, flags: Collection[str]) -> None:
         self._text, syntaxes = text, [own for own in _SYNTAXES if any(regex.fullmatch(own[0], flag) for flag in flags)]
         self._signs = "".join(signs for _, signs, _ in syntaxes)
-        doubled = (regex.escape(sign * 2) for sign in self._signs)
+        doubled = (regex.escape(sign * 2) for sign in self._signs.replace("'", ""))
         self._directive = regex.compile("|".join([*doubled, *(own for *_, own in syntaxes)]) or _UNFLAGGED)
         # The translator keeps the usual directives, and their order, so those stay in the text as a person sees it.
         self._unusual = not {own.span() for own in self._directive.finditer(text)} <= {
@@ -54,6 +55,7 @@ class Message:
     def items(self, text: str | None = None) -> list[Item]:
         """Its own, or those of this translation of it."""
         text, found = (self._text if text is None else text).strip(), list[Item]()
+        text = text.replace("''", "'") if "'" in self._signs else text
         if (menu := _MENU.fullmatch(text)) and not self._unusual and not _LAYOUT.search(text):
             before, start, sign, rest, after = menu.groups()
             opening, closing = Mark(Role.OPEN, [sign], sign, Hold.WORDS), Mark(Role.CLOSE, [""], sign, Hold.WORDS)
