@@ -15,13 +15,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import adika as api
-from adika.decode.features.cache import Cache, Occurrences
+from adika.decode.features.cache import Cache, Linked, Occurrences
 from adika.decode.options import Batch, Sentence
 from adika.phrases.spotting import spot
 from adika.store.folder import Folder
 from adika.store.model import open_model
 from adika.support.files import files_under
-from adika.text.arrays import encode
 from adika.text.tokeniser import Tokeniser
 from adika.translate.postedit import inherited_links
 from adika.translate.terms import Terms
@@ -138,7 +137,7 @@ def test_a_correction_comes_back_and_its_phrases_are_preferred(tiny):
 
 def test_the_models_own_pairs_gain_by_corrected_links(tiny):
     lines, links = [["vary", "ny"], ["vary"], ["ny"]], [[(0, 0), (1, 1)], [(0, 0)], []]
-    known = Occurrences.of(encode(lines), [["rice", "the"], ["rice", "the"], ["a", "dog"]], links)
+    known = Occurrences.of(list(map(Linked, lines, [["rice", "the"], ["rice", "the"], ["a", "dog"]], links)))
     configuration = open_model(Folder.model(tiny))[0]
     configuration = replace(configuration, features=[*configuration.features, Cache.of(known, 1)])
     batch = Batch(configuration, [Sentence(["vary", "ny", "alika"])])

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from adika.support.errors import FileError
 from adika.support.files import read_lines
 from adika.text.marks import normalise
 
+# The file is read again after each change, and its lines are nearly all the same.
+_REMEMBERED = 1 << 15
 _IDLE_BLANK = regex.compile(r"(?<!\w) | (?!\w)")
 # The keys in this order tell the file from other JSON lines.
 is_correction = regex.compile(r'\{"source": ".*", "target": ".*", "tokens": \[".*", ".*"\], "links": "').match
@@ -21,6 +24,9 @@ is_correction = regex.compile(r'\{"source": ".*", "target": ".*", "tokens": \[".
 def key_of(sentence: str) -> str:
     """The same for sentences that differ only in the shapes of marks, in the blanks beside them, or in markup."""
     return _IDLE_BLANK.sub("", " ".join(normalise(sentence).replace(OBJECT, " ").split()))
+
+
+stored_key = lru_cache(_REMEMBERED)(key_of)
 
 
 class Record(NamedTuple):
@@ -37,6 +43,7 @@ class Record(NamedTuple):
         return self.codes.things if self.codes else ""
 
 
+@lru_cache(_REMEMBERED)
 def _record(line: str) -> Record | None:
     match found := json.loads(line):
         case {"source": str(source), "target": str(target), "tokens": [str(ours), str(theirs)], "links": str(ends)}:
@@ -75,7 +82,7 @@ def current(records: Sequence[Record]) -> list[int]:
     latest: dict[str, dict[str, int]] = {}
     for place, own in enumerate(records):
         if not own.undone:
-            key = key_of(own.source)
+            key = stored_key(own.source)
             latest[key] = (latest.get(key, {}) if own.things else {}) | {own.things: place}
     return sorted(place for places in latest.values() for place in places.values())
 

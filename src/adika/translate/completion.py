@@ -161,6 +161,7 @@ class Completer:
         first, last = (bisect_left(self._spellings, own) for own in (begun, begun + "\U0010ffff"))
         known = [*self._spellings[first:last], *self._memory.words, *typed] if begun else []
         others = [word for word in dict.fromkeys(known) if word.startswith(begun) and word not in numbers]
+        others = [word for word in others if word != STAND_IN and word not in CLASSES]
         modelled = np.append(self._own_numbers[places], self._numbered(others))
         wide = self._skipping(mass)[graph.before] * graph.chance
         here = np.bincount(graph.origins[:, :2].sum(axis=1) // 2 + 1, wide, len(self._units) + 1)[1:]

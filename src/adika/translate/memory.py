@@ -2,20 +2,47 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 
-from adika.decode.features.cache import Occurrences
-from adika.formats.corrections import Record, current, key_of, read_corrections
+from adika.decode.features.cache import Linked, Occurrences
+from adika.formats.corrections import Record, current, key_of, read_corrections, stored_key
 from adika.formats.document import outline
 from adika.store.examples import read_examples
 from adika.store.folder import Folder
 from adika.support.index import load_indexed
-from adika.text.arrays import encode
 from adika.text.marks import has_letter
 from adika.text.protected import tags_in
 from adika.text.sentences import is_heading, sentence_starts
 from adika.text.tokeniser import Tokeniser
 from adika.translate.frames import Near
 from adika.translate.fuzzy import Pairs, entry_of
+
+# The corrections are taken in blocks of this many lines of their file, so that a new one renews only its own.
+_BLOCK = 256
+
+
+class _Block:
+    def __init__(self, records: list[Record], tokenisers: Sequence[Tokeniser]) -> None:
+        self.records, self._tokenisers = records, tokenisers
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs.of(map(entry_of, self.records), self._tokenisers)
+
+    @cached_property
+    def linked(self) -> list[Linked]:
+        source, target = (own.modelled for own in self._tokenisers)
+        return [Linked([*map(source, own.tokens[0])], [*map(target, own.tokens[1])], own.links) for own in self.records]
+
+    @cached_property
+    def forms(self) -> tuple[dict[str, str], set[str]]:
+        """Of the targets that are no headings: each word as it last stood inside a sentence, and all their tokens."""
+        found, every = dict[str, str](), set[str]()
+        for forms in (own.tokens[1] for own in self.records if not is_heading(own.tokens[1])):
+            starts = set(sentence_starts(forms))
+            found |= {self._tokenisers[1].lower(form): form for at, form in enumerate(forms) if at not in starts}
+            every.update(forms)
+        return found, every
 
 
 class Memory:
@@ -28,6 +55,7 @@ class Memory:
             self._trained = load_indexed(model.examples, Pairs, lambda path: Pairs.of(read_examples(path), tokenisers))
         self.stamp: tuple[int, ...] = ()
         self.records: list[Record] = []  # the corrections that count
+        self._blocks: dict[int, _Block] = {}
         self.refresh()
 
     def refresh(self) -> None:
@@ -35,21 +63,25 @@ class Memory:
         found = self._path.stat() if self._path.exists() else None
         stamp = (found.st_ino, found.st_size, found.st_mtime_ns) if found else ()
         if stamp != self.stamp and self._path.parent.exists():
-            records = read_corrections(self._path)
-            self.records, self.stamp = [records[place] for place in current(records)], stamp
-            for name in ("_sentences", "_corrected", "occurrences", "casing", "words"):
+            records, old, self._blocks = read_corrections(self._path), self._blocks, {}
+            for number, places in groupby(current(records), lambda place: place // _BLOCK):
+                own = _Block([records[place] for place in places], self._tokenisers)
+                self._blocks[number] = old[number] if number in old and old[number].records == own.records else own
+            self.records, self.stamp = [own for block in self._blocks.values() for own in block.records], stamp
+            for name in ("_sentences", "_pairs", "occurrences", "casing", "words"):
                 vars(self).pop(name, None)
 
     @cached_property
     def _sentences(self) -> dict[str, dict[str, Record]]:
         found: dict[str, dict[str, Record]] = {}
         for own in self.records:
-            found.setdefault(key_of(own.source), {})[own.things] = own
+            found.setdefault(stored_key(own.source), {})[own.things] = own
         return found
 
     @cached_property
-    def _corrected(self) -> Pairs:
-        return Pairs.of(map(entry_of, self.records), self._tokenisers)
+    def _pairs(self) -> list[Pairs]:
+        """From the latest."""
+        return [*(own.pairs for own in reversed(self._blocks.values())), self._trained]
 
     def find(self, text: str) -> Record | None:
         """Its latest correction, unless an earlier one has its things in the same places."""
@@ -58,7 +90,7 @@ class Memory:
 
     def recall(self, text: str) -> Record | None:
         """From the correction of a longer line, or else from the training text."""
-        for pairs in (self._corrected, self._trained):
+        for pairs in self._pairs:
             if (number := pairs.same(text)) is not None:
                 return pairs.record(number, self._tokenisers)
         return None
@@ -68,7 +100,7 @@ class Memory:
         for tag in reversed(tags_in(text)):
             text = f"{text[: tag.start]} {text[tag.end :]}"
         tokens = self._tokenisers[0].fold(text) if has_letter(text) else []
-        found = [(*near, own) for own in (self._corrected, self._trained) if tokens and (near := own.nearest(tokens))]
+        found = [(*near, own) for own in self._pairs if tokens and (near := own.nearest(tokens))]
         if not found:
             return None
         score, number, pairs = max(found, key=lambda own: own[0])
@@ -80,23 +112,16 @@ class Memory:
 
     @cached_property
     def occurrences(self) -> Occurrences:
-        source, target = (
-            [list(map(tokeniser.modelled, own.tokens[side])) for own in self.records]
-            for side, tokeniser in enumerate(self._tokenisers)
-        )
-        return Occurrences.of(encode(source), target, [own.links for own in self.records])
+        return Occurrences.of([pair for block in self._blocks.values() for pair in block.linked])
 
     @cached_property
     def casing(self) -> dict[str, str]:
         """The target words that have had a capital wherever they stood inside a sentence, as last written."""
-        found, small = dict[str, str](), set[str]()
-        for forms in (own.tokens[1] for own in self.records if not is_heading(own.tokens[1])):
-            starts = set(sentence_starts(forms))
-            found |= {self._tokenisers[1].lower(form): form for at, form in enumerate(forms) if at not in starts}
-            small.update(forms)
-        return {word: form for word, form in found.items() if word not in small}
+        each = [block.forms for block in self._blocks.values()]
+        every = set[str]().union(*(own for _, own in each))
+        return {word: form for found, _ in each for word, form in found.items() if word not in every}
 
     @cached_property
     def words(self) -> list[str]:
-        """Of the corrections' targets, lowercased."""
-        return sorted({self._tokenisers[1].lower(form) for own in self.records for form in own.tokens[1]})
+        """Of the corrections' targets, as the decoder has them."""
+        return list(self.occurrences.words) if self.records else []

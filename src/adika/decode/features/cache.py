@@ -20,7 +20,7 @@ from adika.phrases.spotting import Link, Spotted, spot
 from adika.support.arrays import find, rows_of
 from adika.support.hashing import hash_runs
 from adika.support.jit import Array
-from adika.text.arrays import Text, encode
+from adika.text.arrays import encode
 from adika.text.marks import is_word
 from adika.text.reserved import hash_escaped
 
@@ -42,26 +42,53 @@ class _Found(NamedTuple):
     insistence: float
 
 
+class Linked:
+    """A corrected pair, whose sides are lowercased."""
+
+    def __init__(self, source: Sequence[str], target: Sequence[str], links: Sequence[Link]) -> None:
+        self.source, self.target, self.links = source, target, links
+        self.ends = np.array(links, np.int64).reshape(-1, 2)
+        self._unlinked = {at for at, word in enumerate(source) if is_word(word)}.difference(i for i, _ in links)
+        self._spotted: dict[tuple[int, int], Spotted | None] = {}
+
+    def _stands_alone(self, start: int, stop: int, own: Spotted) -> bool:
+        """Whether the target words say nothing that may belong to the rest of the sentence, or to this one alone."""
+        phrase, words = self.source[start:stop], self.target[own.start : own.stop]
+        if len(words) > LONGEST or not any(map(is_word, phrase)) or _figures(phrase) != _figures(words):
+            return False
+        # The translation of a word with no link may be one of these: any that has none, or a neighbour's spare one.
+        lost, linked = self._unlinked.difference(range(start, stop)), {j for _, j in own.links}
+        if lost and any(is_word(word) and j not in linked for j, word in enumerate(words)):
+            return False
+        return lost.isdisjoint((start - 1, stop)) or sum(map(is_word, words)) <= sum(map(is_word, phrase))
+
+    def translation(self, start: int, stop: int) -> Spotted | None:
+        if (start, stop) not in self._spotted:
+            own = spot(self.links, start, stop)
+            self._spotted[start, stop] = own if own and self._stands_alone(start, stop, own) else None
+        return self._spotted[start, stop]
+
+
 class Occurrences(NamedTuple):
     """Each source phrase of some linked pairs, by its hash and then from the earliest."""
 
     keys: Array
     lines: Array
     starts: Array
-    sources: Sequence[Sequence[str]]
-    targets: Sequence[Sequence[str]]
-    links: Sequence[Sequence[Link]]
+    pairs: Sequence[Linked]
+    words: Sequence[str]  # of the targets
     linked: Array  # sorted hashes, of pairs of words
     shares: Array  # of its source word's occurrences, for each of those; then a zero
 
     @staticmethod
-    def of(source: Text, targets: Sequence[Sequence[str]], links: Sequence[Sequence[Link]]) -> "Occurrences":
-        """Both sides are lowercased."""
-        lines, target, (starts, lengths) = rows_of(source.offsets), encode(targets), phrase_places(source, _WORDS)
+    def of(pairs: Sequence[Linked]) -> "Occurrences":
+        source, target = encode(own.source for own in pairs), encode(own.target for own in pairs)
+        lines, (starts, lengths) = rows_of(source.offsets), phrase_places(source, _WORDS)
         f, e = (hash_escaped(text.words)[text.ids] for text in (source, target))
         keys = hash_runs(f, starts, starts + lengths)
         starts = starts[order := np.argsort(keys, kind="stable")]
-        line, i, j = np.array([(line, *own) for line, pair in enumerate(links) for own in pair], int).reshape(-1, 3).T
+        line = np.repeat(np.arange(len(pairs)), [len(own.links) for own in pairs])
+        i, j = np.vstack([own.ends for own in pairs]).T
         i, j = source.offsets[line] + i, target.offsets[line] + j
         # A mark is in most sentences, and a link to a number may be to its place alone.
         worded = np.array(list(map(is_word, source.words)), np.bool_)[source.ids[i]]
@@ -70,40 +97,21 @@ class Occurrences(NamedTuple):
         linked, examples, counts = np.unique(_pairs(f[i], e[j]), return_index=True, return_counts=True)
         shares = np.append(np.minimum(counts / (source.counts[source.ids[i[examples]]] + 1), 1), 0)
         places = keys[order], lines[starts], starts - source.offsets[lines[starts]]
-        return Occurrences(*places, list(source.sentences()), targets, links, linked, shares)
-
-    def _stands_alone(self, line: int, start: int, stop: int, own: Spotted) -> bool:
-        """Whether the target words say nothing that may belong to the rest of the sentence, or to this one alone."""
-        source, phrase, words = (
-            self.sources[line],
-            self.sources[line][start:stop],
-            self.targets[line][own.start : own.stop],
-        )
-        if len(words) > LONGEST or not any(map(is_word, phrase)) or _figures(phrase) != _figures(words):
-            return False
-        # The translation of a word with no link may be one of these: any that has none, or a neighbour's spare one.
-        lost = {at for at, word in enumerate(source) if is_word(word)}.difference(
-            range(start, stop), (i for i, _ in self.links[line])
-        )
-        linked = {j for _, j in own.links}
-        if lost and any(is_word(word) and j not in linked for j, word in enumerate(words)):
-            return False
-        return lost.isdisjoint((start - 1, stop)) or sum(map(is_word, words)) <= sum(map(is_word, phrase))
+        return Occurrences(*places, pairs, target.words, linked, shares)
 
     def translations(self, first: int, last: int, length: int) -> Iterator[_Found]:
         """Of these occurrences of one phrase."""
         counts, latest = Counter[tuple[str, ...]](), {}
         for line, start in zip(self.lines[first:last].tolist(), self.starts[first:last].tolist(), strict=True):
-            own = spot(self.links[line], start, start + length)
-            if own and self._stands_alone(line, start, start + length, own):
-                counts[words := tuple(self.targets[line][own.start : own.stop])] += 1
+            if own := self.pairs[line].translation(start, start + length):
+                counts[words := tuple(self.pairs[line].target[own.start : own.stop])] += 1
                 latest[words] = line, own.links
         for words, (line, links) in latest.items():
             lead = _SHARE * math.log(counts[words] / (last - first + 1)) + _PHRASE + _WORD * length
             # All its occurrences agree, and its words cannot be translated one by one.
             whole = length == 1 or (len({i for i, _ in links}) == length and len({j for _, j in links}) == 1)
             sure = whole and counts[words] == last - first and any(map(is_word, words))
-            insistence = sure * _INSISTENCE * math.exp((line + 1 - len(self.targets)) / _MEMORY)
+            insistence = sure * _INSISTENCE * math.exp((line + 1 - len(self.pairs)) / _MEMORY)
             yield _Found(words, sum(1 << LONGEST * j + i for i, j in set(links)), lead, insistence)
 
 
