@@ -8,7 +8,7 @@ import pytest
 
 from adika.data.demo import generate_demo
 from adika.support.errors import AdikaError
-from adika.syntax.annotate import parse_file, parse_with
+from adika.syntax.annotate import load_parser, parse_file
 from adika.syntax.conllu import read_trees
 from adika.syntax.stock import name_parser
 from adika.syntax.train import train_parser
@@ -26,7 +26,7 @@ def data(tmp_path_factory):
 
 def test_a_parser_learns_the_generated_grammar(data):
     text, gold = as_arrays(read_trees(data / "test.source.conllu"))
-    found = parse_with(data / "parser", text)
+    found = load_parser(data / "parser")(text)
     assert np.mean((found.heads == gold.heads) & (found.labels == gold.labels)) > 0.85
 
 
@@ -44,7 +44,7 @@ def test_stanzas_own_pipeline_loads_the_models_and_agrees(data, tmp_path):
     (tmp_path / "resources.json").write_text("{}")
     name_parser(options, tmp_path / "named")
     text, _ = as_arrays(read_trees(data / "test.source.conllu"))
-    for stock, own in zip(parse_with(tmp_path / "named", text), parse_with(data / "parser", text), strict=True):
+    for stock, own in zip(load_parser(tmp_path / "named")(text), load_parser(data / "parser")(text), strict=True):
         assert np.mean(stock == own) > 0.99
     with pytest.raises(AdikaError, match="Stanza could not load"):
         name_parser(options | {"pos_model_path": str(tmp_path / "none.pt")}, tmp_path / "broken")
@@ -54,7 +54,7 @@ def test_stanzas_own_pipeline_loads_the_models_and_agrees(data, tmp_path):
 def test_a_stock_model_is_downloaded_when_it_is_named_and_never_when_it_parses(tmp_path, monkeypatch, given):
     monkeypatch.setattr("stanza.Pipeline", pipeline := Mock())
     name_parser({"lang": "en"} | given, tmp_path / "named")
-    parse_with(tmp_path / "named", encode([]))
+    load_parser(tmp_path / "named")(encode([]))
     naming, parsing = (call.kwargs.get("download_method", "default") for call in pipeline.call_args_list)
     assert naming and parsing is None
 
@@ -63,7 +63,7 @@ def test_long_and_odd_sentences_keep_their_words(data, write, tmp_path):
     lines = ["x " * 320, "# _ @?@ é"]
     parse_file(data / "parser", write("text", "\n".join(lines)), tmp_path / "out")
     assert [[word.form for word in tree] for tree in read_trees(tmp_path / "out")] == [line.split() for line in lines]
-    assert len(parse_with(data / "parser", encode([])).heads) == 0
+    assert len(load_parser(data / "parser")(encode([])).heads) == 0
 
 
 def test_a_disk_that_fills_while_the_models_are_saved_leaves_no_parser(data, tmp_path, monkeypatch):

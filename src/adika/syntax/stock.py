@@ -34,9 +34,7 @@ def name_parser(options: dict[str, Any], out: Path) -> None:
         write_json(folder / OPTIONS, options)
 
 
-def parse_stock(options: dict[str, Any], text: Text) -> Parse:
-    """It may run on a cluster's node, so it downloads nothing."""
-    pipeline = load_pipeline(options | {"download_method": None})
+def parse_stock(pipeline: Any, text: Text) -> Parse:
     pieces = [
         (start, ["-" if word == HYPHEN else word for word in words[start:stop]])
         for words in text.sentences()

@@ -12,7 +12,7 @@ from adika.text.arrays import Text, concatenate
 from adika.text.marks import bare
 from adika.train.features.material import Material
 
-# The most n-grams that each has. More would make a model larger, and no better.
+# The most n-grams that each has. More would make a model far larger, for about a tenth of a BLEU point.
 _BARE, _CLASS, _BILINGUAL = 700_000, 1_000_000, 3_000_000
 
 
