@@ -42,3 +42,5 @@ def test_a_compressed_document_is_refused_by_what_it_holds(monkeypatch, kind):
         DOCUMENTS[kind](request_for(gzip.compress(b"a\n" * 25_001)))
     with pytest.raises(AdikaError, match="the compressed data is damaged"):
         DOCUMENTS[kind](request_for(gzip.compress(b"a\n")[:-9]))
+    with pytest.raises(AdikaError, match="more than once"):
+        DOCUMENTS[kind](request_for(gzip.compress(gzip.compress(b"a\n" * 25_001))))

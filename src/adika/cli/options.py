@@ -27,7 +27,7 @@ threads_option = click.option(
 )
 input_option = click.option("-i", "--input", "path", type=FILE, default="-", help="Read this, not standard input.")
 seed_option = click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="For random choices.")
-PAIRS = "'source ||| target' lines, TSV, CSV, .xlsx, JSON lines, TMX, XLIFF or a zip"
+PAIRS = "'source ||| target' lines, TSV, CSV, .xlsx, JSON lines, TMX, XLIFF, PO or a zip"
 pairs_option = click.option("-i", "--input", "pairs", type=FILE, help=f"Both sides in one file: {PAIRS}.")
 languages_option = click.option(
     "--languages", nargs=2, metavar="SOURCE TARGET", help="Codes such as mg en. They choose among a file's languages."

@@ -38,9 +38,13 @@ def bounded(request: Request) -> Request:
     try:
         with request.open() as stream:
             content = content_of(request, stream)
+        # Each opening would unpack it further.
+        with (unpacked := replace(request, opener=lambda: BytesIO(content))).open() as stream:
+            if stream.read(len(ZIP)) != content[: len(ZIP)]:
+                raise AdikaError(f"{request.name} is compressed more than once; unpack it")
     except DAMAGED as error:
         raise AdikaError(f"{request.name}: the compressed data is damaged ({error})") from None
-    return replace(request, opener=lambda: BytesIO(content))
+    return unpacked
 
 
 def unpacked_size(archive: zipfile.ZipFile) -> int:
