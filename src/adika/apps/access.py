@@ -9,7 +9,9 @@ from socket import gethostname
 
 from flask import Flask, Response, abort, current_app, request
 
-DOCUMENT_BYTES = 20_000_000
+from adika.formats.sizes import MEGABYTE, MOST_TEXT
+
+DOCUMENT_BYTES = MOST_TEXT * MEGABYTE
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "

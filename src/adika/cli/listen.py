@@ -18,6 +18,9 @@ from adika.cli.options import (
 )
 from adika.support.errors import AdikaError
 
+# At once. Most of them only wait for the translator, and a row must be saved meanwhile.
+_REQUESTS = 16
+
 
 @click.command()
 @click.argument("models", type=MODEL, nargs=-1, required=True)
@@ -53,7 +56,7 @@ def serve(
     as_is: bool,
     threads: int,
 ) -> None:
-    """Answer LibreTranslate's /translate and /languages with these models. It needs the extra `serve`."""
+    """Serve a translator's desk to a browser, and LibreTranslate's interface to editors. It needs the extra `serve`."""
     if not (find_spec("flask") and find_spec("waitress")):
         raise AdikaError("this needs the extra `serve`: run `pip install '.[serve]'` in adika's folder")
     from waitress import create_server
@@ -63,7 +66,7 @@ def serve(
     from adika.apps.server import application
     from adika.translate.doubts import Exchanged
     from adika.translate.term_lists import read_terms
-    from adika.translate.translator import Job, Passage, Translator
+    from adika.translate.translator import Passage, Translator
 
     if languages and len(languages) != len(models):
         raise click.UsageError("give --languages once for each model, or not at all")
@@ -85,12 +88,13 @@ def serve(
             own_terms = read_terms(translator, terms, as_is=True)
         served[pair] = Served(translator, own_terms)
         # So that the first request does not wait for code to be compiled.
-        list(translator.translate([Passage("a", model, 1)], Job()))
+        list(translator.drafts([Passage("a", model, 1)], served[pair].terms, 0))
+        translator.complete(Passage("a", model, 1), "b", None)
     names, key = [host, *allow_host], key or (token_urlsafe(18) if allow_host or not is_local([host]) else None)
     # The server takes in a whole body before the application can refuse it in JSON, so it has a limit of its own.
-    app, most_bytes = application(served, max_bytes, names, key), 10 * max(max_bytes, DOCUMENT_BYTES)
+    app, most_bytes = application(served, max_bytes, names, key), max(10 * max_bytes, 2 * DOCUMENT_BYTES)
     try:
-        server = create_server(app, host=host, port=port, max_request_body_size=most_bytes)
+        server = create_server(app, host=host, port=port, threads=_REQUESTS, max_request_body_size=most_bytes)
     except (OSError, ValueError) as error:
         raise AdikaError(f"cannot listen on {host}, port {port} ({error})") from None
     # A name such as localhost may have several addresses.

@@ -1,5 +1,6 @@
 """A model's corrections as a user sees them: all that were made, of which any can be taken back."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,6 +48,24 @@ def undo(model: Folder, number: int | None) -> list[Correction]:
     shown = _shown(records)
     key = key_of(shown[number - 1].source)
     return [shown[number - 1], *(own for own in shown if own.state == "current" and key_of(own.source) == key)]
+
+
+def _standing(records: Sequence[Record], *pair: str) -> list[int]:
+    """The numbers of those with this source and target that have not been taken back."""
+    wanted = tuple(unicodedata.normalize("NFC", side).strip() for side in pair)
+    return [number for number, own in enumerate(records, 1) if own[:2] == wanted and not own.undone]
+
+
+def number_of(model: Folder, source: str, target: str) -> int | None:
+    """Of the latest correction that is this pair."""
+    return max(_standing(read_corrections(model.corrections), source, target), default=None)
+
+
+def withdraw(model: Folder, number: int, source: str, target: str) -> None:
+    """Take it back, if it still stands and is still this pair. A user may have undone it, or replaced the file."""
+    with _changing(model.corrections) as records:
+        if number in _standing(records, source, target):
+            records[number - 1] = records[number - 1]._replace(undone=True)
 
 
 @contextmanager

@@ -18,10 +18,17 @@ from adika.text.tokeniser import Tokeniser
 _PAIRS = 20_000
 # The log odds against a file as a whole, and against one pair or one side among others, at which it is refused.
 _FILE, _PAIR, _SIDE = 2.5, 9, 14
-_OVERRULE = "If it is right, give --as-is"
 
 
-class Exchanged(FileError):
+class Doubt(FileError):
+    """A person may overrule it. `sign` is what is wrong, without the place or what to give a command."""
+
+    def __init__(self, pair: Pair, sign: str, remedy: str = "") -> None:
+        super().__init__(pair.path, pair.line, f"{sign}{remedy}. If it is right, give --as-is")
+        self.sign = sign
+
+
+class Exchanged(Doubt):
     """The sides seem to be the wrong way round."""
 
 
@@ -30,7 +37,7 @@ def require_placeholders(pair: Pair) -> None:
     for wrong, cause in ((ours - theirs, "lacks the source's"), (theirs - ours, "adds the")):
         # Some languages write five per cent as %5.
         for own in (own for own in wrong if not (own[1:].isdigit() and all(own[1:] in side for side in pair[:2]))):
-            raise FileError(pair.path, pair.line, f"the translation {cause} placeholder {own}. {_OVERRULE}")
+            raise Doubt(pair, f"the translation {cause} placeholder {own}")
 
 
 class Languages:
@@ -59,9 +66,9 @@ class Languages:
         whole = sum(totals) > _FILE and min(totals) >= 0
         for pair, own in zip(pairs, odds, strict=True):
             if min(own) >= 0 and sum(own) > (0 if whole else _PAIR) and (whole or min(own) > _FILE):
-                cause = "source and translation seem exchanged; swap them, or choose them by --columns"
-                raise Exchanged(pair.path, pair.line, f"{cause}. {_OVERRULE}")
+                remedy = "; swap them, or choose them by --columns"
+                raise Exchanged(pair, "source and translation seem exchanged", remedy)
         for side, cause in enumerate(("source seems to be in the target", "translation seems to be in the source")):
             for pair, own in zip(pairs, odds, strict=True) if sentences else ():
                 if own[side] > (0 if totals[side] > _PAIR else _SIDE):
-                    raise FileError(pair.path, pair.line, f"the {cause} language, so this is no pair. {_OVERRULE}")
+                    raise Doubt(pair, f"the {cause} language, so this is no pair")

@@ -20,6 +20,10 @@ def _pairs(request: Request) -> Iterator[Pair]:
             raise FileError(pair.path, pair.line, f"{target[:30]!r} is the translation of nothing; give its source")
 
 
+def forms_in(translation: str) -> list[str]:
+    return [form for form in translation.split("|") if form.strip()]
+
+
 def read_terms(
     translator: Translator, paths: Sequence[Path], columns: Sequence[str] = (), as_is: bool = False
 ) -> Terms:
@@ -30,5 +34,5 @@ def read_terms(
         pairs = list(_pairs(Request(path, translator.languages or ("", ""), columns, words=True, say=note)))
         if not as_is:
             languages.require_order([own for own in pairs if own.target.strip()], sentences=False)
-        entries += [(own.source, [form for form in own.target.split("|") if form.strip()]) for own in pairs]
+        entries += [(own.source, forms_in(own.target)) for own in pairs]
     return translator.terms(entries)

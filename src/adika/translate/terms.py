@@ -22,10 +22,10 @@ class Occurrence(NamedTuple):
 
 class Terms:
     def __init__(self, entries: Iterable[Entry], tokeniser: Tokeniser, inflections: Affixes | None = None) -> None:
-        self._tokeniser = tokeniser
+        self.entries, self._tokeniser = list(entries), tokeniser
         self._forms: dict[tuple[str, ...], dict[str, list[str]]] = {}  # by its atoms, and then by its spelling
         self._lengths: dict[str, set[int]] = {}  # by its first atom
-        for source, forms in entries:
+        for source, forms in self.entries:
             if atoms := tuple(atom for atom, _, _ in self._atoms(source, tokeniser.placed(source))):
                 spelling = " ".join(normalise(source).split())
                 own = self._forms.setdefault(atoms, {}).setdefault(spelling, [])
