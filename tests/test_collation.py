@@ -13,7 +13,9 @@ from adika.align.encoder import Subwords
 from adika.apps.collation import DOUBTFUL, NO_COUNTERPART, NO_PROSE, UNPAIRED, collate
 from adika.data.counterparts import counterparts
 from adika.data.parts import Part
+from adika.data.prose import sentences_of
 from adika.formats.lexicon import Entry
+from adika.text.tokeniser import Tokeniser
 from adika.workflow.launch import read_config
 from adika.workflow.pairs import Plan
 
@@ -80,9 +82,7 @@ def word(paragraphs):
 
 FORMS = {
     "b.docx": word,
-    "b.md": lambda texts: "\n\n".join(
-        f"*{own[:9]}x*{own[9:]}".replace("x*", "*") if " " not in own[8:10] else own for own in texts
-    ),
+    "b.md": lambda texts: "\n\n".join("*" + own.replace(" ", "* ", 1) for own in texts),
     "b.html": lambda texts: "".join(f"<p>{own}</p>" for own in texts),
     "b.srt": lambda texts: "".join(
         f"{at + 1}\n00:{at:02}:00,000 --> 00:{at:02}:09,000\n{own}\n\n" for at, own in enumerate(texts)
@@ -207,3 +207,8 @@ def test_a_config_pairs_documents_once_for_both_directions_and_never_line_by_lin
     assert there == pairs[1:-1] == [own[::-1] for own in back] and len(plan.documents()) == 1
     write("config.yaml", Path("config.yaml").read_text().replace(", format: documents", ""))
     assert "a.docx is a Word document, so its lines do not match" in adika("check", fails=True)
+
+
+def test_a_title_or_a_number_is_no_sentence():
+    found = sentences_of([(1, "1. Dr. Abe came"), (2, "late. He left.")], Tokeniser({}), whole=False)
+    assert [own[:3] for own in found] == [("1. Dr. Abe came late. ", 1, False), ("He left. ", 2, True)]

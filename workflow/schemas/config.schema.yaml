@@ -697,10 +697,12 @@ $defs:
       if: {required: [files]}
       then:
         propertyNames: {enum: [dataset, files, columns, format, turned, documents, lines]}
-        properties: {format: {enum: [pairs, tmx, opus, xlsx, jsonl, xliff, lift]}}
+        properties: {format: {enum: [pairs, tmx, opus, xlsx, jsonl, xliff, po, lift]}}
       else: {required: [source, target], properties: {format: {enum: [ebible, documents]}}}
       dependentRequired: {columns: [files]}
-      dependentSchemas: {links: {properties: {format: {enum: [ebible]}, turned: {const: false}}}}
+      dependentSchemas:
+        links: {properties: {format: {enum: [ebible]}, turned: {const: false}}}
+        turned: {properties: {columns: {items: {not: {const: links}}}}}
       properties:
         dataset: {$ref: "#/$defs/dataset"}
         source: {type: string, description: "Source sentences, one a line, or books in USFM."}
@@ -716,7 +718,7 @@ $defs:
             `pairs` has `|||`, a tab, a comma or a semicolon between its cells, and `opus` is a zip. `ebible` is for
             `source` and `target`, where a blank line is a missing verse. So is `documents`: their files are matched
             by name, and their sentences as by `adika pair`. By default a file's content or name tells.
-          enum: [pairs, tmx, opus, xlsx, jsonl, xliff, lift, ebible, documents]
+          enum: [pairs, tmx, opus, xlsx, jsonl, xliff, po, lift, ebible, documents]
         columns: {$ref: "#/$defs/columns"}
         turned: {$ref: "#/$defs/turned"}
         documents: {$ref: "#/$defs/documents"}

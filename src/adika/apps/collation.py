@@ -59,6 +59,10 @@ class Match(NamedTuple):
     follows: bool = False  # the sentence before has no translation either
 
 
+def _alone(side: int, passage: Passage, fault: str) -> Match:
+    return Match(Passage(), passage, fault=fault) if side else Match(passage, Passage(), fault=fault)
+
+
 class _Document(NamedTuple):
     path: Path
     sentences: Sequence[Sentence]
@@ -140,11 +144,7 @@ def _matches(documents: Sequence[_Document], spans: Sequence[_Span], least: floa
         yield Match(ours, theirs, chance, DOUBTFUL if chance <= least else COPIED * (ours.text == theirs.text))
     for side, (document, places) in enumerate(zip(documents, free, strict=True)):
         for at in sorted(places):
-            yield Match(
-                *(document.passage(at, at + 1), Passage())[:: -1 if side else 1],
-                fault=UNPAIRED,
-                follows=at - 1 in places,
-            )
+            yield _alone(side, document.passage(at, at + 1), UNPAIRED)._replace(follows=at - 1 in places)
 
 
 def collate(
@@ -173,7 +173,7 @@ def collate(
     for side, (given, read) in enumerate(zip(paths, map(set, prose), strict=True)):
         faults = dict.fromkeys(read.intersection(single), NO_COUNTERPART) | dict.fromkeys(set(given) - read, NO_PROSE)
         for path, fault in sorted(faults.items()):
-            yield Match(*(Passage("", path), Passage())[:: -1 if side else 1], fault=fault)
+            yield _alone(side, Passage("", path), fault)
     sides = zip(zip(*matched, strict=True), languages, tokenisers, strict=True)
     pairs = list(zip(*(_read(*own, whole, seed) for own in sides), strict=True))
     for pair in (pair for pair in pairs if not all(own.sentences for own in pair)):
@@ -220,7 +220,7 @@ def left_out(matches: Iterable[Match]) -> Iterator[str]:
             runs.append((match, [passage]))
     for match, passages in runs:
         places = " and ".join(filter(None, (match.source.place, match.target.place)))
-        more = f", nor for the next {len(passages) - 1:,}, up to line {passages[-1].line}" * (len(passages) > 1)
+        more = f" for {len(passages):,} sentences, up to line {passages[-1].line}" * (len(passages) > 1)
         text = f": {passages[0].text[:40]}{'...' * bool(passages[0].text[40:])}" * bool(passages[0].text)
         yield f"{places}: {match.fault}{f' ({match.confidence:.2f})' * (match.fault == DOUBTFUL)}{more}{text}"
 

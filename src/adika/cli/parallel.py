@@ -71,8 +71,8 @@ def pair(
     if not all(map(may_be, codes, known)):
         raise AdikaError(f"{model} is for {' into '.join(known)}, not {' into '.join(codes)}")
     loaded = Encoder(encoder, lambda layers: -(-2 * layers // 3), threads, quick=True) if encoder else None
-    given = tokenisers or list(map(settings_of, codes))
-    matches = list(collate(paths, codes, given, lexicon, loaded, least, lines, seed, threads))
+    settings = list(map(settings_of, codes))
+    matches = list(collate(paths, codes, tokenisers or settings, lexicon, loaded, least, lines, seed, threads))
     for line in () if rest else left_out(matches):
         say(line)
     for path, faults in [(rest, True), (out, False)] if rest else [(out, False)]:

@@ -8,6 +8,7 @@ from pathlib import Path
 import regex
 
 from adika.text.codes import language_of
+from adika.text.marks import visible
 
 Words = tuple[str, ...]
 _ENDINGS = regex.compile(r"(\.[a-z]\w{0,7})?(\.(gz|xz|bz2))?$")
@@ -17,7 +18,7 @@ _WORDS = regex.compile(r"[^\W\d_]+|\d+")
 def _names(paths: Sequence[Path]) -> dict[Path, Words]:
     """The words and numbers of each one's path below their common folder, without its ending."""
     top = commonpath([own.parent for own in paths])
-    names = {own: _ENDINGS.sub("", own.relative_to(top).as_posix().casefold(), count=1) for own in paths}
+    names = {own: _ENDINGS.sub("", visible(own.relative_to(top).as_posix()).casefold(), count=1) for own in paths}
     return {path: tuple(own.lstrip("0") for own in _WORDS.findall(name)) for path, name in names.items()}
 
 

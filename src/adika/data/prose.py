@@ -23,6 +23,7 @@ from adika.text.tokeniser import Tokeniser
 
 # In wrapped text, most lines that another follows have this share of the width, which is at least so many characters.
 _FULL, _NARROWEST = 0.75, 20
+_LONGEST_TITLE = 3
 _BILINGUAL = ("po", "xliff")
 
 # The number and the text of each of its lines.
@@ -38,6 +39,8 @@ class Sentence(NamedTuple):
 
 def is_prose(path: Path, language: str) -> bool:
     """Whether a file that lies among documents is one, or plain text, and not a picture or the like."""
+    if path.name.startswith("~$"):  # Word's lock on an open document
+        return False
     kind = shown_format(request := Request(path, [language]), start := start_of(request))
     media = mimetypes.guess_type(path.name)[0]
     return kind in DOCUMENTS or (
@@ -98,13 +101,19 @@ def text_of_paragraph(paragraph: Paragraph) -> str:
     return "".join(_spaced(paragraph))
 
 
+def _stands_alone(forms: Sequence[str]) -> bool:
+    """Not so an item's number, nor what may end in a title or an initial that the text is too short to show as one."""
+    titled = forms[-1] == "." and len(forms) > 1 and forms[-2].istitle() and len(forms[-2]) <= _LONGEST_TITLE
+    return not titled and any(is_word(own) and not own.isdigit() for own in forms)
+
+
 def sentences_of(paragraph: Paragraph, tokeniser: Tokeniser, whole: bool) -> Iterator[Sentence]:
-    """Each has the blank that follows it. A piece with no letter, such as an item's number, stays with the next."""
+    """Each has the blank that follows it."""
     text, starts = "".join(lines := _spaced(paragraph)), list(accumulate(map(len, lines), initial=0))
     placed = tokeniser.placed(text)
     forms, cuts = [form for form, _, _ in placed], [0]
     for end in accumulate(map(len, [forms] if whole else split_sentences(forms))):
-        if end == len(forms) or any(is_word(own) and not own.isdigit() for own in forms[cuts[-1] : end]):
+        if end == len(forms) or _stands_alone(forms[cuts[-1] : end]):
             cuts.append(end)
     for first, end in pairwise(cuts if forms else []):
         start, stop = placed[first][1] if first else 0, placed[end][1] if end < len(forms) else len(text)

@@ -46,8 +46,7 @@ def band_through(start: Node, end: Node, sure: Beads, align: Callable[[Band], Be
         return np.clip(np.clip(line + way * reach, j[before], j[before + 1]) + way * _MARGIN, start[1], end[1])
 
     low, high = (
-        bound(np.clip(np.searchsorted(i, rows + way * _MARGIN, side) - 1, 0, len(i) - 2), way)
-        for way, side in ((-1, "left"), (1, "right"))
+        bound(np.clip(np.searchsorted(i, rows + way * _MARGIN + (way > 0)) - 1, 0, len(i) - 2), way) for way in (-1, 1)
     )
     low[0], high[-1] = start[1], end[1]
     return Band.of(start[0], np.minimum.accumulate(low[::-1])[::-1].copy(), np.maximum.accumulate(high) + 1)

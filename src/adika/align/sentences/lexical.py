@@ -1,12 +1,14 @@
-"""What words say of a pair: Model 1 against unigrams, in both directions (Moore 2002).
+"""What words say of a pair: Model 1 against unigrams u, in both directions (Moore 2002).
 
 Unlike Moore's, the lexicon that judges a sentence was not learned from it, so a wrong pair cannot confirm itself. Words
-also count by their starts and ends, and those that both sides spell alike are taken to translate each other.
+also count by their starts and ends, and those that both sides spell alike are taken to translate each other. The pairs
+that remain likely are judged again by an HMM (Vogel et al. 1996).
 """
 
 import math
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -21,19 +23,24 @@ from adika.support.arrays import numbers_in, offsets_of, ranges, rows_of
 from adika.support.jit import Array, kernel
 from adika.text.arrays import Bitext, Text
 
+# Pairs are dealt to the folds of a cross-validation, a block at a time.
 _FOLDS, _BLOCK = 10, 3
-_MOST_PAIRS, _LONGEST, _ITERATIONS = 10_000, 150, 4
-_LEAST = 0.003
-# A word's translations are smoothed by this many unigrams, and a word is trusted by half when seen so often.
-_SMOOTHING, _HALF = 0.5, 0.5
-_TRUST, _ALIKE, _WEIGHT = 0.85, 1.0, 0.7
-_NEAR, _LOCAL = 10, 0.4
-_NORM = 1
-BINS, JUMP, _MU, _FINE, _DIAG = 10, 3, 1.0, 0.6, 1
-_HMM, _START, _END, _LINKED, _POWER, _CUT = 2, 5, 4, 1, 0.5, 0.05
+# The pairs that are learned from, and the tokens of one.
+_MOST_PAIRS, _LONGEST = 10_000, 150
+_MODEL1_ITERATIONS, _NULL, _EXTRA = 4, 0.1, 0.005
+_LEAST_LINK, _LEAST_ENTRY = 0.05, 0.003
+# A word's translations are smoothed by so many unigrams. λ is at most _TRUST, and half of that with _HALF links.
+_SMOOTHING, _TRUST, _HALF = 0.5, 0.85, 0.5
+# This share of u is from so many sentences on either side.
+_LOCAL, _NEAR = 0.4, 10
+# Words are not independent, so each model's log odds count for less.
+_MODEL1_WEIGHT, _HMM_WEIGHT = 0.7, 0.6
+# Word order: its bins and longest jump, and the links that no knowledge of it weighs.
+BINS, JUMP, _ASSUMED = 10, 3, 50
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}])\p{Mn}+")
 _NUMBER = regex.compile(r"\d")
-_STEMS: Sequence[Callable[[str], str]] = (str, lambda word: word[:_START], lambda word: word[-_END:])
+# The first is the one whose links are learned.
+_STEMS: Sequence[Callable[[str], str]] = (lambda word: word[:5], str, lambda word: word[-4:])
 
 
 def spelling(token: str) -> str:
@@ -107,11 +114,8 @@ def hmm_odds(way: Direction, order: Order, spans: Array, column: Array) -> Array
     """The same odds under an HMM, for rows of (first F, end of F, first E, end of E). `column` is [words e] of -1."""
     found = np.zeros(len(spans))
     for pair in range(len(spans)):
-        rows, first, stop = (
-            way.rows[way.given[spans[pair, 0]] : way.given[spans[pair, 1]]],
-            way.told[spans[pair, 2]],
-            way.told[spans[pair, 3]],
-        )
+        rows = way.rows[way.given[spans[pair, 0]] : way.given[spans[pair, 1]]]
+        first, stop = way.told[spans[pair, 2]], way.told[spans[pair, 3]]
         t, size = np.zeros((stop - first, len(rows)), np.float32), len(rows)
         column[way.words[first:stop]] = np.arange(stop - first)
         unsure = np.ones(size)
@@ -144,12 +148,12 @@ def _order(given: Text, told: Text, f: Array, e: Array, weights: Array) -> Order
     pair = rows_of(told.offsets)[e]
     places = [(own - text.offsets[pair] + 0.5) / text.lengths[pair] for own, text in ((f, given), (e, told))]
     by_chance = np.arange(2 * BINS - 1, 0, -2) / BINS**2
-    diagonal = np.bincount((np.abs(places[0] - places[1]) * BINS).astype(int), weights, BINS) / by_chance + 50
+    diagonal = np.bincount((np.abs(places[0] - places[1]) * BINS).astype(int), weights, BINS) / by_chance + _ASSUMED
     ordered = np.flatnonzero(weights > 0.5)
     ordered = ordered[np.argsort(e[ordered], kind="stable")]
     jumps = np.diff(f[ordered])[np.diff(pair[ordered]) == 0]
     short = np.bincount(jumps[np.abs(jumps) <= JUMP] + JUMP, minlength=2 * JUMP + 1)
-    return Order(_MU * short / (len(jumps) + 50), diagonal**_DIAG)
+    return Order(short / (len(jumps) + _ASSUMED), diagonal)
 
 
 def _joined(text: Text, starts: Array, stops: Array) -> tuple[Text, Array]:
@@ -160,16 +164,16 @@ def _joined(text: Text, starts: Array, stops: Array) -> tuple[Text, Array]:
 
 
 def _links(bitext: Bitext, known: csr_array, threads: int) -> tuple[Array, Array, Array]:
-    """Model 1's likelier links: the source token, the target token and the posterior. `known` adds to the counts."""
+    """The HMM's likelier links: the source token, the target token and the posterior. `known` adds to the counts."""
     shape = len(bitext.source.words), len(bitext.target.words) + 1
     text, table = ParallelText(bitext, shape, threads), Table.uniform(shape)
     known = csr_array((known.data, known.indices, known.indptr), shape)
     step = Model1(text)
-    for number in range(_ITERATIONS + _HMM):
-        step = Hmm(text, 0.1) if number == _ITERATIONS else step
-        table = Table.of(step.expect(table).counts.sparse + known).smoothed(0.005, shape[0])
+    for number in range(_MODEL1_ITERATIONS + 1):
+        step = Hmm(text, _NULL) if number == _MODEL1_ITERATIONS else step
+        table = Table.of(step.expect(table).counts.sparse + known).smoothed(_EXTRA, shape[0])
     chances = text.posteriors(table, step.jumps, step.null)
-    cells = np.flatnonzero(chances > _CUT)
+    cells = np.flatnonzero(chances > _LEAST_LINK)
     pair = np.searchsorted(text.grid.cells, cells, "right") - 1
     j, i = np.divmod(cells - text.grid.cells[pair], (width := bitext.target.lengths[pair]) + 1)
     return (
@@ -193,6 +197,7 @@ class _View:
     """The two sides, with each word cut to a stem."""
 
     def __init__(self, bitext: Bitext, stem: Callable[[str], str], lexicon: Sequence[Entry]) -> None:
+        @cache
         def cut(word: str) -> str:
             return own if (own := spelling(word)).isdigit() else stem(own)
 
@@ -202,10 +207,11 @@ class _View:
         f, e = np.flatnonzero(e >= 0), e[e >= 0]
         # A word of both languages by chance is seldom as common in both.
         counts = source.counts[f], target.counts[e]
-        self.known = csr_array((_ALIKE * (np.minimum(*counts) / np.maximum(*counts)) ** 2, (f, e)), self._shape)
+        self.known = csr_array(((np.minimum(*counts) / np.maximum(*counts)) ** 2, (f, e)), self._shape)
         f, e = (numbers_in(text.words, (cut(own[side]) for own in lexicon)) for side, text in enumerate(self.texts))
         weights, here = np.array([own.direct * max(own.seen, 1) for own in lexicon]), (f >= 0) & (e >= 0)
         self.known += csr_array((weights[here], (f[here], e[here])), self._shape)
+        self._ways, self._excess = list[Direction](), list[Array]()
         self._sums = [np.zeros((size, WIDEST), np.float32) for size in self._shape]
 
     def learn(self, tokens: Sequence[Array], weights: Array, folds: Sequence[Array]) -> None:
@@ -225,53 +231,48 @@ class _View:
         seen = [own.sum(axis=1) for own in tables]
         self._ways, self._excess = [], []
         for f, e in ((0, 1), (1, 0)):
+            given, told = self.texts[f].offsets, self.texts[e]
             t = (diags_array(1 / (seen[f] + _SMOOTHING)) @ tables[f]).astype(np.float32)
-            t.data[t.data < _LEAST] = 0
+            t.data[t.data < _LEAST_ENTRY] = 0
             t.eliminate_zeros()
-            unsure = np.append(0, np.cumsum(1 - t.sum(axis=1)[rows[f]]))[self.texts[f].offsets]
+            unsure = np.append(0, np.cumsum(1 - t.sum(axis=1)[rows[f]]))[given]
             trust = (_TRUST * seen[e] / (seen[e] + _HALF)).astype(np.float32)[rows[e]]
-            given = (
-                self.texts[f].offsets,
-                rows[f],
-                t.indptr.astype(np.int64),
-                t.indices.astype(np.int32),
-                t.data,
-                unsure,
-            )
-            told = self.texts[e]
+            sparse = t.indptr.astype(np.int64), t.indices.astype(np.int32), t.data
             mass = np.bincount(told.ids, trust * self._rarities[e]) / len(told.ids)
             excess = t @ mass - trust.mean() * t.sum(axis=1)
-            self._excess.append(np.append(0, np.cumsum(excess[rows[f]]))[self.texts[f].offsets])
-            self._ways.append(Direction(*given, self.texts[e].offsets, self.texts[e].ids, trust, self._rarities[e]))
+            self._excess.append(np.append(0, np.cumsum(excess[rows[f]]))[given])
+            self._ways.append(
+                Direction(given, rows[f], *sparse, unsure, told.offsets, told.ids, trust, self._rarities[e])
+            )
 
-    def log_total(self, side: int, starts: Array, stops: Array) -> Array:
+    def _log_total(self, side: int, starts: Array, stops: Array) -> Array:
         """log Z for a token e, given each span of this side. Trust differs by word, so the odds need not average 1."""
         offsets, excess = self.texts[side].offsets, self._excess[side]
-        return _NORM * np.log1p((excess[stops] - excess[starts]) / np.maximum(offsets[stops] - offsets[starts], 1))
+        return np.log1p((excess[stops] - excess[starts]) / np.maximum(offsets[stops] - offsets[starts], 1))
 
     def odds(self, side: int, band: Band) -> Array:
         """Given this side, whose sentences are the band's rows."""
         rows = band.first + np.arange(len(band.low))[:, None]
-        totals = self.log_total(side, np.maximum(rows - 1 - np.arange(WIDEST), 0), rows).astype(np.float32)
-        i, j = band.nodes()
-        sizes = self.texts[1 - side].lengths.astype(np.float32)[j - 1, None]
+        totals = self._log_total(side, np.maximum(rows - 1 - np.arange(WIDEST), 0), rows).astype(np.float32)
+        (i, j), told = band.nodes(), self.texts[1 - side].offsets
+        sizes = (told[j] - told[np.maximum(j - 1, 0)]).astype(np.float32)[:, None]
         return model1_odds(self._ways[side], band, self._sums[1 - side]) - sizes * totals[i - band.first]
 
     def ordered_odds(self, side: int, order: Order, spans: Array) -> Array:
         found = hmm_odds(self._ways[side], order, spans, np.full(self._shape[1 - side], -1, np.int32))
         sizes = np.diff(self.texts[1 - side].offsets[spans[:, 2:]])[:, 0]
-        return found - sizes * self.log_total(side, spans[:, 0], spans[:, 1])
+        return found - sizes * self._log_total(side, spans[:, 0], spans[:, 1])
 
 
 class Wording:
     def __init__(self, bitext: Bitext, lexicon: Sequence[Entry], threads: int) -> None:
         self._views, self._threads = [_View(bitext, stem, lexicon) for stem in _STEMS], threads
-        none, self._orders = np.empty(0, np.int64), []
+        none, self._orders = np.empty(0, np.int64), list[Order]()
         for view in self._views:
             view.learn([none, none], np.empty(0), [np.zeros(len(text), np.int64) for text in bitext])
 
     def learn(self, sure: Beads) -> None:
-        view = self._views[_LINKED]
+        view = self._views[0]
         sizes = [np.subtract(*text.offsets[np.array(sure.spans(side))[::-1]]) for side, text in enumerate(view.texts)]
         short = np.flatnonzero(np.maximum(*sizes) <= _LONGEST)
         if not len(short):
@@ -282,8 +283,10 @@ class Wording:
         back_e, back_f, backward = _links(Bitext(*texts).reversed(), view.known.T.tocsr(), self._threads)
         shape = len(tokens[0]), len(tokens[1])
         forward, backward = csr_array((forward, (f, e)), shape), csr_array((backward, (back_f, back_e)), shape)
-        links = coo_array((forward * backward).power(_POWER) if _POWER else (forward + backward) / 2)
-        self._orders = [_order(*texts[::way], *links.coords[::way], links.data) for way in (1, -1)]
+        links = coo_array((forward * backward).sqrt())
+        self._orders = [
+            _order(texts[a], texts[1 - a], links.coords[a], links.coords[1 - a], links.data) for a in (0, 1)
+        ]
         # A sentence is in the fold of its pair, or else of the next one.
         folds = [
             np.searchsorted(chosen[side], np.arange(len(text)), "right") // _BLOCK % _FOLDS
@@ -295,13 +298,14 @@ class Wording:
     def odds(self, band: Band) -> Array:
         """[nodes, PAIRED] by Model 1."""
         (turned, there), odds = band.turned(), np.zeros((band.starts[-1], PAIRED), np.float32)
-        for side, (own, nodes) in enumerate(((band, slice(None)), (turned, there))):
-            single = sum(view.odds(side, own) for view in self._views) * (_WEIGHT / len(self._views) / 2)
+        for side, (own, nodes) in enumerate(((band, np.arange(len(there))), (turned, there))):
+            single = reduce(np.add, (view.odds(side, own) for view in self._views))
+            single *= _MODEL1_WEIGHT / len(self._views) / 2
             # The nodes before one in its row. With too few, its bead would start outside the band or hug its edge.
             behind = own.nodes()[1] - np.repeat(own.low, own.high - own.low)
             for kind, shape in enumerate(SHAPES[:PAIRED]):
                 given, told = shape[side], shape[1 - side]
-                total = sum(np.roll(single[:, given - 1], back) for back in range(told))
+                total = reduce(np.add, (np.roll(single[:, given - 1], back) for back in range(told)))
                 odds[:, kind] += np.where(behind >= told - 1, total, NEVER)[nodes]
         return odds
 
@@ -315,4 +319,4 @@ class Wording:
         for side, order in enumerate(self._orders):
             spans = np.column_stack([*beads.spans(side), *beads.spans(1 - side)])
             found += sum(view.ordered_odds(side, order, spans) for view in self._views)
-        return found * (_FINE / len(self._views) / 2)
+        return found * (_HMM_WEIGHT / len(self._views) / 2)

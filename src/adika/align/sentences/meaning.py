@@ -14,7 +14,8 @@ from adika.support.threads import spans
 _BLOCK, _SAMPLE = 200, 500
 # By how many deviations a translation is assumed to be nearer than other sentences, and the pairs that this weighs.
 _APART, _ASSUMED = 2.0, 5
-_WEIGHT = 0.7
+# It repeats some of what words say.
+_WEIGHT = 0.8
 
 
 def _vectors(encoder: Encoder, sentences: list[list[str]]) -> Array:

@@ -22,6 +22,8 @@ _PRIORS, _ASSUMED = np.array([0.75, 0.06, 0.06, 0.01, 0.01, 0.01, 0.05, 0.05]), 
 _SURE, _ANCHOR, _CANDIDATE = 0.7, 0.9, 1e-3
 # This share of translations is free, so that the evidence counts only to this power.
 _FREE, _POWER = 0.1, 0.4
+# Candidates are chosen by evidence to this power, so that few are missed.
+_TEMPERED = 0.6
 # Unrelated texts may reach the first log odds. Under the second nothing is learned, since a lexicon would match topics.
 _BY_CHANCE, _RELATED = 4, 7
 _FEWEST_ROUNDS, _MOST_ROUNDS, _GROWTH = 3, 8, 1.02
@@ -57,7 +59,7 @@ class _Aligner:
         for own in self._others:
             own.add(band, others)
         if closely:
-            found = forward_backward(band, 0.6 * (words + others), self._priors, _CANDIDATE)[0].pairs(0)
+            found = forward_backward(band, _TEMPERED * (words + others), self._priors, _CANDIDATE)[0].pairs(0)
             words[band.numbers(found.source, found.target), found.kind] = self._wording.ordered_odds(found)
         odds = words + others
         if closely:
@@ -81,7 +83,8 @@ class _Aligner:
     def improve(self) -> int:
         """Learn from the sure pairs, and align again. Returns how many were sure."""
         if size := len((sure := self.beads.pairs(_SURE)).kind):
-            for own in (self._wording, *self._others):
+            self._wording.learn(sure)
+            for own in self._others:
                 own.learn(sure)
             counts = np.bincount(self.beads.kind, self.beads.chance, len(SHAPES)) + _ASSUMED * _PRIORS
             self._priors = counts / counts.sum()

@@ -11,7 +11,8 @@ from adika.support.jit import Array
 _SCALE, _FREEDOM = 0.08, 3
 # What is assumed of the lengths weighs as much as this many pairs.
 _ASSUMED = 8
-_WEIGHT = 1.0
+# The odds of lengths count for less, since words repeat some of what they say.
+_WEIGHT = 0.8
 
 
 class Lengths:
@@ -35,7 +36,7 @@ class Lengths:
     def learn(self, sure: Beads) -> None:
         x, y = (self._roots[side][SHAPES[sure.kind, side] - 1, sure[side]] for side in (0, 1))
         self._ratio = float(np.median(np.append((y / x) ** 2, [self._ratio] * 2)))
-        spread = np.abs(y / self._ratio**0.5 - x).sum()  # At 4 degrees of freedom, its mean is the scale.
+        spread = np.abs(y / self._ratio**0.5 - x).sum()  # Its mean is about Student's scale.
         self._scale = float(spread + _ASSUMED * _SCALE) / (len(x) + _ASSUMED)
 
     def add(self, band: Band, odds: Array) -> None:
