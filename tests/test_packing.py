@@ -18,16 +18,20 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from adika import Translator
+from adika.decode.features.rescoring import CausalLM
 from adika.evaluate.scores import choose_run
 from adika.lm.build import store_language_model
 from adika.lm.reading import load_model
+from adika.neural.knowledge import Verdict
 from adika.phrases.reading import load_phrase_table
+from adika.store.corrections import history
 from adika.store.folder import Folder
 from adika.store.packed import members
 from adika.store.packed.arrays import NO_HASHES, get_array, put_array, with_hashes
 from adika.store.packed.container import Packer, unpacker
 from adika.store.packed.tabular import get_lines, put_lines
 from adika.store.packed.trie import get_model, put_model
+from adika.store.pretrained import write_record
 from adika.support.errors import AdikaError
 from adika.support.files import read_lines
 from adika.support.index import index_arrays, write_index_arrays
@@ -176,7 +180,8 @@ def test_corrections_are_kept_beside_a_pack_and_packed_ones_count_from_the_start
     adika("learn", pack, write("b.tsv", "Tia rano ny saka.\tThe cat loves water.\n"))
     adika("corrections", pack, "--undo", 1)
     shutil.rmtree(cache)
-    assert adika("translate", pack, "-i", text) == ["The cat likes rice.", "The cat loves water."]
+    assert adika("translate", pack, "-i", text)[1] == "The cat loves water."
+    assert [own.state for own in history(Folder.model(pack))] == ["undone", "current"]
     assert pack.read_bytes() == before and Folder.model(pack).kept("desk") == pack.with_name("m.adika.desk")
     for own in (pack, pack.with_name("m.adika.corrections.jsonl")):
         assert "would be lost" in adika("translate", pack, "-i", text, "-o", own, fails=True)
@@ -275,3 +280,12 @@ def test_unpacking_survives_a_kill_a_rival_and_a_cleaned_cache(pack, cache, monk
     assert [*folders] == unpacked(cache) and len(calls) == 1
     (folders.pop() / "lm.arpa.gz").unlink()
     assert Translator(pack).translate([LINE]) == [DRAFT] and len(calls) == 2
+
+
+def test_the_card_names_a_pretrained_model_that_translation_needs(adika, tiny, write):
+    write_record(tiny, CausalLM, Verdict("/home/someone/small-lm", "0", True, ""), [1])
+    lines = "CausalLM path=causal-lm.json\n[weight]\nCausalLM0= 1"
+    write("tiny/moses.ini", (tiny / "moses.ini").read_text().replace("[weight]", lines))
+    adika("pack", tiny, pack := tiny.with_name("m.adika"))
+    assert "needs the pretrained model small-lm, which is not included" in card(adika, pack)
+    assert "someone" not in card(adika, pack) and Folder.model(pack).json("causal-lm.json")["common"] == "1"
