@@ -11,7 +11,7 @@ import requests
 from libretranslatepy import LibreTranslateAPI
 
 import adika as api
-from adika.apps.access import answers_to
+from adika.apps.access import answers_to, is_local
 
 STORED = Path(__file__).with_name("stored")
 LINE, DRAFT = "Mahita vary ny alika.", "The dog sees rice."
@@ -23,15 +23,20 @@ def model(tiny_model, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def address(model):
+def printed(model):
     flags = "--languages", "mg", "en", "--languages", "mg", "fr", "--port", "0", "--max-bytes", "2000"
     flags += "--allow-host", "Desk.Example"
     command = [sys.executable, "-m", "adika", "serve", model, model, *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+            yield next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\S+", line)))
         finally:
             process.kill()
+
+
+@pytest.fixture(scope="module")
+def address(printed):
+    return printed.partition("/#")[0]
 
 
 def post(address, **fields):
@@ -67,7 +72,7 @@ def test_a_text_with_no_format_is_taken_in_the_one_that_it_shows(address):
         ({"target": "de"}, 400, "mg to de is not served"),
         ({"source": 1}, 400, "give the languages"),
         ({"format": "pdf"}, 400, "text or html"),
-        ({"q": 'msgid "saka"'}, 400, "q is a gettext PO file"),
+        ({"q": "<tmx version='1.4'/>"}, 400, "q is TMX"),
         ({"alternatives": "some"}, 400, "whole number"),
     ],
 )
@@ -96,3 +101,16 @@ def test_on_every_address_it_answers_to_any_address_but_not_to_any_name():
     hosts = "192.0.2.7:5000", "[::1]:5000", "LOCALHOST.", "other.example", ""
     assert [answers_to(own, ["0.0.0.0"]) for own in hosts] == [True, True, True, False, False]
     assert [answers_to(own, ["::1"]) for own in hosts] == [False, True, True, False, False]
+
+
+def test_behind_another_name_the_desk_needs_the_key_in_the_printed_address(printed, address):
+    key = printed.partition("/#key=")[2]
+    assert len(key) > 20 and "<title>adika" in requests.get(address, timeout=120).text
+    assert requests.get(f"{address}/desk", timeout=120).status_code == 403
+    models = requests.get(f"{address}/desk", headers={"Authorization": f"Bearer {key}"}, timeout=120).json()["models"]
+    assert [own["id"] for own in models] == ["mg-en", "mg-fr"]
+
+
+def test_only_loopback_needs_no_key():
+    hosts = "127.0.0.1", "::1", "localhost", "0.0.0.0", "::", "", "192.0.2.7", "desk.example"
+    assert [own for own in hosts if is_local(own)] == ["127.0.0.1", "::1", "localhost"]

@@ -36,9 +36,9 @@ def _address(name: str) -> IPv4Address | IPv6Address | None:
     return None
 
 
-def is_local(names: Collection[str]) -> bool:
-    """Whether only this machine can reach a server with these names and addresses."""
-    return all(own == "localhost" or ((found := _address(own)) and found.is_loopback) for own in map(_name_in, names))
+def is_local(host: str) -> bool:
+    """Whether only this machine can reach a server that listens there."""
+    return address.is_loopback if (address := _address(_name_in(host))) else _name_in(host) == "localhost"
 
 
 def answers_to(host: str, names: Collection[str]) -> bool:

@@ -5,9 +5,10 @@ from functools import cached_property
 
 from adika.store.desk import opened
 from adika.translate.adaptation import Learner
+from adika.translate.lexicon_links import Linker
 from adika.translate.term_lists import forms_in
 from adika.translate.terms import Terms
-from adika.translate.translator import Translator
+from adika.translate.translator import Passage, Translator
 
 
 class Served:
@@ -29,6 +30,13 @@ class Served:
     @cached_property
     def learner(self) -> Learner:
         return Learner(self.translator)
+
+    def warm_up(self) -> None:
+        """So that no first request waits for code to be compiled."""
+        passage = Passage("a", self.translator.folder.given, 1)
+        list(self.translator.drafts([passage], self.terms, 0))
+        self.translator.complete(passage, "b", None)
+        Linker(self.translator.folder.lexicon).links([[["a"], ["b"]]])
 
 
 Models = Mapping[tuple[str, str], Served]

@@ -66,7 +66,7 @@ def serve(
     from adika.apps.server import application
     from adika.translate.doubts import Exchanged
     from adika.translate.term_lists import read_terms
-    from adika.translate.translator import Passage, Translator
+    from adika.translate.translator import Translator
 
     if languages and len(languages) != len(models):
         raise click.UsageError("give --languages once for each model, or not at all")
@@ -87,10 +87,8 @@ def serve(
                 raise
             own_terms = read_terms(translator, terms, as_is=True)
         served[pair] = Served(translator, own_terms)
-        # So that the first request does not wait for code to be compiled.
-        list(translator.drafts([Passage("a", model, 1)], served[pair].terms, 0))
-        translator.complete(Passage("a", model, 1), "b", None)
-    names, key = [host, *allow_host], key or (token_urlsafe(18) if allow_host or not is_local([host]) else None)
+        served[pair].warm_up()
+    names, key = [host, *allow_host], key or (token_urlsafe(18) if allow_host or not is_local(host) else None)
     # The server takes in a whole body before the application can refuse it in JSON, so it has a limit of its own.
     app, most_bytes = application(served, max_bytes, names, key), max(10 * max_bytes, 2 * DOCUMENT_BYTES)
     try:

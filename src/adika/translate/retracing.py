@@ -72,13 +72,14 @@ class Retracer:
                 return links
         return self._linker.links([self._translator.memory.lowered(tokens)])[0]
 
-    def rendered(self, passage: str, sentences: Sequence[Settled], in_order: bool) -> Rendered:
-        """Its text is exactly the sentences'. With `in_order` no links cross, so no marks change places."""
+    def rendered(self, passage: str, sentences: Sequence[Settled], held: Sequence[int] = ()) -> Rendered:
+        """Its text is exactly the sentences'. In one that has any of the `held` offsets, no links cross."""
         spans, words, bounds = list[tuple[int, int]](), list[Written](), [(0, 0)]
         for start, signed, text, draft in sentences:
             plain, first = signed.unsigned(text), len(spans)
             source = _words(self._translator.tokenisers[0], signed.unsigned(signed.source))
             target, behind = _words(self._translator.tokenisers[1], plain), dict[int, list[int]]()
+            in_order = any(start <= own <= start + len(signed.source) for own in held)
             if target:
                 for i, j in _diagonal(len(source), len(target)) if in_order else self._links(source, target, draft):
                     behind.setdefault(j, []).append(first + i)

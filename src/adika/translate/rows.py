@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from adika.formats.document import Document, Flow, Hold, Item, Mark, Parts, Role, in_place, text_of
+from adika.formats.document import Document, Flow, Hold, Item, Mark, Parts, Role, in_place, text_of, width
 from adika.formats.reading import Request
 from adika.formats.registry import DOCUMENTS
 from adika.support.errors import AdikaError
@@ -42,7 +42,7 @@ def _plain(request: Request) -> Document:
     text = "\ufeff" * content.startswith(b"\xef\xbb\xbf") + request.text()
     runs = re.split(r"([\r\n]+|^\ufeff)", text if content.endswith(b"\n") else text[:-1])
     parts: Parts = [own if number % 2 else Flow(0, [own]) for number, own in enumerate(runs)]
-    return in_place(parts, str)
+    return in_place(parts)
 
 
 def _cut(request: Request, kind: str) -> tuple[Document, list[list[list[Item]]]]:
@@ -53,9 +53,11 @@ def _cut(request: Request, kind: str) -> tuple[Document, list[list[list[Item]]]]
 
 
 def _sentences(translator: Translator, text: str) -> Iterator[tuple[int, int]]:
-    """A correction is found only in the whole of its text, which is then one row."""
-    placed = translator.tokenisers[0].placed(text)
-    lengths = map(len, [placed] if translator.memory.find(text) else split_sentences([own for own, _, _ in placed]))
+    """Sentences that the memory knows together are one row, since it may not know them apart."""
+    placed, memory = translator.tokenisers[0].placed(text), translator.memory
+    lengths = list(map(len, split_sentences([own for own, _, _ in placed])))
+    if lengths[1:] and (memory.find(text) or memory.recall(text)):
+        lengths = [len(placed)]
     firsts = [at for a, b in pairwise(accumulate(lengths, initial=0)) for at in range(a, b, _LONGEST)]
     for start, end in pairwise([0, *(placed[at][1] for at in firsts[1:]), len(text)]):
         yield end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
@@ -87,9 +89,13 @@ def _filled(retracer: Retracer, items: list[Item], sentences: Sequence[Settled],
         raise AdikaError(f"row {row} is no longer where it was in the document; open the document again")
     if all(isinstance(own, str) for own in items):
         return [_joined(text, sentences)]
-    found = carried(items, retracer.rendered(text, sentences, in_order=False))
+    found = carried(items, retracer.rendered(text, sentences))
     if not honours(items, found):
-        found = carried(items, retracer.rendered(text, sentences, in_order=True))
+        # The text is not ours to change, so the marks are spread over it in their own order.
+        offsets = zip(accumulate((len(width(own)) for own in items), initial=0), items, strict=False)
+        held = [offset for offset, own in offsets if isinstance(own, Mark) and own.hold]
+        spread = carried(items, retracer.rendered(text, sentences, held))
+        found = spread if honours(items, spread) else found
     if _fixed_things(items) != _fixed_things(found):
         raise AdikaError(f"from row {row}, the document does not let the numbered signs change places; put them back")
     return found

@@ -12,7 +12,7 @@ async function draftAll(sheet) {
   const shown = total > AT_ONCE;
   if (shown) $("waiting").showModal();
   try {
-    for (let due; (due = sheet.rows.filter(isOutdated)).length; ) {
+    for (let due; (due = sheet.rows.filter(isOutdated)).length;) {
       if (sheet.signal.aborted || (shown && !$("waiting").open)) return false;
       Object.assign($("progress"), { max: total, value: total - due.length });
       $("progress-count").textContent = `${counted(total - due.length)} of ${counted(total)}`;
@@ -31,9 +31,13 @@ export async function download(sheet) {
     await sheet.outbox.flush();
     await sheet.refresh();
     if (!(await sheet.drafter.during(() => draftAll(sheet)))) return;
-    if (!(await sheet.outbox.flush())) return say(`The file would lack your latest edits. ${$("saving").textContent}`, true);
+    if (!(await sheet.outbox.flush()))
+      return say(`The file would lack your latest edits. ${$("saving").textContent}`, true);
     const href = URL.createObjectURL(await (await send("GET", `${sheet.path}/file`)).blob());
-    make("a", { href, download: sheet.name.replace(/(\.[^.]*)?$/, (ending) => `.${sheet.model.target.code}${ending}`) }).click();
+    make("a", {
+      href,
+      download: sheet.name.replace(/(\.[^.]*)?$/, (ending) => `.${sheet.model.target.code}${ending}`),
+    }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } finally {
     $("download").ariaBusy = null;

@@ -18,10 +18,13 @@ export class Drafter {
 
   constructor(sheet) {
     this.sheet = sheet;
-    this.observer = new IntersectionObserver((entries) => {
-      for (const own of entries) this.#near[own.isIntersecting ? "add" : "delete"](this.#rows.get(own.target));
-      this.run();
-    }, { rootMargin: "0px 0px 300px" });
+    this.observer = new IntersectionObserver(
+      (entries) => {
+        for (const own of entries) this.#near[own.isIntersecting ? "add" : "delete"](this.#rows.get(own.target));
+        this.run();
+      },
+      { rootMargin: "0px 0px 300px" },
+    );
     sheet.signal.addEventListener("abort", () => this.observer.disconnect());
   }
 

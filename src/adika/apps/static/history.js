@@ -14,11 +14,12 @@ export class History {
     return !this.#done.length;
   }
 
-  /** Before a row's text changes. A run of typing is one step. */
-  edited(row, typed) {
+  /** Before a row's text changes. A run of typing is one step, but typing over a selection starts another. */
+  edited(row, text, typed) {
     const [last, now] = [this.#done.at(-1), Date.now()];
     this.#undone = [];
-    if (typed && last?.row === row && now - last.typedAt < PAUSE) last.typedAt = now;
+    const continues = typed && last?.row === row && now - last.typedAt < PAUSE;
+    if (continues && Math.abs(text.length - row.text?.length) <= 2) last.typedAt = now;
     else this.#done.push({ row, text: row.text, typedAt: typed ? now : 0 });
   }
 

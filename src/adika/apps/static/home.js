@@ -53,7 +53,7 @@ function addFile(files) {
   return add(form, files[0].size);
 }
 
-export async function showHome(given) {
+export async function fillHome(given) {
   offered = given;
   const chosen = localStorage.getItem("model");
   $("model").replaceChildren(...offered.models.map((own) => new Option(title(own), own.id, false, own.id === chosen)));
@@ -61,7 +61,6 @@ export async function showHome(given) {
   $("only-model").textContent = offered.models.length === 1 ? title(offered.models[0]) : "";
   $("endings").textContent = offered.endings.map((own) => `.${own}`).join(" ");
   $("pasted").value ||= localStorage.getItem("pasted") ?? "";
-  $("pasted").focus();
   await list();
 }
 

@@ -1,11 +1,12 @@
 // Which page is shown. The address ends in #MODEL/DOCUMENT, or at first in #key=KEY.
 
 import { $, say } from "./dom.js";
-import { showHome } from "./home.js";
+import { fillHome } from "./home.js";
 import { Refusal, ask, modelPath } from "./server.js";
 import { Sheet } from "./sheet.js";
 
 let sheet;
+let visits = 0;
 
 function show(name) {
   for (const page of document.querySelectorAll("main")) page.hidden = page.id !== name;
@@ -16,21 +17,23 @@ async function route() {
     localStorage.setItem("key", location.hash.slice("#key=".length));
     history.replaceState(null, "", location.pathname);
   }
-  const address = location.hash;
+  const [address, visit] = [location.hash, ++visits];
   const [modelId, id] = address.slice(1).split("/");
   say("");
-  await sheet?.close();
+  const closing = sheet?.close();
   sheet = null;
+  await closing;
   try {
     const offered = await ask("GET", "desk");
     const model = offered.models.find((own) => encodeURIComponent(own.id) === modelId);
     const path = model && `${modelPath(model)}/documents/${encodeURIComponent(id)}`;
     const found = path && (await ask("GET", path));
-    if (address !== location.hash) return;
+    if (!found) await fillHome(offered);
+    if (visit !== visits) return;
     document.title = found ? `${found.name} · adika` : "adika";
     show(found ? "sheet" : "home");
     if (found) sheet = new Sheet(model, path, found);
-    else await showHome(offered);
+    else $("pasted").focus();
   } catch (error) {
     if (error.status === 404 && address) {
       history.replaceState(null, "", location.pathname);

@@ -29,7 +29,11 @@ export class Menu {
     const { signal } = sheet;
     $("menu").addEventListener("keydown", (event) => this.#press(event), { signal });
     addEventListener("pointerdown", (event) => $("menu").contains(event.target) || this.close(), { signal });
-    addEventListener("focusin", (event) => event.target.closest(".row") && event.target !== this.row?.view.area && this.close(), { signal });
+    addEventListener(
+      "focusin",
+      (event) => event.target.closest(".row") && event.target !== this.row?.view.area && this.close(),
+      { signal },
+    );
     signal.addEventListener("abort", () => this.close());
   }
 
@@ -71,9 +75,15 @@ export class Menu {
     title(found.length ? "Translations of " : "No translation is known of ", quoted);
     const choice = ({ target, probability, examples }) => {
       const about = probability >= 0.01 ? `${Math.round(100 * probability)}%` : "";
-      const head = make("span", { className: "buttons" }, make("b", {}, make("bdi", {}, target)), make("small", {}, about));
+      const head = make(
+        "span",
+        { className: "buttons" },
+        make("b", {}, make("bdi", {}, target)),
+        make("small", {}, about),
+      );
       const own = button(head, () => this.#choose(row, places, word, target), { className: "quiet", role: "menuitem" });
-      for (const each of examples) if (each.target) own.append(example(each.source, source), example(each.target, target));
+      for (const each of examples)
+        if (each.target) own.append(example(each.source, source), example(each.target, target));
       return own;
     };
     $("choices").replaceChildren(...found.map(choice));

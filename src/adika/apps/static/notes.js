@@ -8,13 +8,22 @@ const note = (className, ...children) => make("div", { className: `note ${classN
 function conflict(sheet, row) {
   const theirs = make("bdi", {}, row.conflict.text ?? row.conflict.draft);
   const choose = (mine) => () => sheet.settle(row, mine);
-  const cause = make("p", { role: "alert" }, "In another tab or window, this row was changed to: ", make("b", {}, theirs));
+  const cause = make(
+    "p",
+    { role: "alert" },
+    "In another tab or window, this row was changed to: ",
+    make("b", {}, theirs),
+  );
   return note("buttons conflict", cause, button("Keep mine", choose(true)), button("Take that", choose(false)));
 }
 
 function doubt(sheet, row) {
   const cause = make("p", { role: "alert" }, `Not confirmed: ${row.doubt}.`);
-  return note("buttons doubt", cause, button("It is right: confirm", () => sheet.confirmations.confirm(row, true)));
+  return note(
+    "buttons doubt",
+    cause,
+    button("It is right: confirm", () => sheet.confirmations.confirm(row, true)),
+  );
 }
 
 function lacking(sheet, row, signs) {
@@ -30,12 +39,25 @@ function match(sheet, row, { source, target, score, differences }) {
   const change = (old, { own, start, end }) => {
     const now = row.source.slice(own.start, own.end);
     const gap = (at) => (!old && /\S/.test(source[at] ?? "") ? " " : "");
-    return make("span", {}, gap(start - 1), old && make("del", {}, old), old && now && " ", now && make("ins", {}, now), gap(end));
+    return make(
+      "span",
+      {},
+      gap(start - 1),
+      old && make("del", {}, old),
+      old && now && " ",
+      now && make("ins", {}, now),
+      gap(end),
+    );
   };
   const title = make("small", {}, `${Math.floor(100 * score + 1e-6)}% match in the memory`);
   return note(
     "match",
-    make("div", { className: "buttons" }, title, button("Use this", () => sheet.replace(row, 0, Infinity, target))),
+    make(
+      "div",
+      { className: "buttons" },
+      title,
+      button("Use this", () => sheet.replace(row, 0, Infinity, target)),
+    ),
     make("p", { dir: directionOf(source) }, ...wrapped(source, parts, change)),
     make("p", { dir: directionOf(target) }, target),
   );

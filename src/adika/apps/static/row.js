@@ -12,7 +12,9 @@ function stateOf(row) {
   if (isConfirmed(row)) return "";
   if (row.text !== null) return "edited";
   const words = row.details?.words ?? [];
-  return words.length && words.every((own) => ["memory", "corrected"].includes(own.origin) && own.confidence === 1) ? "memory" : "";
+  return words.length && words.every((own) => ["memory", "corrected"].includes(own.origin) && own.confidence === 1)
+    ? "memory"
+    : "";
 }
 
 export class RowView {
@@ -22,9 +24,19 @@ export class RowView {
   constructor(sheet, row) {
     Object.assign(this, { sheet, row });
     const [{ source, target }, number] = [sheet.model, row.number + 1];
-    this.source = make("div", { className: "source", id: `source-${number}`, lang: source.code, dir: directionOf(row.source) });
+    this.source = make("div", {
+      className: "source",
+      id: `source-${number}`,
+      lang: source.code,
+      dir: directionOf(row.source),
+    });
     this.mirror = make("div", { className: "mirror", ariaHidden: "true" });
-    this.area = make("textarea", { ariaLabel: `Translation of row ${number}`, spellcheck: false, maxLength: LONGEST, autocomplete: "off" });
+    this.area = make("textarea", {
+      ariaLabel: `Translation of row ${number}`,
+      spellcheck: false,
+      maxLength: LONGEST,
+      autocomplete: "off",
+    });
     this.area.setAttribute("aria-describedby", this.source.id);
     this.editor = make("div", { className: "editor", lang: target.code, translate: false }, this.mirror, this.area);
     const toggle = () => (isConfirmed(row) ? sheet.confirmations.takeBack(row) : sheet.confirmations.confirm(row));
@@ -87,7 +99,8 @@ export class RowView {
   sourceText(places) {
     const words = places.toSorted((a, b) => a - b).map((at) => this.sources[at]);
     if (!words.length) return "";
-    if (Math.max(...places) - Math.min(...places) <= places.length) return this.row.source.slice(words[0].start, words.at(-1).end);
+    if (Math.max(...places) - Math.min(...places) <= places.length)
+      return this.row.source.slice(words[0].start, words.at(-1).end);
     return words.map(({ start, end }) => this.row.source.slice(start, end)).sort((a, b) => b.length - a.length)[0];
   }
 
@@ -125,10 +138,16 @@ export class RowView {
     }
     if (sheet.menu.row === row && (redrafted || this.#details !== row.details)) sheet.menu.close();
     this.#drawSource();
-    this.#sourceSpans().forEach((span, at) => (span.className = this.sources[at].dropped && !confirmed ? "dropped" : ""));
+    this.#sourceSpans().forEach(
+      (span, at) => (span.className = this.sources[at].dropped && !confirmed ? "dropped" : ""),
+    );
     this.words = targetWords(row);
-    const spans = wrapped(text, this.words, (own, { mark }) => make("span", { className: `word ${confirmed ? "" : mark}` }, own));
-    this.mirror.replaceChildren(...spans, ...(ghost ? [make("wbr"), make("span", { className: "ghost" }, ghost)] : []));
+    const spans = wrapped(text, this.words, (own, { mark }) =>
+      make("span", { className: `word ${confirmed ? "" : mark}` }, own),
+    );
+    // The completion must neither join the last letter nor take the last word to the next line.
+    const ending = ghost ? ["\u200c", make("wbr"), make("span", { className: "ghost" }, ghost)] : [];
+    this.mirror.replaceChildren(...spans, ...ending);
     area.dir = this.mirror.dir = directionOf(`${text} ${text === row.draft ? "" : (row.draft ?? "")}`);
     area.placeholder = row.text === null && row.draft === null ? "Drafting…" : "";
     this.element.classList.toggle("confirmed", confirmed);
@@ -146,7 +165,9 @@ export class RowView {
 
   /** For those who cannot see the marks. */
   marksInWords() {
-    const marked = this.words.filter((word) => word.mark).map(({ start, end, mark }) => `${mark}: ${this.area.value.slice(start, end)}`);
+    const marked = this.words
+      .filter((word) => word.mark)
+      .map(({ start, end, mark }) => `${mark}: ${this.area.value.slice(start, end)}`);
     const dropped = this.sources.flatMap((word, at) => (word.dropped ? [`left out: ${this.sourceText([at])}`] : []));
     return isConfirmed(this.row) ? "confirmed" : [...marked, ...dropped].join("; ");
   }

@@ -1,6 +1,6 @@
 // An open document: its rows, the active one, and every change to their texts.
 //
-// A row's `text` is a person's, and is null while its `draft` stands. Nothing but `setText` and `adopt` changes it.
+// A row's `text` is a person's, and is null while its `draft` stands. The server never changes an unsaved one.
 
 import { Completer } from "./completer.js";
 import { Confirmations } from "./confirmations.js";
@@ -52,12 +52,17 @@ export class Sheet {
   }
 
   #lay() {
-    const observer = new IntersectionObserver((entries) => {
-      for (const own of entries) if (own.isIntersecting) this.#fill(this.#blocks.indexOf(own.target));
-    }, { rootMargin: "600px" });
+    const observer = new IntersectionObserver(
+      (entries) => {
+        for (const own of entries) if (own.isIntersecting) this.#fill(this.#blocks.indexOf(own.target));
+      },
+      { rootMargin: "600px" },
+    );
     this.signal.addEventListener("abort", () => observer.disconnect());
     for (let first = 0; first < this.rows.length; first += BLOCK) {
-      const lines = this.rows.slice(first, first + BLOCK).map((row) => `${row.source} ${textOf(row)}`.replace(/\s+/g, " "));
+      const lines = this.rows
+        .slice(first, first + BLOCK)
+        .map((row) => `${row.source} ${textOf(row)}`.replace(/\s+/g, " "));
       const block = make("div", { className: "block bare" }, lines.join("\n"));
       block.style.setProperty("--rows", lines.length);
       this.#blocks.push(block);
@@ -114,7 +119,7 @@ export class Sheet {
   }
 
   edit(row, text, caret, typed = false) {
-    this.history.edited(row, typed);
+    this.history.edited(row, text, typed);
     this.setText(row, text);
     const { area } = row.view;
     if (!typed) area.focus();
@@ -130,7 +135,12 @@ export class Sheet {
   /** Of the two texts in a conflict, the one that is not chosen stays within reach of Undo. */
   settle(row, mine) {
     const [own, theirs] = [row.text, row.conflict];
-    Object.assign(row, { conflict: null, seen: [theirs.text], learned: theirs.learned, text: mine ? theirs.text : own });
+    Object.assign(row, {
+      conflict: null,
+      seen: [theirs.text],
+      learned: theirs.learned,
+      text: mine ? theirs.text : own,
+    });
     this.history.forget(row);
     this.edit(row, mine ? own : theirs.text, 0);
   }

@@ -11,7 +11,10 @@ function selected({ view }) {
     const words = view.linkedTo(places);
     return [getSelection().toString().trim(), words.map(({ start, end }) => value.slice(start, end)).join(" ")];
   }
-  const { start, end } = (selectionStart === selectionEnd && view.wordAtCaret()) || { start: selectionStart, end: selectionEnd };
+  const { start, end } = (selectionStart === selectionEnd && view.wordAtCaret()) || {
+    start: selectionStart,
+    end: selectionEnd,
+  };
   const links = view.words.filter((word) => word.start < end && word.end > start).flatMap((word) => word.links);
   return [view.sourceText([...new Set(links)]), value.slice(start, end).trim()];
 }
@@ -22,7 +25,13 @@ export async function showTerms(sheet, row) {
   function list(terms) {
     const entry = ({ source, target }) => {
       const remove = button("Remove", () => set(source, null), { className: "quiet", ariaLabel: `Remove ${source}` });
-      return make("li", {}, make("span", {}, make("bdi", {}, source)), make("span", {}, make("bdi", {}, target || source)), remove);
+      return make(
+        "li",
+        {},
+        make("span", {}, make("bdi", {}, source)),
+        make("span", {}, make("bdi", {}, target || source)),
+        remove,
+      );
     };
     $("term-list").replaceChildren(...terms.map(entry));
   }

@@ -1,5 +1,6 @@
 // Where a draft's words are in a row's present text. The server counts code points, and JavaScript UTF-16 units.
 
+// On tune sets, a person's translation has few of the words below this confidence, and most of the others.
 const WEAK = 0.2;
 const MOST_CELLS = 250_000;
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{sc=Tibt}]`;
@@ -33,7 +34,10 @@ export function firstWord(text) {
 
 export function sourceWords({ source, details }) {
   const range = ranges(source);
-  return (details?.source_offsets ?? []).map((own, at) => ({ ...range(...own), dropped: details.dropped.includes(at) }));
+  return (details?.source_offsets ?? []).map((own, at) => ({
+    ...range(...own),
+    dropped: details.dropped.includes(at),
+  }));
 }
 
 function markOf({ text, origin, confidence }) {
@@ -41,7 +45,8 @@ function markOf({ text, origin, confidence }) {
   return hasLetter(text) ? (mark ?? (origin === "seen" && confidence < WEAK ? "weak" : "")) : "";
 }
 
-const piecesOf = (text) => [...text.matchAll(PIECE)].map(({ 0: own, index }) => ({ own, start: index, end: index + own.length }));
+const piecesOf = (text) =>
+  [...text.matchAll(PIECE)].map(({ 0: own, index }) => ({ own, start: index, end: index + own.length }));
 
 /** The pairs of places in a longest common subsequence. */
 function common(ours, theirs) {
@@ -54,7 +59,7 @@ function common(ours, theirs) {
     }
   }
   const pairs = [];
-  for (let i = 0, j = 0; i < ours.length && j < theirs.length; ) {
+  for (let i = 0, j = 0; i < ours.length && j < theirs.length;) {
     if (ours[i].own === theirs[j].own) pairs.push([i++, j++]);
     else if (lengths[i + 1][j] >= lengths[i][j + 1]) i++;
     else j++;
@@ -66,7 +71,11 @@ function common(ours, theirs) {
 export function targetWords(row) {
   if (!row.details) return [];
   const [text, range] = [textOf(row), ranges(row.draft)];
-  const drafted = row.details.words.map((own) => ({ ...range(own.start, own.end), links: own.links, mark: markOf(own) }));
+  const drafted = row.details.words.map((own) => ({
+    ...range(own.start, own.end),
+    links: own.links,
+    mark: markOf(own),
+  }));
   if (text === row.draft) return drafted;
   const [ours, theirs] = [piecesOf(row.draft), piecesOf(text)];
   const behind = (piece) => drafted.filter((word) => word.start < piece.end && word.end > piece.start);
