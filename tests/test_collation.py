@@ -212,3 +212,18 @@ def test_a_config_pairs_documents_once_for_both_directions_and_never_line_by_lin
 def test_a_title_or_a_number_is_no_sentence():
     found = sentences_of([(1, "1. Dr. Abe came"), (2, "late. He left.")], Tokeniser({}), whole=False)
     assert [own[:3] for own in found] == [("1. Dr. Abe came late. ", 1, False), ("He left. ", 2, True)]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Go on. ', "Stop. ", '"Enough." ', "Yes."],
+        ["Viens. ", "« Jamais. » ", "Oui."],
+        ["„Komm.“ ", "Nein."],
+        ["Venga. ", "¿Por qué? ", "— Nunca. — dijo. ", "(Bien.)"],
+        ["好。", "“不。”", "是。"],
+    ],
+)
+def test_a_quote_or_an_opening_mark_stays_with_its_sentence(texts):
+    found = sentences_of([(1, "".join(texts))], Tokeniser({}), whole=False)
+    assert [own.text.strip() for own in found] == list(map(str.strip, texts))

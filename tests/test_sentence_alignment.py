@@ -82,6 +82,17 @@ def test_a_band_is_connected_and_holds_its_anchors(steps):
     assert (band.low[i - 7] <= j).all() and (j < band.high[i - 7]).all()
 
 
+@pytest.mark.parametrize("shift", [0, 4800])
+def test_probes_find_a_short_translation_at_either_end_of_a_long_text(shift):
+    def align(probe):
+        rows = np.arange(probe.first + 1, probe.first + len(probe.low))
+        rows = rows[(probe.low[0] < rows - shift) & (rows - shift < probe.high[0])]
+        return Beads(rows, rows - shift, 0 * rows, np.ones(len(rows)))
+
+    band, columns = band_through((0, 0), (5000, 200), Beads(*np.empty((4, 0), int)), align), np.arange(201)
+    assert (band.low[columns + shift] <= columns).all() and (columns < band.high[columns + shift]).all()
+
+
 def some_direction(draw):
     t = (draw.dirichlet(np.ones(6), 4)[:, :5] * draw.integers(0, 2, (4, 5))).astype(np.float32)
     given, told, table = offsets_of(draw.integers(1, 4, 8)), offsets_of(draw.integers(1, 20, 8)), csr_array(t)

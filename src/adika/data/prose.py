@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from adika.formats.delimited import require_line_feeds
 from adika.formats.line_ends import ends_sentence, starts_small
@@ -17,13 +18,14 @@ from adika.formats.recognition import recognised, shown_format
 from adika.formats.registry import DOCUMENTS, FORMATS, read_rows, start_of
 from adika.support.errors import AdikaError
 from adika.support.files import split_words
-from adika.text.marks import is_unspaced, is_word
+from adika.text.marks import is_unspaced, is_word, opens
 from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
 
 # In wrapped text, most lines that another follows have this share of the width, which is at least so many characters.
 _FULL, _NARROWEST = 0.75, 20
 _LONGEST_TITLE = 3
+_leads_to_capital = regex.compile(r"""[\p{Pd}\p{Ps}\p{Pi}¿¡'][\p{P}\s]{0,4}[\p{Lu}\p{Lo}]""").match
 _BILINGUAL = ("po", "xliff")
 
 # The number and the text of each of its lines.
@@ -101,6 +103,17 @@ def text_of_paragraph(paragraph: Paragraph) -> str:
     return "".join(_spaced(paragraph))
 
 
+def _told_apart(text: str, form: str, start: int, end: int) -> str:
+    """For the splitter, a mark that opens a sentence as a capital, and a closing quote as a bracket.
+
+    It would count quotes, which fails where a speech has paragraphs.
+    """
+    before, after = text[start - 1 : start].isspace(), text[end : end + 1].isspace()
+    if form == '"':
+        return "Q" if (opens(text[start]) if before == after else before) else ")"
+    return "Q" if before and _leads_to_capital(text, start) else form
+
+
 def _stands_alone(forms: Sequence[str]) -> bool:
     """Not so an item's number, nor what may end in a title or an initial that the text is too short to show as one."""
     titled = forms[-1] == "." and len(forms) > 1 and forms[-2].istitle() and len(forms[-2]) <= _LONGEST_TITLE
@@ -112,7 +125,7 @@ def sentences_of(paragraph: Paragraph, tokeniser: Tokeniser, whole: bool) -> Ite
     text, starts = "".join(lines := _spaced(paragraph)), list(accumulate(map(len, lines), initial=0))
     placed = tokeniser.placed(text)
     forms, cuts = [form for form, _, _ in placed], [0]
-    for end in accumulate(map(len, [forms] if whole else split_sentences(forms))):
+    for end in accumulate(map(len, [forms] if whole else split_sentences([_told_apart(text, *own) for own in placed]))):
         if end == len(forms) or _stands_alone(forms[cuts[-1] : end]):
             cuts.append(end)
     for first, end in pairwise(cuts if forms else []):

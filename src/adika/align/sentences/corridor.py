@@ -18,10 +18,13 @@ Node = tuple[int, int]
 
 def _probed(start: Node, end: Node, align: Callable[[Band], Beads]) -> Iterator[Node]:
     """Anchors in a stretch that the band would not cover. Each probe is aligned with all of the stretch's target."""
-    if min(end[0] - start[0], end[1] - start[1]) <= _REACH:
+    tall, wide = end[0] - start[0], end[1] - start[1]
+    if min(tall, wide) <= _REACH:
         return
-    for share in _TRIES[: (end[0] - start[0]) // _PROBE]:
-        first = start[0] + round(share * (end[0] - start[0] - _PROBE))
+    # Where most of the source has no translation, the rest is likely to be at one of its ends.
+    ends = (wide / tall / 2, 1 - wide / tall / 2) if tall > 2 * wide else ()
+    for share in (*ends, *_TRIES[: tall // _PROBE]):
+        first = start[0] + round(share * (tall - _PROBE))
         found = align(Band.of(first, np.full(_PROBE + 1, start[1]), np.full(_PROBE + 1, end[1] + 1))).pairs(0.5)
         if len(found.kind) >= _FOUND:
             # The outer ones have neighbours on one side only, and are less sure.
