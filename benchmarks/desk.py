@@ -32,6 +32,7 @@ def measured(direction: Path, scratch: Path) -> list[list[float]]:
     model = shutil.copytree(direction / "joint-plus/model", scratch / direction.name, copy_function=share)
     served = Served(translator := Translator(model, THREADS), None)
     served.learner.learn([Pair(*own, model, 1) for own in pairs_of(direction, "tune") if all(own)], as_is=True)
+    served.warm_up()
     client = application({("a", "b"): served}, 10**6, ["localhost"]).test_client()
 
     def timed(path: str, **fields: object) -> float:

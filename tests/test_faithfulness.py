@@ -87,6 +87,8 @@ def any_model(request):
         ("The farmer sees the **school**.", "Limisi labako **kolabi**."),
         ("The farmer _sees_ [the school](a/b.md) (the river).", "Limisi _labako_ [kolabi](a/b.md) (mugaro)."),
         ("The farmer sees the river. The teacher likes the school.", "Limisi labako mugaro. Somesa yagala kolabi."),
+        ("The farmer sees <a@b.org>.", "Limisi labako <a@b.org>."),
+        ("The farmer sees <https://b.org/c>.", "Limisi labako <https://b.org/c>."),
         ("THE FARMER SEES %s.", "LIMISI LABAKO %s."),
         ("The farmer SEES the river.", "Limisi LABAKO mugaro."),
         ("  The farmer sees the river.\t ", "  Limisi labako mugaro.\t "),

@@ -71,6 +71,11 @@ def round_trip(put, *given):
     assert not opened.room
 
 
+def test_a_pack_without_its_bitext_still_refuses_exchanged_pairs(pack):
+    with pytest.raises(AdikaError, match="exchanged"):
+        Translator(pack).learn([("The dog sees rice.", "Mahita vary ny alika.")])
+
+
 def unpacked(cache):
     return [path for path in cache.glob("*") if path.is_dir()]
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import regex
 
 from adika.apps.offered import Models
-from adika.formats.lexicon import read_lexicon
+from adika.formats.lexicon import word_counts
 from adika.text.marks import bare
 
 _LONGEST = 4  # letters of an n-gram
@@ -46,12 +46,10 @@ class Detector:
     @cached_property
     def _shares(self) -> dict[str, dict[str, float]]:
         """Of each n-gram, among all of its language's."""
-        words = defaultdict[str, defaultdict[str, float]](lambda: defaultdict(float))
+        words = defaultdict[str, Counter[str]](Counter)
         for pair, served in self._models.items():
-            source, target = map(words.__getitem__, pair)
-            for own in (own for own in read_lexicon(served.translator.folder.lexicon) if own.seen):
-                source[own.source] += own.seen * own.direct
-                target[own.target] += own.seen * own.direct
+            for code, own in zip(pair, word_counts(served.translator.folder.lexicon), strict=True):
+                words[code].update(own)
         found = {code: defaultdict[str, float](float) for code in words}
         for code, counts in found.items():
             for word, count in words[code].items():

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from adika.store.desk import opened
 from adika.translate.adaptation import Learner
-from adika.translate.lexicon_links import Linker
 from adika.translate.term_lists import forms_in
 from adika.translate.terms import Terms
 from adika.translate.translator import Passage, Translator
@@ -36,7 +35,7 @@ class Served:
         passage = Passage("a", self.translator.folder.given, 1)
         list(self.translator.drafts([passage], self.terms, 0))
         self.translator.complete(passage, "b", None)
-        Linker(self.translator.folder.lexicon).links([[["a"], ["b"]]])
+        self.translator.linker.links([[["a"], ["b"]]])
 
 
 Models = Mapping[tuple[str, str], Served]

@@ -28,6 +28,8 @@ from adika.cli.options import (
     threads_option,
 )
 from adika.cli.overwriting import Writing, inputs
+from adika.cli.packing import pack
+from adika.cli.parallel import pair
 from adika.cli.stages import stage
 from adika.cli.words import export, lookup
 from adika.cli.workbench import corrections, learn, translate
@@ -62,7 +64,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 
-for command in (init, check, run, stage, translate, learn, corrections, serve, lookup, export):
+for command in (init, check, run, stage, pair, translate, learn, corrections, serve, lookup, export, pack):
     main.add_command(command)
 for command in (align, project, score, score_links, compare):
     main.add_command(command)

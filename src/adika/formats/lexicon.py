@@ -1,5 +1,6 @@
 """A table of word translations, as lexicon.tsv and induced.tsv are."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -29,6 +30,15 @@ def lexicon_lines(lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> Iter
 
 def write_lexicon(path: Path, lexicon: Sequence[Entry], signals: Sequence[str] = ()) -> None:
     write_lines(path, lexicon_lines(lexicon, signals))
+
+
+def word_counts(path: Path) -> tuple[Counter[str], Counter[str]]:
+    """About how often each source word and each target word is in the bitext."""
+    source, target = Counter[str](), Counter[str]()
+    for own in (own for own in read_lexicon(path) if own.seen):
+        source[own.source] = own.seen
+        target[own.target] += round(own.seen * own.direct)
+    return source, +target
 
 
 def read_lexicon(path: Path) -> Iterator[Entry]:

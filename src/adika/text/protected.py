@@ -21,7 +21,8 @@ _TAG = rf"""
 """
 PROTECTED = regex.compile(
     rf"""(?V1x)
-      (?:(?<![a-zA-Z])[a-zA-Z]{{2,10}}://|(?i:www)\.) {_ADDRESS}* [[\w/}}]&&{_ADDRESS}]
+      < (?: [a-zA-Z]{{2,10}}:// {_ADDRESS}++ | {_MAIL}++ @ {_HOST} ) >
+    | (?:(?<![a-zA-Z])[a-zA-Z]{{2,10}}://|(?i:www)\.) {_ADDRESS}* [[\w/}}]&&{_ADDRESS}]
     | (?<!{_MAIL}) {_MAIL}++ @ {_HOST}
     | (?<![\w/\\~.<]) (?:~|\.\.?)? / (?=[\p{{L}}._]) (?:{_FILE}*+/)* {_FILE}* [[\w/]--{UNSPACED}]
     | (?<![\w\\]) (?:[A-Za-z]:|\\|%\w+%) \\ (?: {_FILE}++ (?:\ {_FILE}++)? \\ )* (?:{_FILE}*[\w--{UNSPACED}])?

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 
 from adika.formats.corrections import Record
@@ -13,7 +12,6 @@ from adika.support.progress import progress
 from adika.support.threads import spans
 from adika.text.arrays import MAX_TOKENS
 from adika.translate.doubts import Languages, require_placeholders
-from adika.translate.lexicon_links import Linker
 from adika.translate.postedit import inherited_links
 from adika.translate.translator import Job, Passage, Translator
 
@@ -23,10 +21,6 @@ _AT_ONCE = 500  # pairs
 class Learner:
     def __init__(self, translator: Translator) -> None:
         self._translator, self._languages = translator, Languages(translator.folder, translator.tokenisers)
-
-    @cached_property
-    def _linker(self) -> Linker:
-        return Linker(self._translator.folder.lexicon)
 
     def _unlinked(self, pair: Pair) -> Record | None:
         source, target = (unicodedata.normalize("NFC", side).strip() for side in pair[:2])
@@ -45,9 +39,9 @@ class Learner:
         inherited = [inherited_links(own.tokens, draft) for own, draft in zip(batch, drafts, strict=True)]
         pairs = [self._translator.memory.lowered(own.tokens) for own in batch]
         rest = [pair for pair, links in zip(pairs, inherited, strict=True) if not links]
-        others = iter(self._linker.links(rest) if rest else ())
+        others = iter(self._translator.linker.links(rest) if rest else ())
         for own, (source, target), links in zip(batch, pairs, inherited, strict=True):
-            yield own._replace(links=self._linker.mended(source, target, links or next(others)))
+            yield own._replace(links=self._translator.linker.mended(source, target, links or next(others)))
 
     def learn(self, pairs: Sequence[Pair], as_is: bool) -> int:
         """All of them or none. Returns how many there were. A doubtful one is refused, unless taken `as_is`."""

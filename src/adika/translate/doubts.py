@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from adika.data.sides import Sides
+from adika.formats.lexicon import word_counts
 from adika.formats.reading import Pair
 from adika.store.examples import read_examples
 from adika.store.folder import Folder
@@ -41,16 +42,18 @@ def require_placeholders(pair: Pair) -> None:
 
 
 class Languages:
-    """A model's two, as its training pairs show them."""
+    """A model's two, as its training pairs show them, or its lexicon if it was packed without those."""
 
     def __init__(self, model: Folder, tokenisers: Sequence[Tokeniser]) -> None:
-        self._examples, self._tokenisers = model.examples, tokenisers
+        self._model, self._tokenisers = model, tokenisers
 
     @cached_property
     def _sides(self) -> Sides:
         pairs = []
         with suppress(FileNotFoundError):  # A run is making the model again.
-            pairs = [row for row in islice(read_examples(self._examples), _PAIRS) if row[1]]
+            pairs = [row for row in islice(read_examples(self._model.examples), _PAIRS) if row[1]]
+            if not pairs:
+                return Sides(*word_counts(self._model.lexicon))
         texts = (own.lower(" ".join(row[side] for row in pairs)) for side, own in enumerate(self._tokenisers))
         return Sides(*(Counter(text.split()) for text in texts))
 

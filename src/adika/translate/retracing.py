@@ -3,7 +3,6 @@
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from adika.phrases.spotting import Link
 from adika.text.marks import is_unspaced
 from adika.text.tokeniser import Tokeniser
 from adika.translate.details import Draft
-from adika.translate.lexicon_links import Linker
 from adika.translate.postedit import inherited_links
 from adika.translate.rendering import Rendered, Written
 from adika.translate.things import Signed
@@ -58,10 +56,6 @@ class Retracer:
     def __init__(self, translator: Translator) -> None:
         self._translator = translator
 
-    @cached_property
-    def _linker(self) -> Linker:
-        return Linker(self._translator.folder.lexicon)
-
     def _links(self, source: Sequence[_Word], target: Sequence[_Word], draft: Draft | None) -> list[Link]:
         """Those of the draft, unless little of it is left."""
         tokens = [[word.form for word in side] for side in (source, target)]
@@ -70,7 +64,7 @@ class Retracer:
             places = [max(bisect_right(starts, start) - 1, 0) for start, _ in draft.source_offsets]
             if links := inherited_links(tokens, [(own.text, [places[at] for at in own.links]) for own in draft.words]):
                 return links
-        return self._linker.links([self._translator.memory.lowered(tokens)])[0]
+        return self._translator.linker.links([self._translator.memory.lowered(tokens)])[0]
 
     def rendered(self, passage: str, sentences: Sequence[Settled], held: Sequence[int] = ()) -> Rendered:
         """Its text is exactly the sentences'. In one that has any of the `held` offsets, no links cross."""

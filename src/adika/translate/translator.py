@@ -33,6 +33,7 @@ from adika.translate.confidence import DRAWS, confidences, signs_of
 from adika.translate.details import Draft, DraftWord, Match
 from adika.translate.frames import Near
 from adika.translate.fuzzy import differences
+from adika.translate.lexicon_links import Linker
 from adika.translate.memory import Memory
 from adika.translate.rendering import Prepared, Rendered
 from adika.translate.tags import with_tags
@@ -106,6 +107,10 @@ class Translator:
         self.languages, self.memory = languages or self.folder.languages, Memory(self.folder, self.tokenisers)
         self._threads, self._engine = threads, engine
         self._completers = lru_cache(_COMPLETED)(self._completer)
+
+    @cached_property
+    def linker(self) -> Linker:
+        return Linker(self.folder.lexicon)
 
     def terms(self, entries: Iterable[Entry]) -> Terms:
         """They match inflected forms too, if the model has learned some."""
