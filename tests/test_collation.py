@@ -72,6 +72,11 @@ def test_unrelated_documents_give_no_pairs(adika, write):
     )
 
 
+def test_nor_do_many_short_ones_add_up_to_any(write):
+    paths = [[write(f"{side}/{at}", lines(sentences(20, 50 * side + at), side)) for at in range(12)] for side in (0, 1)]
+    assert all(own.fault for own in collate(paths, ["", ""], [{}, {}]))
+
+
 def word(paragraphs):
     document = docx.Document()
     for text in paragraphs:
@@ -183,6 +188,7 @@ def test_a_model_that_knows_none_of_the_words_does_no_harm(adika, write, tiny_mo
     [
         ("b.pdf", "%PDF-1.4", "b.pdf is PDF, whose sentences adika cannot pair"),
         ("b", "\n \n", "b has no text"),
+        ("b", "Abe.\rDil.\r", "b, line 1: a carriage return"),
         ("b", b"Abe.\n\xff", "b, line 2: not UTF-8"),
         ("b", "Abe.\n" + "ab " * 2001, "b, line 2: a sentence of over 2,000 tokens"),
     ],

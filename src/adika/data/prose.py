@@ -62,7 +62,8 @@ def _wrapped_width(lines: Sequence[str]) -> float | None:
 
 def _plain(request: Request, unwrap: bool) -> list[Paragraph]:
     """Each line is a paragraph, unless the text is wrapped at a width."""
-    require_line_feeds(request, lines := [" ".join(split_words(own)).strip() for own in request.lines()])
+    require_line_feeds(request, lines := list(request.lines()))
+    lines = [" ".join(split_words(own)).strip() for own in lines]
     width, found = _wrapped_width(lines) if unwrap else None, list[Paragraph]()
     for number, (before, line) in enumerate(pairwise(["", *lines]), 1):
         if not line:

@@ -24,8 +24,9 @@ _SURE, _ANCHOR, _CANDIDATE = 0.7, 0.9, 1e-3
 _FREE, _POWER = 0.1, 0.4
 # Candidates are chosen by evidence to this power, so that few are missed.
 _TEMPERED = 0.6
-# Unrelated texts may reach the first log odds. Under the second nothing is learned, since a lexicon would match topics.
-_BY_CHANCE, _RELATED = 4, 7
+# Unrelated texts may reach the first log odds. Nothing is learned unless these are passed by the second, since a
+# lexicon would come to match topics.
+_BY_CHANCE, _RELATED = 4, 3
 _FEWEST_ROUNDS, _MOST_ROUNDS, _GROWTH = 3, 8, 1.02
 
 
@@ -46,12 +47,12 @@ class Evidence(Protocol):
 
 
 class _Aligner:
-    """`log_odds` are those that the texts have any pair, before anything is learned from them."""
+    """`log_odds` are those that each two documents have any pair, before anything is learned from them."""
 
     def __init__(self, source: Side, target: Side, wording: Wording, others: Sequence[Evidence]) -> None:
         self._corners = list(pairwise(zip(source.documents.tolist(), target.documents.tolist(), strict=True)))
         self._wording, self._others, self._priors = wording, others, _PRIORS
-        self.beads, self.log_odds = Beads(*np.empty((4, 0), np.int64)), 0.0
+        self.beads, self.log_odds = Beads(*np.empty((4, 0), np.int64)), list[float]()
         self._align(first=True)
 
     def _in_band(self, band: Band, closely: bool = False) -> tuple[Beads, float]:
@@ -73,7 +74,7 @@ class _Aligner:
             band = band_through(start, end, own, lambda probe: self._in_band(probe)[0])
             beads, weight = self._in_band(band, self._wording.knows_order)
             if first:
-                self.log_odds += weight - self._weight_of_no_pairs(band)
+                self.log_odds.append(weight - self._weight_of_no_pairs(band))
             found.append(beads)
         self.beads = Beads(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -96,18 +97,18 @@ def align_sentences(
     source: Side, target: Side, lexicon: Sequence[Entry] = (), further: Sequence[Evidence] = (), threads: int = 1
 ) -> Beads:
     """All beads that are not most unlikely, in order."""
-    wording, paragraphs = (
-        Wording(Bitext(source.text, target.text), lexicon, threads),
-        Paragraphs(source.last, target.last),
-    )
+    wording = Wording(Bitext(source.text, target.text), lexicon, threads)
+    paragraphs = Paragraphs(source.last, target.last)
     # The ratio of whole lengths misleads if one side lacks much, and that of mean lengths if it is split otherwise.
     whole, mean = (float(own(target.characters) / own(source.characters)) for own in (np.sum, np.mean))
     ratios = [whole] if abs(np.log(whole / mean)) < 0.1 else [whole, mean]
     lengths = (Lengths(source.characters, target.characters, ratio) for ratio in ratios)
     tried = (_Aligner(source, target, wording, [own, paragraphs, *further]) for own in lengths)
-    aligner, before = max(tried, key=lambda own: own.log_odds), 0
-    if aligner.log_odds < _RELATED:
-        return aligner.beads._replace(chance=aligner.beads.chance * expit(aligner.log_odds - _BY_CHANCE))
+    aligner, before = max(tried, key=lambda own: sum(own.log_odds)), 0
+    beyond = np.array(aligner.log_odds) - _BY_CHANCE
+    if beyond.clip(0).sum() < _RELATED * len(beyond) ** 0.5:
+        related = expit(beyond)[np.searchsorted(source.documents[1:], aligner.beads.source)]
+        return aligner.beads._replace(chance=aligner.beads.chance * related)
     for number in progress(range(1, _MOST_ROUNDS + 1), "pairing"):
         if (sure := aligner.improve()) <= _GROWTH * before and number >= _FEWEST_ROUNDS:
             break
