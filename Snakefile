@@ -44,6 +44,7 @@ onerror:
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/download.smk"
+include: "workflow/rules/documents.smk"
 include: "workflow/rules/pairs.smk" if plan.directions else "workflow/rules/stages.smk"
 
 

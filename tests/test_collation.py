@@ -8,6 +8,7 @@ from pathlib import Path
 import docx
 import numpy as np
 import pytest
+from running import shell
 
 from adika.align.encoder import Subwords
 from adika.apps.collation import DOUBTFUL, NO_COUNTERPART, NO_PROSE, UNPAIRED, collate
@@ -211,6 +212,8 @@ def test_a_config_pairs_documents_once_for_both_directions_and_never_line_by_lin
     plan = Plan(read_config(None))
     there, back = ([*Part(**own.parts(own.training)[0]).pairs()] for own in plan.experiments)
     assert there == pairs[1:-1] == [own[::-1] for own in back] and len(plan.documents()) == 1
+    assert "pair_documents" in shell("adika run --verbose --dry-run", Path.cwd())
+    assert "Use `adika pair`" in adika("align", "--source", "a.docx", "--target", "b.docx", fails=True)
     write("config.yaml", Path("config.yaml").read_text().replace(", format: documents", ""))
     assert "a.docx is a Word document, so its lines do not match" in adika("check", fails=True)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from adika.data.parts import require_lines
 from adika.data.scripture import RANGE, paired_verses, usfm_files, without_ranges
 from adika.data.texts import read_text, text_blocks
 from adika.formats.delimited import require_line_feeds
@@ -77,6 +78,7 @@ def read_raw_pairs(requests: Sequence[Request]) -> list[tuple[str, str]]:
     and two books of USFM one for each verse that both have.
     """
     if requests[1:]:
+        require_lines(requests)
         books = [usfm_files([own]) if own.path.is_file() else [] for own in requests]
         rows = list(paired_verses(books, requests[0].say) if all(books) else side_by_side(requests))
         return without_ranges([pair_of(row, ())[:2] for row in rows])

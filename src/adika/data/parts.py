@@ -2,7 +2,7 @@
 
 import glob
 import html
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import chain, islice
@@ -29,6 +29,13 @@ def document_kind(request: Request) -> str:
     # Line-aligned text may start as Markdown does.
     lines = kind == "markdown" and kind not in formats_shown(request.path, start)[1]
     return kind if kind in DOCUMENTS and kind != "usfm" and not lines else ""
+
+
+def require_lines(requests: Iterable[Request]) -> None:
+    for request in requests:
+        if kind := document_kind(request):
+            cause = f"{request.name} is {FORMATS[kind].title}, so its lines do not match its translation's"
+            raise AdikaError(f"{cause}. Use `adika pair`, or in a config give this part `format: documents`")
 
 
 @dataclass(frozen=True)
@@ -108,10 +115,7 @@ class Part:
         if all(books := list(map(usfm_files, requests))):
             yield from paired_verses(books, self.warn)
             return
-        for request in chain(*requests):
-            if kind := document_kind(request):
-                cause = f"{request.name} is {FORMATS[kind].title}, so its lines do not match its translation's"
-                raise AdikaError(f"{cause}. Use `adika pair`, or in a config give this part `format: documents`")
+        require_lines(chain(*requests))
         if len(sources) != len(targets):
             raise AdikaError(
                 f"{Path(self.folder, self.source)} matches {len(sources)} files, "

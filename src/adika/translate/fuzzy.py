@@ -22,7 +22,8 @@ from adika.support.hashing import hash_words
 from adika.support.jit import Array
 from adika.text.arrays import encode
 from adika.text.marks import has_letter
-from adika.text.placeholders import required
+from adika.text.placeholders import PLACEHOLDER, required
+from adika.text.protected import protected
 from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
 
@@ -70,10 +71,15 @@ def _sentence_pairs(line: Entry, tokenisers: Sequence[Tokeniser]) -> Iterator[En
             yield Entry(" ".join(tokens[0][a:b]), " ".join(tokens[1][c:d]), links_line(inside), *texts)
 
 
+def _filled(text: str) -> Counter[str]:
+    """Its placeholders. An address may have what looks like one."""
+    return required(" ".join(own[0] for own in protected(text) if PLACEHOLDER.fullmatch(own[0])))
+
+
 def _usual(entries: Iterable[Entry]) -> dict[np.uint64, Entry]:
     """Each source with its commonest translation, or the latest of those. One that loses a placeholder is none."""
     counts, found = Counter[tuple[np.uint64, str]](), dict[np.uint64, Entry]()
-    for own in (own for own in entries if has_letter(own.written_source) and required(own[3]) == required(own[4])):
+    for own in (own for own in entries if has_letter(own.written_source) and _filled(own[3]) == _filled(own[4])):
         counts[key := _key(own.written_source), own.written_target] += 1
         if counts[key, own.written_target] >= counts[key, found.setdefault(key, own).written_target]:
             found[key] = own
