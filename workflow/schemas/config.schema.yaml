@@ -219,7 +219,7 @@ properties:
               $ref: "#/$defs/share"
         classifier:
           description: >-
-            With `agreement`, whether [the link classifier](aligning.md#how-it-works) draws the links. By default it
+            With `agreement`, whether [the link classifier](aligning.md#how-links-are-found) draws the links. By default it
             does for the alignment task, and does not for translation.
           type: boolean
         encoder:
