@@ -17,6 +17,12 @@ settings.load_profile("adika")
 collect_ignore = [] if can_parse() else ["test_network.py", "test_parser.py"]
 
 
+def pytest_collection_modifyitems(items):
+    """Whole runs come first, so that no worker starts one when the others are done."""
+    long = [f"test_{name}" for name in ("workflow", "walkthrough", "neural", "translators_path", "stale", "pretrained")]
+    items.sort(key=lambda item: long.index(item.path.stem) if item.path.stem in long else len(long))
+
+
 def pytest_report_header():
     return [f"skipped, since it needs the extra `parsers`: {name}" for name in collect_ignore]
 

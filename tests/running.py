@@ -2,11 +2,13 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
+import tempfile
 import threading
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -16,6 +18,22 @@ from adika.workflow.parsers import can_parse
 
 ROOT = Path(__file__).parents[1]
 PARSES = can_parse()
+
+
+@cache
+def _fork_server():
+    """It ends with this process."""
+    address = f"{tempfile.gettempdir()}/adika-jobs-{os.getpid()}"
+    command = [sys.executable, str(ROOT / "tests/forking.py"), address]
+    server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert server.stdout.readline() == b"\n"
+    return server, shlex.join([command[0], "-S", *command[1:]])
+
+
+def forking():
+    """The environment, with a function of bash that hands a run's jobs to the fork server."""
+    function = f'() {{ if [ "$1" = stage ]; then {_fork_server()[1]} "$@"; else command adika "$@"; fi; }}'
+    return os.environ | {"BASH_FUNC_adika%%": function}
 
 
 def command_in(folder, *arguments, cores=2, base=None, **changes):
@@ -28,14 +46,16 @@ def command_in(folder, *arguments, cores=2, base=None, **changes):
 
 def snakemake(folder, *arguments, fails=False, **settings):
     command = command_in(folder, *arguments, **settings)
-    done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    done = subprocess.run(
+        command, cwd=folder, env=forking(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
     assert bool(done.returncode) == fails, done.stdout
     return done.stdout
 
 
 def shell(script, folder, **variables):
     path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    environment = os.environ | {"PATH": path} | variables
+    environment = forking() | {"PATH": path} | variables
     command = ["bash", "-euo", "pipefail", "-c", script]
     done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert not done.returncode, done.stdout.decode()
