@@ -57,6 +57,8 @@ def serve(address):
     from contextlib import suppress
     from importlib import import_module
 
+    import scipy.stats  # noqa: F401 - It looks into any PyTorch that is imported.
+
     import adika
     from adika.support.hashing import hash_words
 

@@ -25,6 +25,7 @@ def test_only_the_stages_that_make_parsers_import_pytorch():
     stages = set(re.findall(r'"([\w.]+\.\w+:\w+)"', rules))
     code = f"""
 import pkgutil, sys
+import scipy.stats  # It looks into any PyTorch that is imported.
 sys.modules["torch"] = sys.modules["stanza"] = None
 for name in {stages}:
     try:

@@ -9,8 +9,11 @@ from pathlib import Path
 import pytest
 
 import adika as api
+from adika.apps.offered import Served
+from adika.apps.server import application
 from adika.evaluate.faithfulness import numbers_in
 from adika.store.model import publish_model
+from adika.translate.translator import Translator
 from adika.workflow.pairs import Plan
 
 STORED = Path(__file__).with_name("stored")
@@ -64,6 +67,21 @@ def test_a_stored_folder_gives_the_outputs_that_it_gave_and_is_not_changed(adika
         stored = map(json.loads, (folder / "corrections.jsonl").read_text().splitlines())
         assert [own.target for own in api.Translator(folder).corrections()] == [own["target"] for own in stored]
     assert looked_up(found.pop("lookup", [])) >= looked_up(wanted.pop("lookup", [])) and found == wanted
+
+
+@pytest.mark.parametrize("release", [own for own in OUTPUTS if "packs" in OUTPUTS[own]], ids=lambda path: path.name)
+def test_stored_packs_open_with_the_work_that_was_done_at_the_desk(adika, release, tmp_path, monkeypatch):
+    monkeypatch.setattr("adika.store.packed.cache.user_cache_path", lambda _: tmp_path / "cache")
+    for path in release.glob("*.adika*"):
+        shutil.copy(path, tmp_path)
+    for name, lines in OUTPUTS[release]["packs"].items():
+        assert adika("translate", tmp_path / name, "-i", release / "story.txt") == lines
+    served, desk = Served(Translator(tmp_path / "whole.adika", 1), None), OUTPUTS[release]["desk"]
+    client = application({("mg", "en"): served}, 1000, ["localhost"]).test_client()
+    assert client.get(f"/desk/mg-en/{desk['path']}/file").text == desk["file"]
+    assert client.get("/desk/mg-en/documents").json[0]["confirmed"] == 1
+    assert client.get("/desk/mg-en/terms").json == [{"source": "vary", "target": "paddy"}]
+    assert len(served.translator.memory.records) == 3
 
 
 @pytest.mark.parametrize("release", OUTPUTS, ids=lambda path: path.name)

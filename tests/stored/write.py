@@ -12,6 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import requests
+
 NOUNS = {"trano": "house", "alika": "dog", "saka": "cat", "vary": "rice", "rano": "water", "boky": "book"}
 NOUNS |= {"dokotera": "doctor", "minisitra": "minister", "an-tsena": "market-place", "Parisy": "Paris"}
 VERBS = {"mahita": "sees", "tia": "likes", "mitady": "seeks", "tsy manana": "doesn't have"}
@@ -63,6 +65,28 @@ def save(path, lines):
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
 
 
+def work_at_the_desk(model):
+    """With a confirmed row, an edited one and a term. Returns the document's path on the server, and its download."""
+    command = [sys.executable, "-m", "adika", "serve", model, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            desk = next(line for line in server.stderr if line.startswith("Serving")).split()[-1] + "/desk/mg-en/"
+
+            def send(method, path, **fields):
+                (answer := requests.request(method, desk + path, json=fields or None)).raise_for_status()
+                return answer
+
+            path = (
+                "documents/" + send("POST", "documents", text="Tia rano ny saka.\nTia boky. Mahita vary.").json()["id"]
+            )
+            send("PUT", "terms", source="vary", target="paddy")
+            send("POST", f"{path}/rows/0/confirmation", text="The kitten likes water.", seen=[None])
+            send("PUT", f"{path}/rows/1", text="Half a thou", seen=[None])
+            return {"path": path, "file": send("GET", f"{path}/file").text}
+        finally:
+            server.terminate()
+
+
 def main(out, work):
     def adika(*arguments):
         return subprocess.check_output([sys.executable, "-m", "adika", *arguments], cwd=work, encoding="utf-8")
@@ -96,7 +120,13 @@ def main(out, work):
     for name, own in outputs.items():
         own["lookup"] = adika("lookup", out / name, *WORDS)
     lines = {name: {command: text.split("\n")[:-1] for command, text in own.items()} for name, own in outputs.items()}
-    save(out / "outputs.json", [json.dumps({"words": WORDS, "folders": lines}, indent=1, ensure_ascii=False)])
+    adika("pack", work / "results/tiny/joint-plus/model", out / "plain.adika")
+    adika("pack", out / "model-joint", out / "whole.adika", "--bitext", "--corrections")
+    desk = work_at_the_desk(out / "whole.adika")
+    (out / ".learning").unlink()
+    packs = {own.name: adika("translate", own, "-i", out / "story.txt").split("\n")[:-1] for own in out.glob("*.adika")}
+    found = {"words": WORDS, "folders": lines, "packs": packs, "desk": desk}
+    save(out / "outputs.json", [json.dumps(found, indent=1, ensure_ascii=False)])
 
 
 if __name__ == "__main__":
