@@ -18,9 +18,12 @@ SENTENCES = 60  # of a direction, evenly spaced
 
 
 def keystrokes(translator: Translator, passage: Passage, reference: str) -> int:
-    typed, keys = 0, 0
+    typed, keys, whole = 0, 0, ""
     while typed < len(reference):
-        offered = translator.complete(passage, reference[:typed], None)[typed:]
+        # The page keeps a suggestion for as long as it fits.
+        if not (whole and whole.startswith(reference[:typed])):
+            whole = translator.complete(passage, reference[:typed], None)
+        offered = whole[typed:]
         word = re.match(r"\s*\S*\s*", offered)[0]
         taken = next((own for own in (offered, word) if own and reference.startswith(own, typed)), " ")
         typed, keys = typed + len(taken), keys + 1

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from adika.support.files import write_table
+from adika.support.files import read_json, share, write_json, write_table
 
 RESULTS = Path("results/benchmarks")
 THREADS = 2
@@ -64,6 +65,14 @@ def stage(name: str, **settings: object) -> Measured:
 
 def in_turn(steps: Sequence[Measured]) -> Measured:
     return Measured(steps[-1].output, sum(step.seconds for step in steps), max(step.megabytes for step in steps))
+
+
+def without_memory(model: Path, out: Path) -> Path:
+    shutil.copytree(model, out, copy_function=share, ignore=shutil.ignore_patterns("examples.*", "adika.json"))
+    manifest = read_json(model / "adika.json")
+    files = {name: own for name, own in manifest["files"].items() if not name.startswith("examples.")}
+    write_json(out / "adika.json", manifest | {"files": files})
+    return out
 
 
 def publish(name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -6,71 +6,74 @@ Thresholds were chosen on the tune sets of `news`, and on Mark, Numbers and 1 Ch
 """
 
 import sys
+import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
 import yaml
-from measure import THREADS, publish
+from measure import THREADS, publish, without_memory
 
 from adika.data.parts import Part
 from adika.evaluate.metrics import Metric
 from adika.store.examples import read_examples
-from adika.support.files import read_lines
-from adika.translate.fuzzy import Pairs
+from adika.support.files import split_words
+from adika.translate.rendering import Rendered
 from adika.translate.translator import Job, Passage, Translator
+from adika.workflow.experiment import Experiment
 from adika.workflow.pairs import Plan
 
 NEAR, BOOKS = 0.7, ("2ch", "deu", "joh")
 SIDES = ("source", "target")
 
 
-def test_pairs(direction: Path) -> list[tuple[str, ...]]:
-    if direction.parent.name == "news":
-        return list(zip(*(read_lines(direction / f"common/mafand.{side}") for side in SIDES), strict=True))
-    experiment = Plan(yaml.safe_load(Path("config/books.yaml").read_text())).directions[direction.name]
-    [given] = experiment.config["test"]["ruth"]
-    parts = [given | {side: given[side].replace("rut", book) for side in SIDES} for book in BOOKS]
-    return [
-        tuple(" ".join(side.split()) for side in pair)
-        for own in experiment.parts(parts)
-        for pair in Part(**own).pairs()
-    ]
+def pairs_of(experiment: Experiment, parts: Sequence[dict]) -> list[list[str]]:
+    pairs = (pair for own in experiment.parts(parts) for pair in Part(**own).pairs())
+    return [[" ".join(split_words(side)) for side in pair] for pair in pairs]
 
 
-def translated(translator: Translator, lines: list[str]) -> Iterator[str]:
-    return (own.best.text for own in translator.translate([Passage(line, Path(), 1) for line in lines], Job()))
+def test_parts(experiment: Experiment) -> list[dict]:
+    if "mafand" in (sets := experiment.config["test"]):
+        return sets["mafand"]
+    [given] = sets["ruth"]
+    return [given | {side: given[side].replace("rut", book) for side in SIDES} for book in BOOKS]
 
 
-def as_written(translator: Translator) -> tuple[int, int]:
-    """How many training sentences have one translation, and how many of them come back so."""
+def translated(translator: Translator, lines: Sequence[str]) -> list[Rendered]:
+    return [own.best for own in translator.translate([Passage(line, Path(), 1) for line in lines], Job())]
+
+
+def as_written(translator: Translator, pairs: Sequence[Sequence[str]]) -> list[int]:
+    """The training lines that have one translation; those of them that preparing kept; and those that come back."""
     found = defaultdict(set)
-    for own in (own for own in read_examples(translator.folder.examples) if own.written_source):
-        found[own.written_source].add(own.written_target)
-    single = {source: targets for source, targets in found.items() if len(targets) == 1}
-    return len(single), sum(
-        own in targets for own, targets in zip(translated(translator, [*single]), single.values(), strict=True)
-    )
+    for source, target in pairs:
+        found[source].add(target)
+    single = {source: own.pop() for source, own in found.items() if len(own) == 1}
+    kept = sorted(single.keys() & {own.written_source for own in read_examples(translator.folder.examples)})
+    same = sum(own.text == single[line] for line, own in zip(kept, translated(translator, kept), strict=True))
+    return [len(single), len(kept), same]
 
 
-def measured(model: Path) -> list[object]:
-    translator, direction = Translator(model, THREADS), model.parents[1]
-    sources, references = map(list, zip(*test_pairs(direction), strict=True))
-    counts, near = (
-        as_written(translator),
-        [own and own.score > NEAR - 1e-9 for own in map(translator.memory.nearest, sources)],
+def measured(model: Path, scratch: Path) -> list[object]:
+    name, direction = model.parts[-4:-2]
+    experiment = Plan(yaml.safe_load(Path(f"config/{name}.yaml").read_text())).directions[direction]
+    translator, (sources, references) = (
+        Translator(model, THREADS),
+        zip(*pairs_of(experiment, test_parts(experiment)), strict=True),
     )
-    outcomes = list(translator.translate([Passage(line, Path(), 1) for line in sources], Job()))
-    after = [own.best.text for own in outcomes]
+    row = [name, direction, *as_written(translator, pairs_of(experiment, experiment.config["train"]))]
+    after = translated(translator, sources)
     # No other line can differ.
-    used = [at for at, own in enumerate(outcomes) if any(word.origin == "memory" for word in own.best.words)]
-    translator.memory._trained = Pairs.of((), translator.tokenisers)
-    again = dict(zip(used, translated(translator, [sources[at] for at in used]), strict=True))
-    before, row = [again.get(at, own) for at, own in enumerate(after)], [direction.parent.name, direction.name, *counts]
+    used = [at for at, own in enumerate(after) if any(word.origin == "memory" for word in own.words)]
+    bare = Translator(without_memory(model, scratch / f"{name}-{direction}"), THREADS)
+    again = dict(zip(used, translated(bare, [sources[at] for at in used]), strict=True))
+    assert not any(word.origin == "memory" for own in again.values() for word in own.words)
+    before = [again.get(at, own) for at, own in enumerate(after)]
+    near = [bool(own and own.score > NEAR - 1e-9) for own in map(translator.memory.nearest, sources)]
     for wanted in (True, False):
-        lines = [at for at, own in enumerate(near) if bool(own) == wanted]
+        lines = [at for at, own in enumerate(near) if own == wanted]
         metric = Metric("chrf-cased", [references[at] for at in lines]) if lines else None
-        scores = [metric.corpus_score([own[at] for at in lines]) if metric else 0 for own in (before, after)]
+        scores = [metric.corpus_score([own[at].text for at in lines]) if metric else 0 for own in (before, after)]
         row += [len(lines), *(f"{own:.2f}" for own in scores)]
     return row
 
@@ -78,6 +81,7 @@ def measured(model: Path) -> list[object]:
 if __name__ == "__main__":
     results = Path(*sys.argv[1:] or ["results"])
     models = [*sorted(results.glob("news/*/joint-plus/model")), *sorted(results.glob("books/*/*/model"))]
-    header = ["experiment", "direction", "single", "as_written"]
+    header = ["experiment", "direction", "single", "kept", "as_written"]
     header += [f"{kind}{ending}" for kind in ("near", "rest") for ending in ("", "_before", "_after")]
-    publish("memory", header, list(map(measured, models)))
+    with tempfile.TemporaryDirectory(dir=results) as folder:
+        publish("memory", header, [measured(own, Path(folder)) for own in models])

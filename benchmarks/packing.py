@@ -5,15 +5,14 @@ The arguments are model folders, by default those of `news`. With FIRST set, onl
 
 import os
 import resource
-import shutil
 import sys
 import tempfile
 from itertools import islice
 from pathlib import Path
 
-from measure import adika, publish
+from measure import adika, publish, without_memory
 
-from adika.support.files import files_under, read_json, read_lines, share, write_json, write_lines
+from adika.support.files import files_under, read_lines, write_lines
 
 HEADER = ("direction", "folder_mb", "pack_mb", "share", "packing_s", "first_start_s", "later_start_s", "folder_start_s")
 
@@ -22,14 +21,6 @@ def cpu_seconds(*arguments: object) -> str:
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     adika(*arguments)
     return f"{sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before:.1f}"
-
-
-def without_memory(model: Path, out: Path) -> Path:
-    shutil.copytree(model, out, copy_function=share, ignore=shutil.ignore_patterns("examples.*", "adika.json"))
-    manifest = read_json(model / "adika.json")
-    files = {name: own for name, own in manifest["files"].items() if not name.startswith("examples.")}
-    write_json(out / "adika.json", manifest | {"files": files})
-    return out
 
 
 def measured(model: Path, scratch: Path) -> list[object]:

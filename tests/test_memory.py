@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import adika
+from adika.data.bitext import read_bitext
 from adika.data.prepare import prepare_parallel
-from adika.store.examples import Entry
+from adika.data.thinning import thinned_bitext
+from adika.store.examples import Entry, read_examples
 from adika.store.folder import Folder
 from adika.support.files import read_lines, write_lines
 from adika.text.tokeniser import Tokeniser
@@ -50,7 +52,9 @@ def model(tiny_model, tmp_path_factory):
     source, target, _, written = outs = [work / name for name in ("source", "target", "tally", "written")]
     prepare_parallel(parts, tokenisers, {"max_tokens": 20, "max_ratio": 9}, False, [work / "test"], [], *outs)
     write_lines(work / "links", [*read_lines(work / "links"), "0-0"])
-    gather_examples(source, target, written, tokenisers, work / "links", folder / "lexicon.tsv", [], work / "memory")
+    for name, share in (("memory", 1), ("half", 0.5)):
+        files = work / "links", folder / "lexicon.tsv", []
+        gather_examples(source, target, written, tokenisers, *files, {"seed": 1, "share": share}, work / name)
     shutil.copytree(work / "memory", folder, dirs_exist_ok=True)
     manifest = json.loads((folder / "adika.json").read_text())
     del manifest["files"]["examples.tsv.gz"]
@@ -89,6 +93,12 @@ def test_a_test_sentence_a_listed_word_and_a_pair_that_loses_a_placeholder_do_no
     found = translator.translate([PAIRS[-2][0], "alika", PAIRS[-3][0]])
     assert "judges" not in found[0] and found[1] == "Dog" and "%s" in found[2]
     assert "judges" not in "".join(read_lines(model / "examples.tsv.gz"))
+
+
+def test_a_system_with_a_share_of_the_bitext_remembers_only_that(model):
+    bitext = thinned_bitext(read_bitext(model.parent / "source", model.parent / "target"), 1, 0.5)
+    remembered = [own.source for own in read_examples(model.parent / "half/examples.tsv.gz") if own.written_source]
+    assert remembered and remembered == [" ".join(own) for own in list(bitext.source.sentences())[:-1] if own]
 
 
 def test_the_memory_is_the_same_without_its_index(learner, tmp_path):

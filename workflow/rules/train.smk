@@ -174,7 +174,7 @@ rule gather_examples:
         mem_mb=grown(1000),
         runtime=grown(15),
     params:
-        job=stage("train.examples:gather_examples"),
+        job=stage("train.examples:gather_examples", thinning=system_thinning),
         files=files_of(),
     shell:
         STAGE

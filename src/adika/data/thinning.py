@@ -39,11 +39,15 @@ def thinned_block(text: Text, total: int, seed: int, tokens: int | None = None, 
     return thinned_text(text, seed, share, shuffled) if shuffled or tokens else text
 
 
+def chosen_pairs(pairs: int, seed: int, share: float) -> list[bool]:
+    return choose_lines(np.ones(pairs), share * pairs, seed).tolist()
+
+
 def thinned_bitext(bitext: Bitext, seed: int, share: float = 1) -> Bitext:
     """The bitext with all but this share of its pairs emptied."""
     if share == 1:
         return bitext
-    chosen = choose_lines(np.ones(len(bitext.source)), share * len(bitext.source), seed).tolist()
+    chosen = chosen_pairs(len(bitext.source), seed, share)
     return Bitext(
         *(encode(words * keep for words, keep in zip(text.sentences(), chosen, strict=True)) for text in bitext)
     )

@@ -1,9 +1,11 @@
 """The stage that gathers a model's sentences, for its translation memory and for look-ups."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, repeat
 from pathlib import Path
+from typing import Any
 
+from adika.data.thinning import chosen_pairs
 from adika.store.examples import Entry, examples_in, read_examples, write_examples
 from adika.support.files import read_lines, read_table, split_words, staged
 from adika.support.index import write_index
@@ -22,6 +24,7 @@ def gather_examples(
     links: Path,
     lexicon: Path,
     monolingual: Sequence[Path],
+    thinning: Mapping[str, Any],
     out: Path,
 ) -> None:
     """A word of the lexicon that the parallel text lacks gets the first monolingual sentence that has it."""
@@ -29,9 +32,12 @@ def gather_examples(
 
     def translated() -> Iterator[Entry]:
         linked = zip(*map(read_lines, (source, target, links)), strict=True)
-        for texts in (row.split("\t") for row in read_lines(written)):
+        # A system that has a share of the bitext must remember no more.
+        chosen = chosen_pairs(sum(1 for _ in read_lines(source)), thinning["seed"], thinning["share"])
+        for row, kept in zip(read_lines(written), chain(chosen, repeat(thinning["share"] == 1)), strict=False):
+            texts = row.split("\t")
             own = next(linked, None) or (tokenisers[0].spaced(texts[0]), tokenisers[1].spaced(texts[1]), "")
-            yield Entry(*(" ".join(split_words(side)) for side in own), *texts)
+            yield Entry(*(" ".join(split_words(side)) for side in own), *texts * kept)
 
     def untranslated() -> Iterator[Entry]:
         for line in chain.from_iterable(map(read_lines, monolingual if wanted else ())):

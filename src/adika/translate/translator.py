@@ -41,6 +41,7 @@ from adika.translate.terms import Entry, Terms
 from adika.translate.units import Unit
 
 _WRITTEN_AT_ONCE = 50  # passages
+_KNOWN, _NEW, _FRAMED = _KINDS = range(3)  # of sentence
 _COMPLETED = 8  # the passages whose searches are kept
 
 
@@ -87,8 +88,7 @@ def _as_prescribed(sentence: Sentence) -> Translation:
 
 
 def _kind(units: Sequence[Unit]) -> int:
-    """0 for a sentence that is known whole, 1 for one that is new, and 2 for one in a frame."""
-    return 1 if not any(own.correction for own in units) else 0 if len(units) == 1 else 2
+    return _NEW if not any(own.correction for own in units) else _KNOWN if len(units) == 1 else _FRAMED
 
 
 class Translator:
@@ -124,7 +124,7 @@ class Translator:
         sizes = 1 + 2 * job.alternatives, DRAWS * job.weighed
         given = [pair for own in prepared for pair in zip(own.units, own.sentences, strict=True)]
         in_order = replace(configuration, distortion_limit=0)
-        known, free, framed = ([own for units, own in given if _kind(units) == kind] for kind in range(3))
+        known, free, framed = ([own for units, own in given if _kind(units) == kind] for kind in _KINDS)
         found = (
             (([_as_prescribed(own)], list[Translation]()) for own in known),
             iter(self._engine(configuration, self._threads).sampled(free, *sizes)),
@@ -177,24 +177,15 @@ class Translator:
             chances, words, end = confidences(signs), [], len(best.edges[0])
             for gap, word, origin, links, _, place, trust in best.words:
                 start, end = end + len(gap), end + len(gap + word)
-                words.append(
-                    DraftWord(
-                        word,
-                        start,
-                        end,
-                        list(links),
-                        origin,
-                        round(float(trust), 3) if place is None else chances[place],
-                    )
-                )
+                confidence = round(float(trust), 3) if place is None else chances[place]
+                words.append(DraftWord(word, start, end, list(links), origin, confidence))
             tokens, matches = [text[a:b] for a, b in best.source], [self._match(text, *own) for own in near]
             yield Draft(text, best.text, tokens, best.source, words, others, list(best.dropped), matches)
 
     def _match(self, text: str, start: int, end: int, near: Near) -> Match:
         found = differences([text[start:end], near.pair.source], self.tokenisers[0])
-        return Match(
-            start, end, *near.pair[:2], round(near.score, 3), [(start + a, start + b, c, d) for a, b, c, d in found]
-        )
+        placed = [(start + a, start + b, c, d) for a, b, c, d in found]
+        return Match(start, end, *near.pair[:2], round(near.score, 3), placed)
 
     def _completer(self, passage: Passage, terms: Terms | None, _: object) -> Completer:
         own, configuration = self._prepared(passage, terms, True), self._adapted(False)
