@@ -143,7 +143,7 @@ def look_up(folder: Folder, text: str, examples: int, reverse: bool, served: Ser
         translator = served.translator if served else _translator(folder, state)
         # Capitals throughout would make a word an acronym.
         usual = tokeniser.casing.get(phrase, tokeniser.lower(text)) if text.isupper() else text
-        [draft] = translator.drafts([Passage(usual, Path("word"), 1)], served and served.terms, 0)
+        [draft] = translator.drafts([Passage(usual, Path("word"), 1)], served.terms if served else None, 0)
         found = _chosen_first(book, phrase, draft, found, sentences, examples)
     for at in islice((at for at, own in enumerate(found) if "corrections" not in own.evidence), 1):
         untranslated = _shortest(book, (own for own in sentences if not own.sides[1]), examples)
