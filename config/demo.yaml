@@ -24,7 +24,7 @@ parsers:
     test:
       demo-source: [{dataset: demo, files: test.source.conllu}]
 
-parsing: {training_tokens: 160000, shards: 1, patterns: by-label}
+parsing: {training_tokens: 80000, shards: 1, patterns: by-label}
 decipherment: {rounds: 1, round_tokens: 20000}
 language_model: {order: 3}
 decoder: {pop_limit: 100}
