@@ -113,9 +113,7 @@ def untuned_model(wildcards):
 
 def looked_up(wildcards):
     return [
-        path
-        for own in draws_of(wildcards)
-        for path in (*trained("lexicon.tsv", own), *trained("induced.tsv", own))
+        path for own in draws_of(wildcards) for path in (*trained("lexicon.tsv", own), *trained("induced.tsv", own))
     ]
 
 
