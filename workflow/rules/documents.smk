@@ -1,16 +1,14 @@
+from pathlib import Path
+
 from adika.workflow.experiment import PAIRED, rest_of
 
-documents = plan.documents()
-
-
-def pairing(wildcards):
-    return documents[f"{PAIRED}/{wildcards.digest}.tsv"]
+documents = {Path(path).stem: own for path, own in plan.documents().items()}
 
 
 rule pair_documents:
     """Pair the sentences of translated documents, for all directions."""
     input:
-        data=lambda wildcards: pairing(wildcards)[0],
+        data=lambda wildcards: documents[wildcards.digest][0],
     output:
         out=f"{PAIRED}/{{digest}}.tsv",
         rest=rest_of(f"{PAIRED}/{{digest}}.tsv"),
@@ -27,7 +25,7 @@ rule pair_documents:
         mem_mb=grown(2000),
         runtime=grown(30),
     params:
-        job=lambda wildcards: stage("apps.collation:pair_documents", **pairing(wildcards)[1])(wildcards),
+        job=lambda wildcards: stage("apps.collation:pair_documents", **documents[wildcards.digest][1])(wildcards),
         files=files_of(),
     shell:
         STAGE
