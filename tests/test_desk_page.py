@@ -95,6 +95,12 @@ def paste(page, content):
     expect(text(page, 1)).not_to_have_value("")
 
 
+def overwrite(page, number, content):
+    """A row is empty until its draft comes, and what is typed then goes before the draft."""
+    expect(text(page, number)).not_to_have_value("")
+    text(page, number).fill(content)
+
+
 def retype(page, content):
     page.keyboard.press("Control+a")
     page.keyboard.insert_text(content)
@@ -143,8 +149,8 @@ def test_typing_is_completed_confirmed_learned_and_undone(page, server):
     expect(text(page, 1)).to_have_value("Our cat ")
     page.keyboard.press("Enter")
     expect(text(page, 1)).to_have_value("Our cat likes rice.")
-    text(page, 4).fill("Mine.")
-    text(page, 2).fill("Thing.")
+    overwrite(page, 4, "Mine.")
+    overwrite(page, 2, "Thing.")
     page.keyboard.press("Control+Enter")
     expect(text(page, 3)).to_be_focused()
     expect(text(page, 3)).to_have_value("Thing.")
@@ -156,6 +162,18 @@ def test_typing_is_completed_confirmed_learned_and_undone(page, server):
     expect(text(page, 2)).to_have_value("Zavatra.")
     page.keyboard.press("Control+Shift+z")
     assert downloaded(page)[1] == "Our cat likes rice. Thing.\nZavatra.\nMine."
+
+
+def test_a_selection_outlasts_a_new_draft(page, server):
+    paste(page, "Zavatra.")
+    page.keyboard.press("Control+a")
+    page.request.put(
+        f"{server.address}desk/mg-en/terms", data={"source": "zavatra", "target": "a far longer thing", "api_key": KEY}
+    )
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(text(page, 1)).to_have_value("A far longer thing.")
+    page.keyboard.insert_text("Mine.")
+    expect(text(page, 1)).to_have_value("Mine.")
 
 
 def test_a_term_is_added_from_a_selection_and_removed(page):
@@ -197,7 +215,7 @@ def test_edits_outlast_a_reload_a_closed_tab_and_a_server_that_was_gone(page, co
     expect(text(other, 2)).to_have_value("Dog")
     page.goto("about:blank")
     server.stop()
-    text(other, 2).fill("While it was gone")
+    overwrite(other, 2, "While it was gone")
     expect(other.locator("#saving")).to_contain_text("Not saved")
     other.close()
     server.start()
@@ -231,7 +249,7 @@ def test_a_dropped_file_stays_text_and_comes_back_in_its_format(page):
     page.evaluate(drop, ["<img src=x>.html", "<p><b>Saka</b></p><p>&lt;img src=x&gt; vary</p>"])
     expect(page.locator("#target-name")).to_have_text("French")
     expect(page.locator("#source-2")).to_have_text("<img src=x> vary")
-    text(page, 2).fill("<img src=y>")
+    overwrite(page, 2, "<img src=y>")
     name, content = downloaded(page)
     assert name.endswith(".fr.html") and content.strip() == "<p><b>Cat</b></p><p>&lt;img src=y&gt;</p>"
     page.get_by_label("Your documents").click()

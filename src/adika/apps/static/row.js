@@ -17,6 +17,16 @@ function stateOf(row) {
     : "";
 }
 
+/** Where the selection goes when a draft takes another's place, so that the next key replaces what it would have. */
+function carried({ value, selectionStart: start, selectionEnd: end }, text) {
+  if (start === end) return [start, start];
+  if (end - start === value.length) return [0, text.length];
+  const selected = value.slice(start, end);
+  const places = [text.lastIndexOf(selected, start), text.indexOf(selected, start)].filter((at) => at >= 0);
+  const [nearest] = places.sort((a, b) => Math.abs(a - start) - Math.abs(b - start));
+  return nearest === undefined ? [start, start] : [nearest, nearest + selected.length];
+}
+
 export class RowView {
   #details = null;
   #notes;
@@ -131,10 +141,9 @@ export class RowView {
     const { sheet, row, area } = this;
     const [text, confirmed, ghost] = [textOf(row), isConfirmed(row), sheet.completer.inPlace(row)];
     if (area.value !== text) {
-      // A draft takes the place of another with the cursor where it was.
-      const caret = area.selectionStart;
+      const selection = carried(area, text);
       area.value = text;
-      area.setSelectionRange(caret, caret);
+      area.setSelectionRange(...selection);
     }
     if (sheet.menu.row === row && (redrafted || this.#details !== row.details)) sheet.menu.close();
     this.#drawSource();

@@ -123,7 +123,7 @@ export class Sheet {
     this.setText(row, text);
     const { area } = row.view;
     if (!typed) area.focus();
-    if (area.selectionStart !== caret) area.setSelectionRange(caret, caret);
+    if (area.selectionStart !== caret || area.selectionEnd !== caret) area.setSelectionRange(caret, caret);
     this.completer.follow(row, caret);
   }
 
