@@ -287,10 +287,14 @@ def test_unpacking_survives_a_kill_a_rival_and_a_cleaned_cache(pack, cache, monk
     assert Translator(pack).translate([LINE]) == [DRAFT] and len(calls) == 2
 
 
-def test_the_card_names_a_pretrained_model_that_translation_needs(adika, tiny, write):
+def test_a_pretrained_model_s_folder_is_named_without_its_path_and_sought_beside_the_pack(adika, tiny, write):
     write_record(tiny, CausalLM, Verdict("/home/someone/small-lm", "0", True, ""), [1])
     lines = "CausalLM path=causal-lm.json\n[weight]\nCausalLM0= 1"
     write("tiny/moses.ini", (tiny / "moses.ini").read_text().replace("[weight]", lines))
     adika("pack", tiny, pack := tiny.with_name("m.adika"))
-    assert "needs the pretrained model small-lm, which is not included" in card(adika, pack)
+    assert "needs the pretrained model ./small-lm, which is not included" in card(adika, pack)
     assert "someone" not in card(adika, pack) and Folder.model(pack).json("causal-lm.json")["common"] == "1"
+    assert not [
+        own for own in Folder.model(pack).files.glob("*.*n*") if own.is_file() and b"someone" in own.read_bytes()
+    ]
+    assert f"model {pack.with_name('small-lm')} " in adika("translate", pack, "-i", write("in", LINE), fails=True)

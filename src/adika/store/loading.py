@@ -20,14 +20,14 @@ from adika.support.files import read_json
 from adika.support.stored import read_stored
 
 
-def _content(feature: Feature, path: Path) -> Any:
+def _content(feature: Feature, path: Path, home: Path) -> Any:
     match feature:
         case PhraseDictionaryMemory():
             return load_phrase_table(path, len(feature.weights))
         case LexicalReordering():
             return load_reordering_table(path)
         case Rescorer() if feature.pretrained:
-            return pretrained_model(feature, path) if any(feature.weights) else None
+            return pretrained_model(feature, path, home) if any(feature.weights) else None
         case ClassLM():
             return load_model(path), read_stored(path.with_name(ClassLM.CLASSES), Classes)
         case KENLM():
@@ -35,8 +35,8 @@ def _content(feature: Feature, path: Path) -> Any:
     return read_stored(path, feature.stored)
 
 
-def loaded(feature: Feature) -> Feature:
-    return replace(feature, data=feature.prepared(_content(feature, feature.path))) if feature.path else feature
+def loaded(feature: Feature, home: Path = Path()) -> Feature:
+    return replace(feature, data=feature.prepared(_content(feature, feature.path, home))) if feature.path else feature
 
 
 def weighted(configuration: Configuration, weights: Path | None) -> Configuration:
@@ -44,7 +44,10 @@ def weighted(configuration: Configuration, weights: Path | None) -> Configuratio
     return configuration.weighted(read_json(weights)["weights"]) if weights else configuration
 
 
-def load_configuration(path: Path, weights: Path | None = None) -> Configuration:
-    """A moses.ini with all its files. They are read now, since the folder may later be moved or replaced."""
+def load_configuration(path: Path, weights: Path | None = None, home: Path = Path()) -> Configuration:
+    """A moses.ini with all its files. They are read now, since the folder may later be moved or replaced.
+
+    `home` is where the model lies, with any pretrained model that goes beside it.
+    """
     configuration = weighted(read_configuration(path), weights)
-    return replace(configuration, features=list(map(loaded, configuration.features)))
+    return replace(configuration, features=[loaded(own, home) for own in configuration.features])

@@ -26,7 +26,7 @@ def open_model(folder: Folder, weights: Path | None = None) -> tuple[Configurati
     """The decoder's configuration, with any tuning run's weights, and the source's and the target's tokeniser."""
     if len(tokenisers := folder.tokenisers()) != len(TOKENISERS):
         raise AdikaError(f"{folder.given} is damaged: it should give two tokenisers")
-    configuration = load_configuration(folder.files / CONFIGURATION, weights)
+    configuration = load_configuration(folder.files / CONFIGURATION, weights, folder.path.parent)
     return replace(configuration, features=[*configuration.features, Guard(())]), tokenisers
 
 

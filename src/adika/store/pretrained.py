@@ -1,5 +1,6 @@
 """A model folder's records of the pretrained models that its features were given: one file for each feature."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from adika.decode.features.rescoring import Rescorer
 from adika.neural.knowledge import Verdict, opened
 from adika.support.errors import AdikaError
 from adika.support.files import read_json, write_json
+
+BESIDE = "./"  # starts the name of a pretrained model's folder that lies beside a pack
 
 
 def _record(folder: Path, kind: type[Feature]) -> Path:
@@ -35,19 +38,28 @@ def verdicts_in(folder: Path) -> dict[str, Verdict]:
     return {key: _read(path)[0] for key, path in paths.items() if path.exists()}
 
 
+def _packed_name(model: str) -> str:
+    return f"{BESIDE}{Path(model).name}" if Path(model).is_absolute() else model
+
+
+def packed_records(features: Sequence[Feature]) -> dict[Path, bytes]:
+    """Of a folder of the user's, they keep only the last name. It is then looked for beside the pack."""
+    paths = (own.path for own in features if isinstance(own, Rescorer) and own.pretrained and own.path)
+    return {own: json.dumps(read_json(own) | {"model": _packed_name(_read(own)[0].model)}).encode() for own in paths}
+
+
 def needed_models(features: Sequence[Feature]) -> list[str]:
-    """Those that translation loads. A folder of the user's is given by its last name."""
+    """Those that translation loads, as a pack names them."""
     paths = (own.path for own in features if isinstance(own, Rescorer) and own.pretrained and any(own.weights))
-    names = (_read(path)[0].model for path in paths if path)
-    return list(
-        dict.fromkeys(Path(own).name if Path(own).is_absolute() or Path(own).is_dir() else own for own in names)
-    )
+    return list(dict.fromkeys(_packed_name(_read(path)[0].model) for path in paths if path))
 
 
-def pretrained_model(feature: Feature, path: Path) -> Any:
+def pretrained_model(feature: Feature, path: Path, home: Path) -> Any:
+    """`home` is the folder that a pack is in."""
     verdict, common = _read(path)
+    model = str(home.resolve() / verdict.model) if verdict.model.startswith(BESIDE) else verdict.model
     try:
-        return opened(feature.pretrained, verdict.model, verdict.revision, common)
+        return opened(feature.pretrained, model, verdict.revision, common)
     except AdikaError as error:
         # They were tuned together, so some without the rest would be out of balance.
         names = ", ".join(own.__name__ for own in OPTIONAL.values() if issubclass(own, Rescorer))

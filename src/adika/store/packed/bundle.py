@@ -14,7 +14,7 @@ from adika.store.layout import CONFIGURATION, CORRECTIONS, TOKENISERS
 from adika.store.packed.card import card_of
 from adika.store.packed.container import Packer
 from adika.store.packed.members import feature_files, put_files
-from adika.store.pretrained import needed_models
+from adika.store.pretrained import needed_models, packed_records
 from adika.support.files import checksum
 
 
@@ -31,6 +31,7 @@ class Pack:
             words = [path for path in (model.lexicon, model.induced) if path.exists()]
             self._files |= dict.fromkeys(words + [model.examples] * (bitext := bitext and model.examples.exists()))
             needed = needed_models(self._configuration.features)
+            self._records = packed_records(self._configuration.features)
             self.card = card_of(model.languages, self._about, needed, bool(words), bitext, len(self._corrections))
 
     def _described(self) -> dict[str, Any]:
@@ -53,11 +54,13 @@ class Pack:
         for name in TOKENISERS:
             with self._model.open(name) as stream:
                 found[name] = stream.read()
+        found |= {path.name: record for path, record in self._records.items()}
         lines = "".join(map(correction_line, self._corrections))
         return found | ({CORRECTIONS: lines.encode()} if lines else {})
 
     def write(self, path: Path, stream: IO[bytes], threads: int) -> None:
         with ThreadPoolExecutor(threads) as pool, self._model.reading():
-            files = put_files(pack := Packer(pool), self._files, self._small())
+            large = {own: feature for own, feature in self._files.items() if own not in self._records}
+            files = put_files(pack := Packer(pool), large, self._small())
             manifest = {"languages": list(self._model.languages), "about": self._about}
             pack.write(path, stream, self.card, {"manifest": manifest, "files": files})

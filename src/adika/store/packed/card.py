@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
+from adika.store.pretrained import BESIDE
 from adika.text.codes import language_of
 
 _UNKNOWN = "Unknown: the model's folder has no record of {}. Running its experiment again adds one."
@@ -59,6 +60,7 @@ def card_of(
     }
     holds = [f"- {'Holds' if held else 'Does not hold'} {part}." for part, held in parts.items()]
     needs = [f"It needs the pretrained model {own}, which is not included and has its own terms." for own in needed]
+    needs += ["Put that folder beside this file."] * any(own.startswith(BESIDE) for own in needed)
     sections = {
         "Languages": [f"From {' to '.join(map(_language, languages))}." if languages else _UNKNOWN.format("them")],
         "Data and their terms": _data(about),
