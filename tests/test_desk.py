@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import adika as api
 from adika.apps.offered import Served
 from adika.apps.server import application
 from adika.formats.reading import Request
@@ -144,6 +145,17 @@ def test_terms_are_obeyed_beside_those_given_and_by_editors_too(client, translat
     )
     assert client.put(f"{DESK}/terms", json={"source": "saka", "target": None}).json == []
     assert "feline" in own.drafts()[1].lower()
+
+
+def test_its_terms_hold_for_the_commands_and_python_too_unless_others_are_given(adika, client, translator, write):
+    model, text = translator.folder.path, write("in", "Saka")
+    python = api.Translator(model, threads=1)
+    client.put(f"{DESK}/terms", json={"source": "saka", "target": "puss"})
+    assert adika("translate", model, "-i", text) == python.translate(["Saka"], terms={"alika": "hound"}) == ["Puss"]
+    assert api.Lexicon(model).lookup("saka")[0].target == "puss"
+    given = write("terms.tsv", "saka\tfeline")
+    assert adika("translate", model, "-i", text, "--terms", given) == ["Feline"]
+    assert python.translate(["Saka"], terms=given) == ["Feline"]
 
 
 def test_marks_go_round_the_words_of_a_draft_an_edit_and_a_person_s_own_text(client):

@@ -219,23 +219,25 @@ class Translator:
     """Translates raw text with a model: its folder, or its pack.
 
     `terms` are translations to obey: a file as for `adika translate --terms`, or a dict from a source word or phrase
-    to its translation, to a list of forms to choose from, or to None to leave it as it is.
+    to its translation, to a list of forms to choose from, or to None to leave it as it is. Terms that were added at the
+    desk hold too, where these do not have them.
     """
 
     def __init__(self, folder: _Folder, *, threads: int | None = None, terms: _Terms = None) -> None:
         from adika.translate.adaptation import Learner
+        from adika.translate.term_lists import DeskTerms
         from adika.translate.translator import Translator as Inner
 
         self._inner = Inner(Path(folder), _threads(threads))
-        self._learner = Learner(self._inner)
-        self._own_terms: Terms | None = None
-        self._own_terms = self._terms(terms)
+        self._learner, self._desk_terms = Learner(self._inner), DeskTerms(self._inner)
+        self._own_terms = None if terms is None else self._read(terms)
 
     def _terms(self, terms: _Terms) -> "Terms | None":
+        return self._desk_terms.beside(self._own_terms if terms is None else self._read(terms))
+
+    def _read(self, terms: _Terms) -> "Terms":
         from adika.translate.term_lists import read_terms
 
-        if terms is None:
-            return self._own_terms
         if isinstance(terms, str | os.PathLike):
             return read_terms(self._inner, [Path(terms)])
         if not isinstance(terms, Mapping):

@@ -36,8 +36,8 @@ def _wordbook(folder: Folder, reverse: bool, _state: object) -> Wordbook:
 
 
 @lru_cache(_OPEN_AT_ONCE)
-def _translator(folder: Folder, _state: object) -> Translator:
-    return Translator(folder.path, 1)
+def _served(folder: Folder, _state: object) -> Served:
+    return Served(Translator(folder.path, 1), None)
 
 
 def _shortest(book: Wordbook, sentences: Iterable[Shown], count: int) -> list[Example]:
@@ -140,10 +140,10 @@ def look_up(folder: Folder, text: str, examples: int, reverse: bool, served: Ser
         if found := _known(book, phrase, sentences := book.having(phrase), examples):
             break
     if not (reverse or "models" in folder.manifest) and (found or sentences or len(split_words(phrase)) == 1):
-        translator = served.translator if served else _translator(folder, state)
+        served = served or _served(folder, state)
         # Capitals throughout would make a word an acronym.
         usual = tokeniser.casing.get(phrase, tokeniser.lower(text)) if text.isupper() else text
-        [draft] = translator.drafts([Passage(usual, Path("word"), 1)], served.terms if served else None, 0)
+        [draft] = served.translator.drafts([Passage(usual, Path("word"), 1)], served.terms, 0)
         found = _chosen_first(book, phrase, draft, found, sentences, examples)
     for at in islice((at for at, own in enumerate(found) if "corrections" not in own.evidence), 1):
         untranslated = _shortest(book, (own for own in sentences if not own.sides[1]), examples)

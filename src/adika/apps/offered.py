@@ -3,28 +3,20 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from adika.store.desk import opened
 from adika.translate.adaptation import Learner
-from adika.translate.term_lists import forms_in
+from adika.translate.term_lists import DeskTerms
 from adika.translate.terms import Terms
 from adika.translate.translator import Passage, Translator
 
 
 class Served:
     def __init__(self, translator: Translator, given: Terms | None) -> None:
-        self.translator, self._given = translator, given.entries if given else []
-        self._known: tuple[list[tuple[str, str]], Terms | None] = [], given
+        self.translator, self._given, self._added = translator, given, DeskTerms(translator, prevails=True)
 
     @property
     def terms(self) -> Terms | None:
         """Those that it was given, and those added at the desk, which take the place of any with the same source."""
-        with opened(self.translator.folder) as drawer:
-            added = drawer.terms()
-        if added != self._known[0]:
-            sources = {source.casefold() for source, _ in added}
-            entries = [own for own in self._given if own[0].strip().casefold() not in sources]
-            self._known = added, self.translator.terms([*entries, *((a, forms_in(b)) for a, b in added)])
-        return self._known[1]
+        return self._added.beside(self._given)
 
     @cached_property
     def learner(self) -> Learner:

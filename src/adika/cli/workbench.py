@@ -79,11 +79,11 @@ def translate(
     PDF, are refused.
     """
     from adika.translate.markup import translate_file
-    from adika.translate.term_lists import read_terms
+    from adika.translate.term_lists import DeskTerms, read_terms
     from adika.translate.translator import Translator
 
     translator = Translator(model, threads, languages)
-    obeyed = read_terms(translator, terms, columns or (), as_is)
+    obeyed = DeskTerms(translator).beside(read_terms(translator, terms, columns or (), as_is))
     pieces = translate_file(
         translator, path, kind or "", obeyed, alternatives, written == STANDARD and sys.stdout.isatty()
     )
