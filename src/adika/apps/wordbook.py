@@ -8,11 +8,12 @@ from typing import NamedTuple
 from adika.formats.corrections import current, read_corrections
 from adika.formats.links import links_in
 from adika.phrases.spotting import Link
-from adika.store.examples import read_examples
+from adika.store.examples import Entry, read_examples
 from adika.store.folder import Folder
 from adika.support.files import read_blocks
 from adika.text.tokeniser import Tokeniser
 from adika.text.writer import Word, write
+from adika.translate.fuzzy import entry_of
 
 
 class Row(NamedTuple):
@@ -76,17 +77,16 @@ class Wordbook:
         rows = map(self._row, _lines_with(self._tables[path], wanted.encode(errors="replace")))
         return [row for row in rows if row.word == word]
 
+    def _shown(self, own: Entry, corrected: bool) -> Shown:
+        return Shown(own[:2][:: self.step], own[3:][:: self.step], own.links, corrected)
+
     def corrections(self) -> Iterator[Shown]:
         records = read_corrections(self.folder.corrections)
-        for own in map(records.__getitem__, current(records)):
-            sides, links = tuple(map(" ".join, own.tokens)), " ".join(f"{i}-{j}" for i, j in own.links)
-            yield Shown(sides[:: self.step], (own.source, own.target)[:: self.step], links, True)
+        return (self._shown(entry_of(records[place]), True) for place in current(records))
 
     def sentences(self) -> Iterator[Shown]:
         """Those of the training text."""
-        for own in read_examples(self.folder.examples):
-            written = own.written_source, own.written_target
-            yield Shown((own.source, own.target)[:: self.step], written[:: self.step], own.links, False)
+        return (self._shown(own, False) for own in read_examples(self.folder.examples))
 
     def _searched(self, sentence: Shown) -> tuple[str, Shown]:
         return f" {self.tokenisers[0].lower(sentence.sides[0])} ", sentence

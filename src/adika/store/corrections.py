@@ -1,17 +1,13 @@
 """A model's corrections as a user sees them: all that were made, of which any can be taken back."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
 
-import portalocker
-
-from adika.formats.corrections import Record, correction_line, current, key_of, read_corrections
+from adika.formats.corrections import Record, current, key_of, read_corrections
 from adika.store.details import Correction
 from adika.store.folder import Folder
+from adika.store.ledger import changing
 from adika.support.errors import AdikaError
-from adika.support.output import replacing
 
 
 def _shown(records: Sequence[Record]) -> list[Correction]:
@@ -28,7 +24,7 @@ def history(model: Folder) -> list[Correction]:
 
 def add(model: Folder, new: Sequence[Record]) -> None:
     """Pairs that would change no sentence's translation are not added, so a file may be learned again."""
-    with _changing(model.corrections) as records:
+    with changing(model.corrections) as records:
         before, after = (
             {(own[place].source, own[place].target, repr(own[place].codes)) for place in current(own)}
             for own in (records, [*records, *new])
@@ -39,7 +35,7 @@ def add(model: Folder, new: Sequence[Record]) -> None:
 
 def undo(model: Folder, number: int | None) -> list[Correction]:
     """Take back one, by default the latest. Returns it, and then the one that counts in its place, if any does."""
-    with _changing(model.corrections) as records:
+    with changing(model.corrections) as records:
         standing = [place + 1 for place, own in enumerate(records) if not own.undone]
         if (number := max(standing, default=0) if number is None else number) not in standing:
             which = f"correction {number}" if number else "correction"
@@ -63,18 +59,6 @@ def number_of(model: Folder, source: str, target: str) -> int | None:
 
 def withdraw(model: Folder, number: int, source: str, target: str) -> None:
     """Take it back, if it still stands and is still this pair. A user may have undone it, or replaced the file."""
-    with _changing(model.corrections) as records:
+    with changing(model.corrections) as records:
         if number in _standing(records, source, target):
             records[number - 1] = records[number - 1]._replace(undone=True)
-
-
-@contextmanager
-def _changing(path: Path) -> Iterator[list[Record]]:
-    """Yield all the records, which no other process can change meanwhile. They are on the disk when this returns."""
-    with path.with_name(".learning").open("a") as lock:
-        portalocker.lock(lock, portalocker.LOCK_EX)
-        yield (records := read_corrections(path))
-        # The file is replaced and never written to, so a copy of the folder that shares it by a hard link is safe.
-        if records:
-            with replacing(path, backup=False) as new:
-                new.write_bytes("".join(map(correction_line, records)).encode())

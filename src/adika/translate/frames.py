@@ -131,7 +131,7 @@ class _Frame:
         faces = last + 1 < len(self._target) and not is_word(forms[-1]) and not closes(forms[-1])
         gaps = before, self._located[last + 1][0].gap if faces else None
         token = Token(STAND_IN, STAND_IN, " ")
-        return Unit(token, [words[i] for i in sources], "memory", [text], "", record, gaps, self._near.score)
+        return Unit(token, [words[i] for i in sources], "memory", [text], "", record, gaps, self._near.score, True)
 
     def units(self) -> list[Unit]:
         """In the order of the translation. A source word that stays unlinked goes with the one before it."""
@@ -168,8 +168,8 @@ class _Frame:
 
     def is_safe(self, units: Sequence[Unit]) -> bool:
         """Whether it is near enough, and keeps what a translation must: numbers, spans, terms and pairs of marks."""
-        new, same = [own for own in units if not own.correction], [self._units[place] for place in self._same]
-        kept, given = " ".join(own.forms[0] for own in units if own.correction), " ".join(map(self._text_of, same))
+        new, same = [own for own in units if not own.pair], [self._units[place] for place in self._same]
+        kept, given = " ".join(own.forms[0] for own in units if own.pair), " ".join(map(self._text_of, same))
         marks = [kept, *(own.token.form for own in new)], map(self._text_of, self._units)
         odd, was_odd = (len(_PAIRED.findall(" ".join(own))) % 2 for own in marks)
         return (
@@ -210,7 +210,7 @@ def in_frames(
     """
 
     def near(units: Sequence[Unit]) -> Near | None:
-        return None if any(own.correction for own in units) else nearest(text[slice(*extent(units))])
+        return None if any(own.pair for own in units) else nearest(text[slice(*extent(units))])
 
     found, whole = [(own, near(own)) for own in sentences], [unit for own in sentences for unit in own]
     if 1 < len(sentences) <= _MOST_SENTENCES and (match := near(whole)):

@@ -27,7 +27,7 @@ from adika.text.protected import protected
 from adika.text.sentences import split_sentences
 from adika.text.tokeniser import Tokeniser
 
-# A nearer match than this is shown and used.
+# A match of this score is shown. A frame needs more.
 LEAST = 0.6
 # Of the pairs that could match, this many with the most of the sentence's rare words are compared with it.
 _COMPARED = 200

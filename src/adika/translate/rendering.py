@@ -140,12 +140,12 @@ class Prepared:
         ends = [*(end for _, end in places[:-1]), len(form)]
         starts = [0, *(max(start, end) for (start, _), end in zip(places[1:], ends, strict=False))]
         links: list[Sequence[int]] = [source] * len(ends)
-        if unit.correction:
+        if unit.pair:
             # Its links count tokens that are no words, and lack those that stand for markup.
-            sides = ([at for at, token in enumerate(own) if token != BLANK] for own in unit.correction.tokens)
+            sides = ([at for at, token in enumerate(own) if token != BLANK] for own in unit.pair.tokens)
             ours, theirs = ({at: place for place, at in enumerate(own)} for own in sides)
             found: list[list[int]] = [[] for _ in ends]
-            for i, j in unit.correction.links:
+            for i, j in unit.pair.links:
                 if ours.get(i, len(source)) < len(source) and theirs.get(j, len(ends)) < len(ends):
                     found[theirs[j]].append(source[ours[i]])
             links = list(found)
@@ -157,8 +157,7 @@ class Prepared:
     def _form(self, number: int, words: Sequence[str], first: Token, opens: bool) -> str:
         """A term or a part of a match takes a capital where it opens a sentence, if other words would."""
         unit, form = self._units[number], self._forms[number][tuple(words)]
-        part = unit.origin == "memory" and not unit.correction.source if unit.correction else False
-        own = (part or unit.origin == "term") and form != unit.own and form.split(" ")[0].islower()
+        own = (unit.framing or unit.origin == "term") and form != unit.own and form.split(" ")[0].islower()
         return self._target.capitalise(form) if own and opens and not first.written.islower() else form
 
     def _touches(self, before: Written, number: int, link: int) -> bool:
@@ -167,7 +166,7 @@ class Prepared:
         if (
             link != number
             or not number
-            or any(own.correction for own in pair)
+            or any(own.pair for own in pair)
             or self._firsts[number] - 1 not in before.links
         ):
             return False
@@ -243,7 +242,7 @@ class Prepared:
             reached[places[-1] + 1] = len(words)
         ends = accumulate((len(own.words) for own in translations), initial=0)
         bounds = [(firsts[start], reached[end]) for start, end in zip(self._starts, ends, strict=True)]
-        codes = units[0].correction.codes if len(units) == 1 and units[0].correction else None
+        codes = units[0].pair.codes if len(units) == 1 and units[0].pair else None
         lead = self.text[: len(self.text) - len(self.text.lstrip())]
         edges = lead, self.text[max(len(self.text.rstrip()), len(lead)) :]
         source = [word for unit in units for word in unit.words]

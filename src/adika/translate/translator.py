@@ -88,7 +88,7 @@ def _as_prescribed(sentence: Sentence) -> Translation:
 
 
 def _kind(units: Sequence[Unit]) -> int:
-    return _NEW if not any(own.correction for own in units) else _KNOWN if len(units) == 1 else _FRAMED
+    return _NEW if not any(own.pair for own in units) else _KNOWN if len(units) == 1 else _FRAMED
 
 
 class Translator:

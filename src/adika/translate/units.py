@@ -24,9 +24,10 @@ class Unit(NamedTuple):
     origin: str = ""  # what prescribes its translation, if anything does: "term", "copied", "corrected" or "memory"
     forms: Sequence[str] = ()  # the translations that it may have
     own: str = ""  # the form that is its own text, and so keeps its case
-    correction: Record | None = None  # the pair that has it, if it is a known sentence or a part of a near match
+    pair: Record | None = None  # that gives its translation, if it is a known sentence or a part of a near match
     gaps: tuple[str | None, str | None] = (None, None)  # before and after its translation, where they are known
     trust: float = 1  # the score of the match that it is a part of
+    framing: bool = False  # it is such a part
 
 
 Finder = Callable[[str], Record | None]
@@ -93,34 +94,34 @@ def _without(units: Iterable[Unit], tags: Sequence[Tag]) -> Iterator[Unit]:
 
 
 def overrules(unit: Unit, translation: str) -> bool:
-    """Whether a stored translation must not stand for this unit: a correction, markup, or a term that it lacks."""
+    """Whether a stored translation must not stand for this unit: a known pair, markup, or a term that it lacks."""
     if unit.origin == "term":
         return not any(normalise(form).casefold() in normalise(translation).casefold() for form in unit.forms)
-    return bool(unit.correction) or OBJECT in unit.own
+    return bool(unit.pair) or OBJECT in unit.own
 
 
 def _with_pairs(
-    sentences: list[list[Unit]], text: str, tags: list[Tag], corrected: Finder, origin: str
+    sentences: list[list[Unit]], text: str, tags: list[Tag], known: Finder, origin: str
 ) -> tuple[list[list[Unit]], list[Tag]]:
     """The longest known runs of sentences, from the left, become one unit each. They bring their own tags."""
-    found, first, taken = [], 0, set[int]()
+    found, first, taken, extents = [], 0, set[int](), list(map(extent, sentences))
     before, after = {own.end: own.start for own in tags}, {own.start: own.end for own in tags}
     while first < len(sentences):
         lasts = range(min(first + _MOST_SENTENCES, len(sentences)), first, -1)
         for last in lasts if first else [len(sentences), *lasts]:
-            start, end = extent(sentences[first])[0], extent(sentences[last - 1])[1]
+            start, end = extents[first][0], extents[last - 1][1]
             wide = [start, end]
             for side, touching in enumerate((before, after)):
                 while wide[side] in touching:
                     wide[side] = touching[wide[side]]
-            start, end = wide if wide != [start, end] and corrected(text[slice(*wide)]) else (start, end)
-            correction = corrected(text[start:end])
-            units = [own for each in sentences[first:last] for own in each] if correction else []
-            if correction and (origin == "corrected" or not any(overrules(own, correction.target) for own in units)):
+            start, end = wide if wide != [start, end] and known(text[slice(*wide)]) else (start, end)
+            pair = known(text[start:end])
+            units = [own for each in sentences[first:last] for own in each] if pair else []
+            if pair and (origin == "corrected" or not any(overrules(own, pair.target) for own in units)):
                 taken.update(range(start, end))
-                unit = _joined(units, origin, [correction.target])
+                unit = _joined(units, origin, [pair.target])
                 words = [(a, b) for a, b in unit.words if text[a:b] != OBJECT]
-                found.append([unit._replace(words=words, correction=correction)])
+                found.append([unit._replace(words=words, pair=pair)])
                 break
         else:
             found.append(sentences[first])

@@ -9,14 +9,14 @@ from pathlib import Path
 import portalocker
 from platformdirs import user_cache_path
 
-from adika.formats.corrections import Record, correction_line, read_corrections
+from adika.formats.corrections import Record, read_corrections
 from adika.store.layout import CONFIGURATION, CORRECTIONS, MANIFEST
+from adika.store.ledger import changing
 from adika.store.manifest import read_manifest, write_manifest
 from adika.store.packed.container import read_card, unpacker
 from adika.support.disk import require_room
 from adika.support.errors import AdikaError, FileError
 from adika.support.files import read_lines, staged
-from adika.support.output import replacing
 from adika.support.progress import note
 from adika.support.remembered import remembered
 
@@ -71,12 +71,8 @@ def adopted(given: Path, own: Path) -> Path:
     if not own.exists() and not os.access(own.parent, os.W_OK):
         return given
     if lacking(read_corrections(own)):
-        # The lock is the one that learning takes.
-        with own.with_name(".learning").open("a") as lock:
-            portalocker.lock(lock, portalocker.LOCK_EX)
-            records = read_corrections(own)
-            with replacing(own, backup=False) as new:
-                new.write_bytes("".join(map(correction_line, lacking(records) + records)).encode())
+        with changing(own) as records:
+            records[:0] = lacking(records)
     return own
 
 
