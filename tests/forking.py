@@ -1,4 +1,4 @@
-"""A fork server for the workflow's jobs. The tests start hundreds, each of which would spend a second on imports.
+"""A fork server for runs and their jobs. The tests start hundreds, each of which would spend seconds on imports.
 
 `python forking.py SOCKET` serves until its input ends. `python forking.py SOCKET stage ...` has it run that command,
 with this process's files, folder and environment, and for only as long as this process lives.
@@ -18,7 +18,17 @@ def ask(address, arguments):
         return (line.recv(1) or b"\1")[0]
 
 
+def in_place(_, command):
+    """Stands for `execv`, by which `adika run` becomes Snakemake."""
+    from snakemake.cli import main
+
+    assert command[1:3] == ["-m", "snakemake"]
+    sys.argv = command[2:]
+    main()
+
+
 def answer(line):
+    import atexit
     import fcntl
     import signal
     import traceback
@@ -36,13 +46,16 @@ def answer(line):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(variables)
-    status = 1
+    os.execv, status = in_place, 1
     try:
         main(arguments, "adika")
     except SystemExit as end:
         status = int(bool(end.code))
+        if isinstance(end.code, str):
+            print(end.code, file=sys.stderr)
     except BaseException:
         traceback.print_exc()
+    atexit._run_exitfuncs()
     sys.stdout.flush()
     sys.stderr.flush()
     line.send(bytes([status]))
@@ -58,9 +71,11 @@ def serve(address):
     from importlib import import_module
 
     import scipy.stats  # noqa: F401 - It looks into any PyTorch that is imported.
+    from snakemake.cli import get_argument_parser
 
     import adika
     from adika.support.hashing import hash_words
+    from adika.text.codes import language_of
 
     # These read the environment as they are imported, so each job imports its own.
     sys.modules.update(late := dict.fromkeys(["torch", "transformers", "huggingface_hub", "stanza"]))
@@ -70,6 +85,8 @@ def serve(address):
     for name in late:
         del sys.modules[name]
     hash_words(["numba", "starts"])
+    language_of("mg")
+    get_argument_parser()  # It imports the plug-ins.
     gc.freeze()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     with socket.socket(socket.AF_UNIX) as door:

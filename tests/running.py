@@ -27,12 +27,12 @@ def _fork_server():
     command = [sys.executable, str(ROOT / "tests/forking.py"), address]
     server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     assert server.stdout.readline() == b"\n"
-    return server, shlex.join([command[0], "-S", *command[1:]])
+    return server, [command[0], "-S", *command[1:]]
 
 
 def forking():
     """The environment, with a function of bash that hands a run's jobs to the fork server."""
-    function = f'() {{ if [ "$1" = stage ]; then {_fork_server()[1]} "$@"; else command adika "$@"; fi; }}'
+    function = f'() {{ if [ "$1" = stage ]; then {shlex.join(_fork_server()[1])} "$@"; else command adika "$@"; fi; }}'
     return os.environ | {"BASH_FUNC_adika%%": function}
 
 
@@ -45,7 +45,7 @@ def command_in(folder, *arguments, cores=2, base=None, **changes):
 
 
 def snakemake(folder, *arguments, fails=False, **settings):
-    command = command_in(folder, *arguments, **settings)
+    command = [*_fork_server()[1], *command_in(folder, *arguments, **settings)[3:]]
     done = subprocess.run(
         command, cwd=folder, env=forking(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )
