@@ -3,6 +3,7 @@
 import itertools
 from collections import defaultdict
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,16 +17,20 @@ from adika.decode.decoder import Decoder, search
 from adika.decode.features import word_order
 from adika.decode.features.anchors import option_anchors
 from adika.decode.features.factors import COARSE, WORD
+from adika.decode.features.further_models import BareLM
 from adika.decode.features.shape import _NAMES
 from adika.decode.nbest import best_translations
 from adika.decode.options import Batch, Sentence
+from adika.lm.reading import load_model, read_model
 from adika.store.folder import Folder
 from adika.store.loading import loaded
 from adika.store.model import open_model
 from adika.support.arrays import offsets_of
-from adika.text.arrays import encode
+from adika.support.hashing import hash_words
+from adika.text.arrays import Bitext, encode
 from adika.text.marks import bare
 from adika.text.tokeniser import Tokeniser
+from adika.train.features.further_models import learn_bare_model
 from adika.train.features.variants import learn_rules
 from adika.train.features.word_order import _train
 from adika.train.tuning.tune import TuneSet, tune_weights
@@ -110,6 +115,14 @@ def test_unseen_forms_are_translated_and_names_and_numbers_are_copied(model):
 
 def test_marks_go_and_a_scripts_own_vowel_signs_stay():
     assert list(map(bare, ["ọ̀rọ̀", "été", "हिंदी", "ɛ", "\u0301"])) == ["oro", "ete", "हिंदी", "ɛ", "\u0301"]
+
+
+def test_the_model_of_bare_words_is_the_same_from_its_text_as_from_its_index(tmp_path):
+    words = ["한국", "কোন", "été"]
+    text = encode(np.random.default_rng(1).choice(words, (40, 6)).tolist())
+    learn_bare_model(SimpleNamespace(bitext=Bitext(text, text), monolingual=text), path := tmp_path / "bare.gz")
+    for model in (load_model(path), read_model(path)):
+        assert set(hash_words([BareLM.spelling(own) for own in words])) < set(model.words)
 
 
 def test_respelling_is_mined_from_among_other_pairs():

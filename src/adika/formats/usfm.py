@@ -19,6 +19,7 @@ from adika.support.errors import AdikaError, FileError
 _ROLES = {Kind.OPEN: Role.OPEN, Kind.CLOSE: Role.CLOSE, Kind.POINT: Role.POINT}
 # A project's own markers and milestones, and further levels of the usual ones.
 _EXTENSION = regex.compile(r"Unknown tag '\+?(z[\w-]*|\w+-[se]|[a-z]+\d+)'")
+_LETTERED, _BLANKS = regex.compile(r"(\d+)(\p{L})"), regex.compile(r"[ \t\r\n]+")
 
 
 class Verse(NamedTuple):
@@ -64,13 +65,13 @@ def verses(request: Request) -> Iterator[Verse]:
                     raise FileError(request.path, line, "a verse, but no \\id before it to name the book")
                 first, last = rest_of(NUMBER, value, 0).group(2, 3)
                 numbers = int(first), max(int(first), int(last or first))
-                letters = {int(number): letter for number, letter in regex.findall(r"(\d+)(\p{L})", value.lower())}
+                letters = {int(number): letter for number, letter in _LETTERED.findall(value.lower())}
                 found.append((Verse(book, chapter or 1, *numbers, "", request.path, line, letters), []))
             begun = bool(found) and found[-1][0][:2] == (book, chapter or 1)
             if reading := begun and not aside and kind in (Kind.VERSE, Kind.PARAGRAPH, Kind.CELL, Kind.UNKNOWN):
                 found[-1][1].append(" ")
     for at, (verse, parts) in enumerate(found):
-        text = request.composed(regex.sub(r"[ \t\r\n]+", " ", "".join(parts)).strip())
+        text = request.composed(_BLANKS.sub(" ", "".join(parts)).strip())
         yield verse if at in doubts else verse._replace(text=text)
     for name, count in Counter(name for name, _ in doubts.values()).items():
         line = next(line for own, line in doubts.values() if own == name)

@@ -19,6 +19,7 @@ _TAG = rf"""
     < (?P<closing>/)? (?P<name>[A-Za-z][\w:.\-]{{0,60}}+|\d{{1,2}})
     (?: (?:\s+[\w:.@\-]+)* \s+[\w:.@\-]+ = {_VALUE} (?: \s+[\w:.@\-]+ (?:={_VALUE})? )* )? \s* (?P<empty>/)? >
 """
+_may_have_tags = regex.compile(r"[<*_~\[]").search
 PROTECTED = regex.compile(
     rf"""(?V1x)
       < (?: [a-zA-Z]{{2,10}}:// {_ADDRESS}++ | {_MAIL}++ @ {_HOST} ) >
@@ -78,7 +79,7 @@ def _candidates(text: str) -> Iterator[tuple[Tag, bool]]:
 def tags_in(text: str) -> list[Tag]:
     """Pairs of tags, of emphasis marks and round a link's text, and some lone tags. Others take a word's place."""
     found, waiting = [], dict[str, list[Tag]]()
-    for tag, closes in sorted(_candidates(text)) if regex.search(r"[<*_~\[]", text) else ():
+    for tag, closes in sorted(_candidates(text)) if _may_have_tags(text) else ():
         if closes and waiting.get(tag.name):
             found += [waiting[tag.name].pop(), tag._replace(step=-1)]
         elif text[tag.start] == "<" and (closes or tag.name in ("br", "hr", "wbr")):

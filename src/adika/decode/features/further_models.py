@@ -1,5 +1,6 @@
 """Language models beside the shared one. Each has a weight of its own, and sees words in its own way."""
 
+import unicodedata
 from typing import Any, ClassVar
 
 from adika.decode.features.feature import Entries
@@ -23,8 +24,13 @@ class BareLM(FurtherLM):
 
     start, key, file = (0.1,), "bare-lm", "bare.arpa.gz"
 
+    @staticmethod
+    def spelling(word: str) -> str:
+        """Composed again, as reading the model's text would make it."""
+        return unicodedata.normalize("NFC", bare(word))
+
     def tokens(self, entries: Entries) -> tuple[Array, Array]:
-        return hash_escaped(map(bare, entries.spelled)), entries.words
+        return hash_escaped(map(self.spelling, entries.spelled)), entries.words
 
 
 class ClassLM(FurtherLM):

@@ -5,11 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from adika.decode.features.bilingual import paired_words
-from adika.decode.features.further_models import ClassLM
+from adika.decode.features.further_models import BareLM, ClassLM
 from adika.lm.build import store_language_model
 from adika.support.stored import write_stored
 from adika.text.arrays import Text, concatenate
-from adika.text.marks import bare
 from adika.train.features.material import Material
 
 # The most n-grams that each has. More would make a model far larger, for about a tenth of a BLEU point.
@@ -18,7 +17,7 @@ _BARE, _CLASS, _BILINGUAL = 700_000, 1_000_000, 3_000_000
 
 def learn_bare_model(material: Material, path: Path) -> None:
     text = concatenate([material.bitext.target, material.monolingual])
-    store_language_model(text.respelled(bare), 4, (0, 0, 1), _BARE, path)
+    store_language_model(text.respelled(BareLM.spelling), 4, (0, 0, 1), _BARE, path)
 
 
 def learn_class_model(material: Material, path: Path) -> None:
