@@ -124,6 +124,7 @@ def test_a_term_and_a_correction_overrule_the_memory(learner):
         ("Mitady boky 975 ny mpianatra rehetra.", "All pupils request 975 tomes."),
         ("Mitady boky {count} ny mpianatra rehetra.", "All pupils request {count} tomes."),
         ("Mitady boky 250 ny mpianatra.", "Pupils request 250 tomes."),
+        ("Tia boky ny saka!", "Felines adore tomes!"),
     ],
 )
 def test_a_near_match_gives_its_translation_but_for_what_differs(translator, source, target):
@@ -140,8 +141,10 @@ def test_a_near_match_is_shown_with_its_score_and_differences_and_its_words_keep
     assert {own.confidence for own in draft.words if own.text == "beholds"} == {match.score}
 
 
-@pytest.mark.parametrize("source", ["Mitady rano ny mpamboly rehetra.", "MAHITA RANO NY ALIKA ISAN’ANDRO MARAINA."])
-def test_a_match_is_only_shown_if_its_translation_may_say_more_or_has_the_wrong_case(translator, source):
+@pytest.mark.parametrize(
+    "source", ["Tia rano ny saka.", "Mitady rano ny mpamboly rehetra.", "MAHITA RANO NY ALIKA ISAN’ANDRO MARAINA."]
+)
+def test_a_match_is_only_shown_if_it_is_short_may_say_more_or_has_the_wrong_case(translator, source):
     [draft] = translator.drafts([source])
     assert draft.matches and "memory" not in {own.origin for own in draft.words}
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import regex
 
 from adika.formats.corrections import Record
-from adika.text.marks import BLANK, Token, closes, is_word
+from adika.text.marks import BLANK, Token, closes, has_letter, is_word
 from adika.text.numbers import figures
 from adika.text.placeholders import is_positional
 from adika.text.protected import STAND_IN, protected, tags_in
@@ -23,6 +23,8 @@ from adika.translate.units import Unit, extent, overrules
 # A frame needs a match of this score. It must also have this share of each source's letters, since marks and short
 # words agree by chance.
 _SCORE, _LETTERS = 0.7, 0.6
+# It must keep this many words, unless it loses only marks and numbers.
+_WORDS = 5
 _PAIRED = regex.compile(r"(?V1)[\p{Ps}\p{Pe}[\p{Quotation_Mark}--['‘’]]]")
 _MOST_SENTENCES = 4
 
@@ -166,6 +168,11 @@ class _Frame:
         words = (self._source[i] for i in differing), (self._target[j] for j in loose if differing)
         return any(set(own.negation).intersection(side) for own, side in zip(self._tokenisers, words, strict=True))
 
+    def _may_be_idiom(self) -> bool:
+        """Whether the match is short and loses a word, without which its translation may not hold."""
+        lost = (word for i, word in enumerate(self._source) if i not in self._kept)
+        return sum(is_word(self._source[i]) for i in self._kept) < _WORDS and any(map(has_letter, lost))
+
     def is_safe(self, units: Sequence[Unit]) -> bool:
         """Whether it is near enough, and keeps what a translation must: numbers, spans, terms and pairs of marks."""
         new, same = [own for own in units if not own.pair], [self._units[place] for place in self._same]
@@ -174,6 +181,7 @@ class _Frame:
         odd, was_odd = (len(_PAIRED.findall(" ".join(own))) % 2 for own in marks)
         return (
             bool(kept)
+            and not self._may_be_idiom()
             and _letters([given]) >= _LETTERS * max(_letters(self._source), _letters(map(self._text_of, self._units)))
             and not self._says_more()
             and _values(kept) == _values(given)
