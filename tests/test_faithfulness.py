@@ -83,6 +83,8 @@ def any_model(request):
         ("The farmer pays over 7 teachers.", "Limisi sasula sukka 7 somesama."),
         ("The farmer finds the way.", "Limisi zuulam way."),
         ("The <g0>farmer</g0> sees the <b>school</b>.", "<g0>Limisi</g0> labako <b>kolabi</b>."),
+        ("<br>", "<br>"),
+        (" <b> </b><hr> ", " <b> </b><hr> "),
         ('<a href="x y">The farmer</a> sees the school.<br>', '<a href="x y">Limisi</a> labako kolabi.<br>'),
         ("The farmer sees the **school**.", "Limisi labako **kolabi**."),
         ("The farmer _sees_ [the school](a/b.md) (the river).", "Limisi _labako_ [kolabi](a/b.md) (mugaro)."),

@@ -23,10 +23,18 @@ def _gaps(text: str, tags: Sequence[Tag], gap: str) -> list[str]:
     return [gap * (at == cut) for at in range(len(tags) + 1)]
 
 
+def _as_word(text: str, tag: Tag, gap: str) -> Written:
+    return Written(gap, text[tag.start : tag.end], "copied", (), range(0), None)
+
+
 def with_tags(text: str, tags: Sequence[Tag], rendered: Rendered) -> Rendered:
     """Each tag becomes a word with no links."""
     if not tags:
         return rendered
+    if not rendered.source:
+        ends = [tags[0].start, *(own.end for own in tags)]
+        alone = [_as_word(text, own, text[end : own.start]) for end, own in zip(ends, tags, strict=False)]
+        return rendered._replace(words=alone, bounds=[(0, 0), (0, len(alone))])
     marks = [(own.start, Mark(_ROLES[own.step], own, own.name)) for own in tags]
     events = groupby(placed(text, rendered, marks), lambda event: event.place)
     places = {place: [event.mark.content for event in own] for place, own in events}
@@ -36,9 +44,6 @@ def with_tags(text: str, tags: Sequence[Tag], rendered: Rendered) -> Rendered:
         gaps = _gaps(text, own, gap) if own else [gap]
         gaps[0] *= bool(place)
         numbers.append(len(words) + sum(tag.step <= 0 for tag in own) * bool(place))
-        words += (
-            Written(a, text[tag.start : tag.end], "copied", (), range(0), None)
-            for a, tag in zip(gaps, own, strict=False)
-        )
+        words += (_as_word(text, tag, before) for before, tag in zip(gaps, own, strict=False))
         words += [word._replace(gap=gaps[-1])] if word else []
     return rendered._replace(words=words, bounds=[(i, numbers[j]) for i, j in rendered.bounds])
