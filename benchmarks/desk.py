@@ -28,7 +28,7 @@ def pairs_of(direction: Path, name: str) -> list[tuple[str, ...]]:
 
 
 def measured(direction: Path, scratch: Path) -> list[list[float]]:
-    """The seconds of each confirmation, of each row's first completion, and of each later one."""
+    """The seconds of each confirmation, of making each row ready as the page does, and of each completion."""
     model = shutil.copytree(direction / "joint-plus/model", scratch / direction.name, copy_function=share)
     served = Served(translator := Translator(model, THREADS), None)
     served.learner.learn([Pair(*own, model, 1) for own in pairs_of(direction, "tune") if all(own)], as_is=True)
@@ -47,9 +47,9 @@ def measured(direction: Path, scratch: Path) -> list[list[float]]:
     timed(f"/{document}/drafts", rows=[0])
     found: list[list[float]] = [[], [], []]
     for number, (_, text) in enumerate(pairs[:ROWS]):
-        row, ends = f"/{document}/rows/{number}", [1, *(at + 1 for at, own in enumerate(text) if own == " ")]
+        row, ends = f"/{document}/rows/{number}", [0, 1, *(at + 1 for at, own in enumerate(text) if own == " ")]
         for end in ends:
-            found[1 + (end > 1)].append(timed(f"{row}/completion", prefix=text[:end]))
+            found[1 + (end > 0)].append(timed(f"{row}/completion", prefix=text[:end]))
         found[0].append(timed(f"{row}/confirmation", text=text, seen=[None], as_is=True))
     return found
 
@@ -61,6 +61,6 @@ if __name__ == "__main__":
     times = [np.concatenate(own) for own in zip(*each, strict=True)]
     rows = [
         [job, len(own), *(f"{1000 * value:.0f}" for value in np.percentile(own, [50, 95, 100]))]
-        for job, own in zip(("confirmation", "first completion", "later completion"), times, strict=True)
+        for job, own in zip(("confirmation", "entering a row", "completion"), times, strict=True)
     ]
     publish("desk", ("job", "count", "median", "p95", "most"), rows)

@@ -164,6 +164,13 @@ def test_typing_is_completed_confirmed_learned_and_undone(page, server):
     assert downloaded(page)[1] == "Our cat likes rice. Thing.\nZavatra.\nMine."
 
 
+def test_a_row_is_made_ready_for_completion_before_a_key_is_pressed(page):
+    paste(page, "Saka\nAlika")
+    with page.expect_request("**/rows/1/completion") as asked:
+        text(page, 2).focus()
+    assert asked.value.post_data_json["prefix"] == ""
+
+
 def test_a_selection_outlasts_a_new_draft(page, server):
     paste(page, "Zavatra.")
     page.keyboard.press("Control+a")

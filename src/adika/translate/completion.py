@@ -198,6 +198,9 @@ class Completer:
         return next(Prepared.render([(self._passage, parts)], self._configuration.recaser, casing))
 
     def complete(self, prefix: str) -> str:
+        """An empty prefix does all that later ones share."""
+        if not prefix and not all(unit.origin for unit in self._units):
+            self._signs([], "")
         if self._draft.startswith(prefix) or not prefix.strip():
             return prefix + self._draft[len(prefix) :] if prefix.strip() else prefix + self._draft.lstrip()
         if all(unit.origin for unit in self._units):

@@ -4,7 +4,7 @@
 
 import { $, placeUnder } from "./dom.js";
 import { ask } from "./server.js";
-import { directionOf, firstWord } from "./words.js";
+import { directionOf, firstWord, isConfirmed } from "./words.js";
 
 export class Completer {
   #row = null;
@@ -12,6 +12,7 @@ export class Completer {
   #tail = "";
   #whole = "";
   #asking = false;
+  #readied = null;
 
   constructor(sheet) {
     this.sheet = sheet;
@@ -59,13 +60,25 @@ export class Completer {
     this.#draw(row);
   }
 
+  #completion(row, prefix) {
+    // One that fails is not missed, and the outbox tells of a server that is gone.
+    return ask("POST", `${this.sheet.path}/rows/${row.number}/completion`, { prefix }).catch(() => null);
+  }
+
+  /** Have the server search for this row while it is being read, so that the first key does not wait for that. */
+  async ready(row) {
+    if (!row?.details || row.details === this.#readied || isConfirmed(row)) return false;
+    this.#readied = row.details;
+    await this.#completion(row, "");
+    return true;
+  }
+
   /** One request at a time. The next is for all that was typed meanwhile. */
   async #ask() {
     if (this.#asking) return;
     this.#asking = true;
     const [row, prefix] = [this.#row, this.#prefix];
-    // A completion that fails is not missed, and the outbox tells of a server that is gone.
-    const answer = await ask("POST", `${this.sheet.path}/rows/${row.number}/completion`, { prefix }).catch(() => null);
+    const answer = await this.#completion(row, prefix);
     this.#asking = false;
     if (!this.#row || !answer) return;
     if (row === this.#row && answer.text.startsWith(this.#prefix)) {

@@ -79,7 +79,12 @@ export class Drafter {
     if (this.#running) return;
     this.#running = true;
     try {
-      while (!this.#paused && !this.sheet.signal.aborted && this.#due().length) await this.fetch(this.#due());
+      const { sheet } = this;
+      while (!this.#paused && !sheet.signal.aborted) {
+        if (this.#due()[0] !== sheet.active && (await sheet.completer.ready(sheet.active))) continue;
+        if (this.#paused || !this.#due().length) break;
+        await this.fetch(this.#due());
+      }
     } catch (error) {
       if (error.status === 0) setTimeout(() => this.run(), RETRY);
       else if (!this.sheet.signal.aborted) say(error.message, true);
