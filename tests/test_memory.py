@@ -32,6 +32,7 @@ PAIRS = [
     ("Veloma.", "So long.", "0-0 0-1 1-2"),
     ("Mitady boky 250 ny mpianatra rehetra.", "All pupils request 250 tomes.", "0-2 1-4 2-3 4-1 5-0 6-5"),
     ("Tsy mitady rano ny mpamboly rehetra.", "All farmers never request water.", "1-3 2-4 4-1 5-0 6-5"),
+    ("Hoy izy, tompoko", "Quoth he, sire", "0-0 1-1 2-2 3-3"),
     ("Tonga ny %s androany.", "Arrivals occurred today.", "0-1 3-2 4-3"),
     ("Mitady vary ny mpitsara rehetra.", "All judges request grain.", None),
     (LONG, " ".join(["grain"] * 30), None),
@@ -124,7 +125,7 @@ def test_a_term_and_a_correction_overrule_the_memory(learner):
         ("Mitady boky 975 ny mpianatra rehetra.", "All pupils request 975 tomes."),
         ("Mitady boky {count} ny mpianatra rehetra.", "All pupils request {count} tomes."),
         ("Mitady boky 250 ny mpianatra.", "Pupils request 250 tomes."),
-        ("Tia boky ny saka!", "Felines adore tomes!"),
+        ("Tia rano ny saka.", "Felines adore water."),
     ],
 )
 def test_a_near_match_gives_its_translation_but_for_what_differs(translator, source, target):
@@ -142,7 +143,7 @@ def test_a_near_match_is_shown_with_its_score_and_differences_and_its_words_keep
 
 
 @pytest.mark.parametrize(
-    "source", ["Tia rano ny saka.", "Mitady rano ny mpamboly rehetra.", "MAHITA RANO NY ALIKA ISAN’ANDRO MARAINA."]
+    "source", ["Hoy ianao, tompoko", "Mitady rano ny mpamboly rehetra.", "MAHITA RANO NY ALIKA ISAN’ANDRO MARAINA."]
 )
 def test_a_match_is_only_shown_if_it_is_short_may_say_more_or_has_the_wrong_case(translator, source):
     [draft] = translator.drafts([source])

@@ -24,7 +24,7 @@ from adika.translate.units import Unit, extent, overrules
 # words agree by chance.
 _SCORE, _LETTERS = 0.7, 0.6
 # It must keep this many words, unless it loses only marks and numbers.
-_WORDS = 5
+_WORDS = 3
 _PAIRED = regex.compile(r"(?V1)[\p{Ps}\p{Pe}[\p{Quotation_Mark}--['‘’]]]")
 _MOST_SENTENCES = 4
 
